@@ -1,0 +1,1 @@
+"""Feature selection for sparse language data, with SQL on top."""

@@ -1,0 +1,21 @@
+"""The errors that fsel raises on purpose. Each message says what to do next."""
+
+from collections.abc import Iterable
+
+
+class FselError(ValueError):
+    """A mistake that the user can put right; the command line prints it without a traceback."""
+
+
+class InputError(FselError):
+    """A file that cannot be read as what it was given for."""
+
+    def __init__(self, file: object, line: int | None, problem: str) -> None:
+        super().__init__(f"{file}, line {line}: {problem}" if line else f"{file}: {problem}")
+
+
+def check_choice(what: str, value: object, choices: Iterable[object]) -> None:
+    """Refuse a `value` that is not among `choices`, listing them."""
+    allowed = list(choices)
+    if value not in allowed:
+        raise FselError(f"Unknown {what} {value!r}. Choose from: {', '.join(map(str, allowed))}.")
