@@ -1,0 +1,1 @@
+"""Logistic models and their solver. `logistic.fit_many` fits; `linear.LinearModel` predicts."""

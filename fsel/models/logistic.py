@@ -1,0 +1,176 @@
+"""Fit many logistic classifiers on one sparse matrix. docs/solver.md has the derivation."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy.sparse as sp
+
+from fsel.errors import FselError, check_choice
+from fsel.models.linear import CERTAIN, SCHEMES, LinearModel, class_pairs
+from fsel.models.problem import LEFT_OUT, Problem, Settings, Solution
+
+PENALTIES = ("l1", "l2")
+
+
+class NotConvergedWarning(UserWarning):
+    """A fit stopped before its objective was shown to be within the tolerance."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One classifier to fit on the shared matrix."""
+
+    rows: np.ndarray | None = None  # (n,) mask or weights; 0 holds a row out
+    C: float = 1.0
+    columns: np.ndarray | None = None  # ids of the columns it may use; None for all
+
+
+def fit_many(
+    x: sp.csr_array,
+    y: np.ndarray,
+    fits: Sequence[Fit],
+    *,
+    penalty: str = "l2",
+    scheme: str = "ovr",
+    fit_intercept: bool = True,
+    n_classes: int | None = None,
+    tolerance: float = 1e-3,
+    threads: int | None = None,
+) -> list[LinearModel]:
+    """One model per fit, its objective within `tolerance` (a fraction) of the optimum.
+
+    `y` holds class codes from 0. A model depends only on `x`, its own fit and the labels of its
+    training rows: not on the other fits, nor on `threads` (by default one per core).
+    """
+    from fsel.models.schedule import solve_all  # Numba is slow to import
+
+    check_choice("penalty", penalty, PENALTIES)
+    check_choice("scheme", scheme, SCHEMES)
+    if not 0 < tolerance < np.inf:
+        raise FselError(f"The tolerance must be a positive number, not {tolerance}.")
+    if threads is not None and threads < 1:
+        raise FselError(f"The number of threads must be at least 1, not {threads}.")
+    x = x if isinstance(x, sp.csr_array) else sp.csr_array(x)
+    y, n_classes = _checked_labels(y, x.shape[0], n_classes)
+    targets = _targets(scheme, n_classes)
+    plans = [_plan(_checked_fit(fit, x.shape), y, targets) for fit in fits]
+    problems = [part for plan in plans for part in plan if isinstance(part, Problem)]
+    solved = iter(
+        solve_all(x, problems, Settings(penalty == "l1", fit_intercept, tolerance), threads)
+    )
+    models = []
+    for fit, plan in zip(fits, plans, strict=True):
+        parts = [_widen(next(solved), p, targets) if isinstance(p, Problem) else p for p in plan]
+        allowed = np.arange(x.shape[1]) if fit.columns is None else np.unique(fit.columns)
+        columns = _support(parts) if penalty == "l1" else allowed.astype(np.intp)
+        models.append(_assemble(parts, columns, scheme, n_classes, tolerance))
+    if gaps := [model.gap for model in models if not model.converged]:
+        warnings.warn(
+            f"{len(gaps)} of {len(models)} fits did not converge: the objective may be up to "
+            f"{max(gaps):.2%} above the optimum. Rescale the columns, or use a smaller C.",
+            NotConvergedWarning,
+            stacklevel=2,
+        )
+    return models
+
+
+def _checked_labels(y: np.ndarray, n: int, n_classes: int | None) -> tuple[np.ndarray, int]:
+    y = np.asarray(y)
+    if y.shape != (n,) or y.dtype.kind not in "biu":
+        raise FselError(f"Give one integer class code for each of the {n} rows.")
+    y = y.astype(np.intp, copy=False)
+    if n_classes is None:
+        n_classes = max(2, int(y.max(initial=0)) + 1)
+    if n_classes < 2:
+        raise FselError("A classifier needs at least two classes.")
+    if y.min(initial=0) < 0 or y.max(initial=0) >= n_classes:
+        raise FselError(f"Class codes must lie between 0 and {n_classes - 1}.")
+    return y, n_classes
+
+
+def _checked_fit(fit: Fit, shape: tuple[int, int]) -> Fit:
+    """The same fit, with its rows spelt out and its columns sorted."""
+    n, width = shape
+    if not 0 < fit.C < np.inf:
+        raise FselError(f"C must be a positive number, not {fit.C}. For a weak penalty use 1e4.")
+    rows = np.ones(n, bool) if fit.rows is None else np.asarray(fit.rows)
+    if rows.shape != (n,):
+        raise FselError(f"Give one weight for each of the {n} rows, not shape {rows.shape}.")
+    if rows.dtype != bool and not (np.isfinite(rows) & (rows >= 0)).all():
+        raise FselError("Row weights must be finite and not negative.")
+    if not rows.any():
+        raise FselError("There is no row to train on: every row weight is zero.")
+    if fit.columns is None:
+        return Fit(rows, fit.C)
+    columns = np.unique(fit.columns)
+    if len(columns) and (columns.dtype.kind not in "iu" or columns[0] < 0 or columns[-1] >= width):
+        raise FselError(f"Columns must be integer ids between 0 and {width - 1}.")
+    return Fit(rows, fit.C, columns.astype(np.intp))
+
+
+def _targets(scheme: str, n_classes: int) -> np.ndarray:
+    """One row per problem of a fit: what each class is to that problem."""
+    if n_classes == 2 or scheme == "softmax":
+        return np.arange(n_classes, dtype=np.int32)[None]
+    if scheme == "ovr":
+        return np.eye(n_classes, dtype=np.int32)
+    negative, positive = class_pairs(n_classes)
+    targets = np.full((len(negative), n_classes), LEFT_OUT, np.int32)
+    targets[np.arange(len(targets)), negative] = 0
+    targets[np.arange(len(targets)), positive] = 1
+    return targets
+
+
+def _plan(fit: Fit, y: np.ndarray, targets: np.ndarray) -> list[Problem | Solution]:
+    """The problems of one fit; where fewer than two sides have rows, the answer itself."""
+    assert fit.rows is not None
+    present = np.bincount(y[fit.rows != 0], minlength=targets.shape[1]) > 0
+    plan: list[Problem | Solution] = []
+    for target in targets:
+        sides = sorted(set(target[present].tolist()) - {LEFT_OUT})
+        softmax = target.max() > 1
+        if len(sides) < 2:
+            if softmax:
+                intercept = np.where(present, 0, -CERTAIN)
+            else:
+                intercept = np.array([CERTAIN * ((1 in sides) - (0 in sides))])
+            plan.append(
+                Solution(np.empty(0, np.intp), np.empty((0, len(intercept))), intercept, 0, 0)
+            )
+            continue
+        if softmax:
+            target = np.where(present, present.cumsum() - 1, LEFT_OUT).astype(np.int32)
+        plan.append(Problem(y, target, len(sides) if softmax else 1, fit.rows, fit.C, fit.columns))
+    return plan
+
+
+def _widen(solution: Solution, problem: Problem, targets: np.ndarray) -> Solution:
+    """Give a softmax solution an output for each class that had no training row."""
+    if problem.outputs in (1, targets.shape[1]):
+        return solution
+    present = problem.targets != LEFT_OUT
+    weights = np.zeros((len(solution.columns), len(present)))
+    intercept = np.full(len(present), -CERTAIN)
+    weights[:, present], intercept[present] = solution.weights, solution.intercept
+    return Solution(solution.columns, weights, intercept, solution.objective, solution.bound)
+
+
+def _support(parts: list[Solution]) -> np.ndarray:
+    return np.unique(np.concatenate([part.columns for part in parts]))
+
+
+def _assemble(
+    parts: list[Solution], columns: np.ndarray, scheme: str, n_classes: int, tolerance: float
+) -> LinearModel:
+    intercept = np.concatenate([part.intercept for part in parts])
+    weights = np.zeros((len(intercept), len(columns)))
+    for block, part in zip(np.split(weights, len(parts)), parts, strict=True):
+        whole = len(columns) == 0 or columns[-1] == len(columns) - 1
+        block[:, part.columns if whole else np.searchsorted(columns, part.columns)] = part.weights.T
+    objective = float(sum(part.objective for part in parts))
+    gap = float(max(part.gap for part in parts))
+    return LinearModel(
+        columns, weights.T, intercept, scheme, n_classes, objective, gap, gap <= tolerance
+    )

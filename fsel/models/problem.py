@@ -1,0 +1,54 @@
+"""One optimisation problem, and its answer: what the two algorithms take and return."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+LEFT_OUT = -1
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What all the problems of one call share."""
+
+    l1: bool
+    fit_intercept: bool
+    tolerance: float
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Minimise penalty(w) + C * sum(row weight * log loss), for a binary or a softmax model."""
+
+    y: np.ndarray  # (n,) class codes
+    targets: np.ndarray  # per class: 0 or 1 if binary, its output if softmax, or LEFT_OUT
+    outputs: int  # weight vectors to find: one if binary, else one per class
+    rows: np.ndarray  # (n,) weights
+    C: float
+    columns: np.ndarray | None  # sorted ids of the columns it may use
+
+    def target_and_cost(self) -> tuple[np.ndarray, np.ndarray]:
+        """Per row, both 0 where it is held out: no later step can see a held-out label."""
+        target = self.targets[self.y]
+        cost = np.multiply(self.rows, self.C, dtype=np.float64)
+        cost *= target != LEFT_OUT
+        target *= cost > 0
+        return target, cost
+
+
+@dataclass(frozen=True)
+class Solution:
+    """Weights, with their objective and a lower bound on the optimum."""
+
+    columns: np.ndarray
+    weights: np.ndarray  # (len(columns), outputs)
+    intercept: np.ndarray  # (outputs,)
+    objective: float
+    bound: float
+
+    @property
+    def gap(self) -> float:
+        """How far above the optimum the objective can be, as a fraction of the optimum."""
+        if self.objective <= self.bound:
+            return 0.0
+        return self.objective / self.bound - 1 if self.bound > 0 else np.inf
