@@ -48,7 +48,7 @@ class LinearModel:
         return x @ weights + self.intercept
 
     def predict(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
-        """Class codes. One-vs-one ties go to the larger summed margin; all others to the lower code."""
+        """Class codes. Tied votes go to the larger summed margin, other ties to the lower code."""
         scores = self.decision(x)
         if self.n_classes == 2:
             return (scores[:, 0] > 0).astype(np.intp)

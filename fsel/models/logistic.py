@@ -55,7 +55,8 @@ def fit_many(
     x = x if isinstance(x, sp.csr_array) else sp.csr_array(x)
     y, n_classes = _checked_labels(y, x.shape[0], n_classes)
     targets = _targets(scheme, n_classes)
-    plans = [_plan(_checked_fit(fit, x.shape), y, targets) for fit in fits]
+    fits = [_checked_fit(fit, x.shape) for fit in fits]
+    plans = [_plan(fit, y, targets) for fit in fits]
     problems = [part for plan in plans for part in plan if isinstance(part, Problem)]
     solved = iter(
         solve_all(x, problems, Settings(penalty == "l1", fit_intercept, tolerance), threads)
@@ -63,8 +64,10 @@ def fit_many(
     models = []
     for fit, plan in zip(fits, plans, strict=True):
         parts = [_widen(next(solved), p, targets) if isinstance(p, Problem) else p for p in plan]
-        allowed = np.arange(x.shape[1]) if fit.columns is None else np.unique(fit.columns)
-        columns = _support(parts) if penalty == "l1" else allowed.astype(np.intp)
+        if penalty == "l1":
+            columns = _sorted_set(np.concatenate([part.columns for part in parts]))
+        else:
+            columns = np.arange(x.shape[1]) if fit.columns is None else fit.columns
         models.append(_assemble(parts, columns, scheme, n_classes, tolerance))
     if gaps := [model.gap for model in models if not model.converged]:
         warnings.warn(
@@ -104,7 +107,7 @@ def _checked_fit(fit: Fit, shape: tuple[int, int]) -> Fit:
         raise FselError("There is no row to train on: every row weight is zero.")
     if fit.columns is None:
         return Fit(rows, fit.C)
-    columns = np.unique(fit.columns)
+    columns = _sorted_set(np.asarray(fit.columns))
     if len(columns) and (columns.dtype.kind not in "iu" or columns[0] < 0 or columns[-1] >= width):
         raise FselError(f"Columns must be integer ids between 0 and {width - 1}.")
     return Fit(rows, fit.C, columns.astype(np.intp))
@@ -126,7 +129,7 @@ def _targets(scheme: str, n_classes: int) -> np.ndarray:
 def _plan(fit: Fit, y: np.ndarray, targets: np.ndarray) -> list[Problem | Solution]:
     """The problems of one fit; where fewer than two sides have rows, the answer itself."""
     assert fit.rows is not None
-    present = np.bincount(y[fit.rows != 0], minlength=targets.shape[1]) > 0
+    present = np.bincount(y, fit.rows, targets.shape[1]) > 0
     plan: list[Problem | Solution] = []
     for target in targets:
         sides = sorted(set(target[present].tolist()) - {LEFT_OUT})
@@ -157,8 +160,10 @@ def _widen(solution: Solution, problem: Problem, targets: np.ndarray) -> Solutio
     return Solution(solution.columns, weights, intercept, solution.objective, solution.bound)
 
 
-def _support(parts: list[Solution]) -> np.ndarray:
-    return np.unique(np.concatenate([part.columns for part in parts]))
+def _sorted_set(ids: np.ndarray) -> np.ndarray:
+    """As `np.unique`, which hashes integers and is several times slower."""
+    ids = np.sort(ids, axis=None)
+    return np.concatenate([ids[:1], ids[1:][ids[1:] != ids[:-1]]])
 
 
 def _assemble(
@@ -167,8 +172,8 @@ def _assemble(
     intercept = np.concatenate([part.intercept for part in parts])
     weights = np.zeros((len(intercept), len(columns)))
     for block, part in zip(np.split(weights, len(parts)), parts, strict=True):
-        whole = len(columns) == 0 or columns[-1] == len(columns) - 1
-        block[:, part.columns if whole else np.searchsorted(columns, part.columns)] = part.weights.T
+        whole = len(part.columns) == len(columns)
+        block[:, slice(None) if whole else np.searchsorted(columns, part.columns)] = part.weights.T
     objective = float(sum(part.objective for part in parts))
     gap = float(max(part.gap for part in parts))
     return LinearModel(

@@ -14,6 +14,7 @@ from fsel.models.duality import balance
 from fsel.models.problem import Problem, Settings, Solution
 
 MAX_STEPS = 500
+MAX_IDLE_STEPS = 8  # in a row, that narrow the gap by no more than rounding does
 MAX_CG_STEPS = 400
 DENSE_UNKNOWNS = 400  # up to here the Hessian is formed and solved directly
 MAX_PINNINGS = 8
@@ -144,12 +145,14 @@ def solve(
     if start is not None and start.objective < objective.value(w):
         w[np.searchsorted(columns, start.columns)] = start.weights
         w[-1] = start.intercept
-    best = 0.0
+    best, spread, idle = 0.0, np.inf, 0
     for point, value, bound in _descend(objective, w, poll):
         best = max(best, bound)
         kept = point[:-1].any(axis=1)
         solution = Solution(columns[kept], point[:-1][kept], point[-1], value, best)
-        if solution.gap <= settings.tolerance:
+        idle = 0 if value - best < spread - 1e-14 * value else idle + 1
+        spread = value - best
+        if solution.gap <= settings.tolerance or idle == MAX_IDLE_STEPS:
             break
     return solution
 
@@ -214,7 +217,7 @@ def _step(
     damping: float,
     poll: Callable[[], None],
 ) -> np.ndarray:
-    """A Newton step. Weights that would leave the orthant are pinned at 0 and the rest re-solved."""
+    """A Newton step. Weights that would change sign are pinned at 0, and the rest re-solved."""
     moving = np.ones(len(w), bool)
     step = np.zeros(len(w))
     for _ in range(MAX_PINNINGS):

@@ -49,6 +49,8 @@ class Solution:
     @property
     def gap(self) -> float:
         """How far above the optimum the objective can be, as a fraction of the optimum."""
+        if not np.isfinite(self.objective + self.bound):
+            return np.inf
         if self.objective <= self.bound:
             return 0.0
         return self.objective / self.bound - 1 if self.bound > 0 else np.inf

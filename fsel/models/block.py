@@ -1,0 +1,229 @@
+"""Solve a block of problems side by side, in rounds: check, choose columns, run epochs.
+
+Every choice that a lane makes rests on its own state and on the round and epoch numbers, and a
+column or row that it did not choose adds an exact zero. So its companions cannot change a bit.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from fsel.models import certificate, steps, tuning, working_set
+from fsel.models.ascent import run_epochs
+from fsel.models.duality import balance
+from fsel.models.matrix import Array, Matrix, aligned, keep_columns, no_columns
+from fsel.models.problem import Problem, Settings, Solution
+from fsel.models.state import GOAL, RUNNING, Round
+
+MAX_EPOCHS = 2000  # then Newton takes over
+FLOAT32_TOLERANCE = 1e-5  # and likewise below this
+HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
+
+
+class Block:
+    """Up to `width` binary problems, or one softmax problem with up to `width` classes."""
+
+    def __init__(
+        self, x: Matrix, n_columns: int, problems: list[Problem], settings: Settings, width: int
+    ) -> None:
+        self.problems, self.settings, self.width = problems, settings, width
+        self.lanes = (0,) * width
+        self.tuning = tuning.L1 if settings.l1 else tuning.L2
+        self.outputs = problems[0].outputs
+        self.live = np.arange(width) < len(problems) * self.outputs
+        # The columns in use, as positions in `ids`, with the matrix and the state for those.
+        self.working = np.empty(0, np.intp)
+        self.compact = no_columns(x)
+        self.weights, self.masses = aligned((1, width)), aligned((1, width))
+        self._take_columns(x, n_columns)
+        self._take_rows()
+
+    def solve(self, poll: Callable[[], None]) -> list[Solution]:
+        """Each problem's first certified solution, or its last. `poll` may raise to stop."""
+        solutions: dict[int, Solution] = {}
+        tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
+        aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
+        for number, epochs in enumerate([*self._rounds(), range(0)]):
+            poll()
+            objective, bound, factors = self._check()
+            finished = (objective <= bound * (1 + tolerance)) | ~np.isfinite(objective + bound)
+            for k in range(len(self.problems)):
+                if self.live[k] and (finished[k] or not epochs):
+                    solutions[k] = self._solution(k, objective[k], bound[k])
+                    self.live[self._lanes_of(k)] = False
+            if not self.live.any():
+                break
+            # A lane that paused and then failed the check underrates its gap: let it aim lower.
+            shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
+            aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
+            self._choose_columns(number)
+            paused = self._run(epochs, factors, aim * tolerance * objective, poll)
+        return [solutions[k] for k in range(len(self.problems))]
+
+    def _rounds(self) -> list[range]:
+        first, second, length = self.tuning[:3]
+        rounds = [range(int(first)), range(int(first), int(first) + int(second))]
+        while (start := rounds[-1].stop) < MAX_EPOCHS:
+            rounds.append(range(start, start + int(length)))
+            length *= self.tuning.epoch_growth
+        return rounds
+
+    def _lanes_of(self, k: int) -> slice:
+        return slice(k * self.outputs, (k + 1) * self.outputs)
+
+    def _take_columns(self, x: Matrix, n_columns: int) -> None:
+        """Narrow the matrix to the columns that some problem may use."""
+        subsets = [slice(None) if p.columns is None else p.columns for p in self.problems]
+        used = np.zeros(n_columns, bool)
+        for subset in subsets:
+            used[subset] = True
+        self.x, self.ids = keep_columns(x, used), np.flatnonzero(used)
+        self.allowed = aligned((0, self.width))  # empty if every lane may use them all
+        if any(p.columns is not None and len(p.columns) < len(self.ids) for p in self.problems):
+            self.allowed = aligned((len(self.ids), self.width))
+            position = np.cumsum(used) - 1
+            for k, subset in enumerate(subsets):
+                self.allowed[position[subset], self._lanes_of(k)] = 1
+        self.pull = aligned((len(self.ids), self.width), np.float64)
+        self.peaks = np.empty(len(self.ids))
+
+    def _take_rows(self) -> None:
+        """Start from the best model that has no weights."""
+        n, sides = len(self.problems[0].y), max(2, self.outputs)
+        costs = np.zeros((len(self.problems) * self.outputs, n), np.float32)
+        prior = np.zeros(len(costs), np.float32)
+        for k, problem in enumerate(self.problems):
+            target, cost = problem.target_and_cost()
+            totals = np.bincount(target, cost) if self.settings.fit_intercept else np.ones(sides)
+            own = self._lanes_of(k)
+            prior[own] = (totals / totals.sum())[-self.outputs :]
+            self.weights[0, own] = np.log(totals / totals[0])[-self.outputs :]
+            for lane, side in zip(costs[own], range(sides)[-self.outputs :], strict=True):
+                lane[:] = cost
+                lane *= np.float32(2) * (target == side) - 1
+        self.classes = target if self.outputs > 1 else target[:0]
+        self.rows = aligned((n, 3, self.width))
+        # Without the jitter, any two columns with the same class counts would look like copies.
+        jitter = 1 - np.random.default_rng(0).random(n, np.float32) / 1024
+        steps.fill_rows(self.rows, costs, prior, jitter)
+
+    def _check(self) -> tuple[Array, Array, Array]:
+        """Per lane, the objective and a lower bound; and the factors that balance the duals."""
+        l1, rows, classes, lanes = self.settings.l1, self.rows, self.classes, self.lanes
+        objective, norm, entropy = np.zeros((3, self.width))
+        flow = np.zeros((max(2, self.outputs), self.width))
+        certificate.sum_objective(
+            self.compact,
+            rows,
+            classes,
+            self.weights,
+            l1,
+            self.tuning.eagerness,
+            objective,
+            flow,
+            lanes,
+        )
+        factors = np.ones_like(flow)
+        if self.settings.fit_intercept and self.outputs > 1:
+            factors *= balance(flow[:, : self.outputs])[:, None]
+        elif self.settings.fit_intercept:
+            factors = balance(np.stack([flow, flow], axis=1))
+        factors = np.where(self.live, factors, 0)
+        certificate.sum_pull(
+            self.x, rows, classes, factors, self.allowed, l1, self.pull, self.peaks, norm, lanes
+        )
+        if l1:
+            peak = np.maximum(self._pooled(norm, np.maximum), 1)
+            feasible = factors * (peak < HOPELESS_PULL) / peak
+            if feasible.any():
+                certificate.sum_entropy(rows, classes, feasible, entropy, lanes)
+        else:
+            certificate.sum_entropy(rows, classes, factors, entropy, lanes)
+            entropy -= norm
+        return self._pooled(objective, np.add), self._pooled(entropy, np.add), factors
+
+    def _pooled(self, values: Array, how: np.ufunc) -> Array:
+        """Per lane, the value for its whole problem."""
+        if self.outputs == 1:
+            return values
+        return np.full_like(values, how.reduce(values[: self.outputs]))
+
+    def _choose_columns(self, number: int) -> None:
+        wanted: Array | bool
+        if self.settings.l1:
+            threshold = self.tuning.threshold if number else self.tuning.first_threshold
+            noise = self.tuning.noise * self.tuning.noise_decay**number
+            working, wanted = working_set.choose(
+                self.pull,
+                self.peaks,
+                self.live,
+                threshold,
+                self.working,
+                self.weights,
+                self.masses,
+                noise,
+            )
+        else:
+            working = self.working if number else np.arange(len(self.ids))
+            wanted = self.allowed if len(self.allowed) else True
+        if not np.array_equal(working, self.working):
+            kept = np.zeros(len(self.ids), bool)
+            kept[working] = True
+            staying = np.flatnonzero(kept[self.working])
+            weights = aligned((len(working) + 1, self.width))
+            weights[np.searchsorted(working, self.working[staying])] = self.weights[staying]
+            weights[-1] = self.weights[-1]
+            self.working, self.weights, self.masses = working, weights, aligned(weights.shape)
+            del self.compact  # before its successor takes as much memory again
+            self.compact = keep_columns(self.x, kept)
+        self.masses[:-1], self.masses[-1] = wanted, self.settings.fit_intercept
+
+    def _run(self, epochs: range, factors: Array, goal: Array, poll: Callable[[], None]) -> Array:
+        """Run one round. Return which lanes paused before its end."""
+        n, l1 = len(self.rows), self.settings.l1
+        state = Round(
+            rows=self.rows,
+            urgency=np.empty(n, np.int32),
+            queue=np.empty(n, np.int64),
+            columns=aligned((len(self.weights), 2, self.width)),
+            weights=self.weights,
+            centres=aligned(self.weights.shape),
+            control=aligned((4, self.width)),
+        )
+        state.control[RUNNING], state.control[GOAL] = self.live, goal
+        steps.start_round(
+            self.compact,
+            state,
+            self.classes,
+            factors,
+            self.pull,
+            self.working,
+            self.masses,
+            epochs.start == 0,
+            l1,
+            self.tuning,
+            self.lanes,
+        )
+        epoch = epochs.start
+        while epoch < epochs.stop:
+            poll()
+            epoch = run_epochs(
+                self.compact,
+                state,
+                epoch,
+                epochs.stop,
+                l1,
+                self.outputs > 1,
+                self.tuning,
+                self.lanes,
+            )
+        return state.control[RUNNING] == 0
+
+    def _solution(self, k: int, objective: float, bound: float) -> Solution:
+        weights = self.weights[:, self._lanes_of(k)].astype(np.float64)
+        weights, intercept = weights[:-1], weights[-1]
+        columns = self.ids if len(self.working) == len(self.ids) else self.ids[self.working]
+        if self.settings.l1 or self.problems[k].columns is not None:
+            kept = np.flatnonzero(weights.any(axis=1))
+            columns, weights = columns[kept], weights[kept]
+        return Solution(columns, weights, intercept, float(objective), float(bound))

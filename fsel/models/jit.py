@@ -1,0 +1,42 @@
+"""How the kernels are compiled: once, cached on disk, and with a note while it happens."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core import event
+
+from fsel.progress import log
+
+# Kernels allocate nothing, so they need no reference counting.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that Python calls. It releases the GIL."""
+    try:
+        return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        return numba.njit(nogil=True, **_OPTIONS)(function)
+
+
+def inline(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that only kernels call."""
+    return numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+class _CompileNote(event.Listener):
+    def __init__(self) -> None:
+        self.unsaid = threading.Lock()
+
+    def on_start(self, started: event.Event) -> None:
+        ours = started.data["dispatcher"].py_func.__module__.startswith(__package__)
+        if ours and self.unsaid.acquire(blocking=False):
+            log.info("Compiling the solver for this processor. Later runs load it from a cache.")
+
+    def on_end(self, ended: event.Event) -> None:
+        """Only the start is worth a note."""
+
+
+event.register("numba:compile", _CompileNote())
