@@ -172,7 +172,7 @@ def _visit_rows(
         # A long move wakes weights that are now zero, so it has to allow for them.
         waking = minimum(fma(error, size * tuning.waking_slope, tuning.waking), 1.0)
         reach = fma(waking, norm - live, live + bias_step)
-        share = 1.0 / fma(size * tuning.caution * bend, reach, 1.0)
+        share = 1.0 / fma(size * bend, reach, 1.0)
         if softmax:
             held = where(own, maximum(1.0 - dual, 0.0), dual)
             rescale = total(share * held) / total(share * proba)
@@ -216,10 +216,10 @@ def _recentre(state: Round, l1: bool, tuning: Tuning, lanes: tuple) -> tuple:
     peak = size + 1.0
     for j in range(len(columns)):
         pull, step = load(columns, 2 * j + PULL, lanes), load(columns, 2 * j + STEP, lanes)
-        before, old = load(weights, j, lanes), load(centres, j, lanes)
+        old = load(centres, j, lanes)
         penalised = j < len(columns) - 1
         weight = step * (_excess(pull) if l1 and penalised else pull)
-        centre = fma(tuning.momentum, weight - before, weight)
+        centre = weight
         grip = where(step > 0.0, 1.0 / step - (1.0 if penalised and not l1 else 0.0), 0.0)
         net = where(step > 0.0, pull - grip * old, 0.0)
         if penalised and l1:
@@ -234,6 +234,6 @@ def _recentre(state: Round, l1: bool, tuning: Tuning, lanes: tuple) -> tuple:
         else:
             slack = fma(lever * net, net, slack)
         store(columns, 2 * j + PULL, fma(grip, centre - old, pull))
-        store(weights, j, where(running, weight, before))
+        store(weights, j, where(running, weight, load(weights, j, lanes)))
         store(centres, j, centre)
     return size, slack, unrest, peak

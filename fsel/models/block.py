@@ -34,7 +34,7 @@ class Block:
         # The columns in use, as positions in `ids`, with the matrix and the state for those.
         self.working = np.empty(0, np.intp)
         self.compact = no_columns(x)
-        self.weights, self.masses = aligned((1, width)), aligned((1, width))
+        self.weights = aligned((1, width))
         self._take_columns(x, n_columns)
         self._take_rows()
 
@@ -43,7 +43,7 @@ class Block:
         solutions: dict[int, Solution] = {}
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
-        for number, epochs in enumerate([*self._rounds(), range(0)]):
+        for epochs in [*self._rounds(), range(0)]:
             poll()
             objective, bound, factors = self._check()
             finished = (objective <= bound * (1 + tolerance)) | ~np.isfinite(objective + bound)
@@ -56,7 +56,6 @@ class Block:
             # A lane that paused and then failed the check underrates its gap: let it aim lower.
             shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
             aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
-            self._choose_columns(number)
             paused = self._run(epochs, factors, aim * tolerance * objective, poll)
         return [solutions[k] for k in range(len(self.problems))]
 
@@ -148,23 +147,16 @@ class Block:
             return values
         return np.full_like(values, how.reduce(values[: self.outputs]))
 
-    def _choose_columns(self, number: int) -> None:
+    def _choose_columns(self, first: bool) -> Array:
+        """Move on to the next round's columns. Return 1 where a lane works on one, else 0."""
         wanted: Array | bool
         if self.settings.l1:
-            threshold = self.tuning.threshold if number else self.tuning.first_threshold
-            noise = self.tuning.noise * self.tuning.noise_decay**number
+            threshold = self.tuning.first_threshold if first else self.tuning.threshold
             working, wanted = working_set.choose(
-                self.pull,
-                self.peaks,
-                self.live,
-                threshold,
-                self.working,
-                self.weights,
-                self.masses,
-                noise,
+                self.pull, self.peaks, self.live, threshold, self.working, self.weights
             )
         else:
-            working = self.working if number else np.arange(len(self.ids))
+            working = np.arange(len(self.ids)) if first else self.working
             wanted = self.allowed if len(self.allowed) else True
         if not np.array_equal(working, self.working):
             kept = np.zeros(len(self.ids), bool)
@@ -173,21 +165,24 @@ class Block:
             weights = aligned((len(working) + 1, self.width))
             weights[np.searchsorted(working, self.working[staying])] = self.weights[staying]
             weights[-1] = self.weights[-1]
-            self.working, self.weights, self.masses = working, weights, aligned(weights.shape)
+            self.working, self.weights = working, weights
             del self.compact  # before its successor takes as much memory again
             self.compact = keep_columns(self.x, kept)
-        self.masses[:-1], self.masses[-1] = wanted, self.settings.fit_intercept
+        is_open = aligned(self.weights.shape)
+        is_open[:-1], is_open[-1] = wanted, self.settings.fit_intercept
+        return is_open
 
     def _run(self, epochs: range, factors: Array, goal: Array, poll: Callable[[], None]) -> Array:
         """Run one round. Return which lanes paused before its end."""
-        n, l1 = len(self.rows), self.settings.l1
+        n, l1, first = len(self.rows), self.settings.l1, epochs.start == 0
+        is_open = self._choose_columns(first)
         state = Round(
             rows=self.rows,
             urgency=np.empty(n, np.int32),
             queue=np.empty(n, np.int64),
             columns=aligned((len(self.weights), 2, self.width)),
             weights=self.weights,
-            centres=aligned(self.weights.shape),
+            centres=is_open,
             control=aligned((4, self.width)),
         )
         state.control[RUNNING], state.control[GOAL] = self.live, goal
@@ -198,8 +193,7 @@ class Block:
             factors,
             self.pull,
             self.working,
-            self.masses,
-            epochs.start == 0,
+            first,
             l1,
             self.tuning,
             self.lanes,

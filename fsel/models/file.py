@@ -37,6 +37,7 @@ class Model:
     classifier: Any
     classes: list[str]
     names: list[str]
+    columns: list[int]  # where those features stood in the dataset
     recipe: dict[str, Any]
     about: dict[str, Any]
 

@@ -45,7 +45,6 @@ def start_round(
     factors: Array,
     pull: Array,
     working: Array,
-    masses: Array,
     first: bool,
     l1: bool,
     tuning: Tuning,
@@ -53,8 +52,8 @@ def start_round(
 ) -> None:
     """Set the steps from the curvature, and the pulls from the check's `pull[working]`.
 
-    `masses` comes in as 1 where a lane works on a column and 0 where not, and goes out as the
-    column's mass there. The first round takes its curvature from the duals and then clears them.
+    The centres come in as 1 where a lane works on a column and 0 where not, and go out as the
+    weights. The first round takes its curvature from the duals, and then clears them.
     """
     columns, weights, last = state.columns, state.weights, len(working)
     mass_slot = MASS if len(x.values) else CURVATURE
@@ -65,7 +64,7 @@ def start_round(
     # The crowd is the squared norm of a typical row, over the weights that are likely to move.
     crowd, lever = zeros(lanes) + 1.0, zeros(lanes)
     for j in range(last):
-        scale = load(masses, j, lanes) / whole
+        scale = load(state.centres, j, lanes) / whole
         mean = load(columns, 2 * j + mass_slot, lanes) * scale
         if l1:
             excess = maximum(absolute(single(load(pull, working[j], lanes))) - 1.0, 0.0)
@@ -98,8 +97,7 @@ def start_round(
             start = start + single(load(pull, working[j], lanes))
         if j < last and not l1:
             step = step / (1.0 + step)
-        is_open = load(masses, j, lanes) > 0.0
-        store(masses, j, where(is_open, mass, 0.0))
+        is_open = load(state.centres, j, lanes) > 0.0
         store(columns, 2 * j + PULL, where(is_open, start, 0.0))
         store(columns, 2 * j + STEP, where(is_open, step, 0.0))
         store(state.centres, j, weight)

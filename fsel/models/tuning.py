@@ -19,7 +19,6 @@ class Tuning(NamedTuple):
     eagerness: float
     least_chance: float
     chance_decay: float  # the most that one visit can cut the chance
-    caution: float  # the curvature that a visit assumes, over the true one
 
     # Steps, in units of 1 / sqrt(the stiffness of a typical row).
     step: float
@@ -29,13 +28,10 @@ class Tuning(NamedTuple):
     first_round: float  # factor on all steps while the curvature is only a guess
     intercept_step: float
     intercept_crowd: float  # extra for each column of a typical row
-    momentum: float
 
     # L1 only.
     first_threshold: float = 0.0  # the pull that a column needs to join the first round
     threshold: float = 0.0  # and any later one
-    noise: float = 0.0  # leeway for a column to stay, per square root of its curvature
-    noise_decay: float = 0.0  # per round
     idle: float = 0.0  # what a zero weight adds to the stiffness, against a non-zero one
     entering: float = 0.0  # and in addition, per unit by which its pull exceeds 1
     first_idle: float = 0.0  # the limit on their sum in the first round
@@ -45,34 +41,30 @@ class Tuning(NamedTuple):
 
 
 L1 = Tuning(
-    first_epochs=4.0,
+    first_epochs=4.7,
     second_epochs=10.0,
-    third_epochs=27.0,
-    epoch_growth=1.3,
+    third_epochs=12.0,
+    epoch_growth=1.8,
     aim=0.9,
-    lever=1.2,
-    eagerness=27.0,
-    least_chance=0.01,
-    chance_decay=0.36,
-    caution=0.75,
-    step=0.85,
-    rare_step=0.1,
-    newton_step=0.85,
-    least_curvature=0.11,
-    first_round=0.6,
-    intercept_step=0.62,
-    intercept_crowd=0.02,
-    momentum=0.1,
-    first_threshold=2.1,
-    threshold=0.67,
-    noise=0.56,
-    noise_decay=0.7,
-    idle=0.07,
-    entering=2.0,
-    first_idle=0.15,
-    waking=0.067,
-    waking_slope=1.2,
-    hold=1.0,
+    lever=0.69,
+    eagerness=44.0,
+    least_chance=0.02,
+    chance_decay=0.51,
+    step=0.55,
+    rare_step=2.3,
+    newton_step=0.81,
+    least_curvature=0.76,
+    first_round=0.3,
+    intercept_step=2.2,
+    intercept_crowd=0.27,
+    first_threshold=2.3,
+    threshold=0.86,
+    idle=0.063,
+    entering=3.8,
+    first_idle=0.043,
+    waking=0.036,
+    waking_slope=0.048,
+    hold=0.93,
 )
 L2 = Tuning(
     first_epochs=5.0,
@@ -84,7 +76,6 @@ L2 = Tuning(
     eagerness=130.0,
     least_chance=0.012,
     chance_decay=0.74,
-    caution=0.9,
     step=0.68,
     rare_step=0.1,
     newton_step=0.06,
@@ -92,5 +83,4 @@ L2 = Tuning(
     first_round=2.2,
     intercept_step=0.22,
     intercept_crowd=0.12,
-    momentum=0.02,
 )

@@ -1,0 +1,108 @@
+"""A model depends on its own problem only, to the last bit; and equal columns count once."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from solver_cases import assert_identical, make
+
+from fsel.models import copies, schedule
+from fsel.models.copies import representatives
+from fsel.models.logistic import Fit, fit_many
+
+penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
+
+
+def mixed_fits(n, d):
+    rng = np.random.default_rng(0)
+    subsets = [None, None, rng.permutation(d)[:50], rng.permutation(d)[:40]]
+    return [Fit(rng.random(n) < 0.9, C, columns) for C in (0.05, 1, 8) for columns in subsets]
+
+
+@penalties
+@pytest.mark.parametrize("kind", ["binary", "signed"])
+@pytest.mark.parametrize("scheme", ["ovr", "softmax"])
+def test_companions_and_threads_change_nothing(penalty, kind, scheme):
+    x, y = make(1, classes=3, kind=kind)
+    fits, options = mixed_fits(*x.shape), {"penalty": penalty, "scheme": scheme}
+    together = fit_many(x, y, fits, threads=1, **options)
+    backwards = fit_many(x, y, fits[::-1], threads=5, **options)[::-1]
+    for fit, model, again in zip(fits, together, backwards, strict=True):
+        assert_identical(model, again)
+        assert_identical(model, fit_many(x, y, [fit], **options)[0])
+
+
+@penalties
+@pytest.mark.parametrize("kind", ["binary", "signed"])
+def test_the_width_of_a_block_changes_nothing(penalty, kind, monkeypatch):
+    x, y = make(2, kind=kind)
+    fits = mixed_fits(*x.shape)
+    wide = fit_many(x, y, fits, penalty=penalty)
+    for width in schedule.WIDTHS[:-1]:
+        monkeypatch.setattr(schedule, "WIDTHS", (width,))
+        for model, narrow in zip(wide, fit_many(x, y, fits, penalty=penalty), strict=True):
+            assert_identical(model, narrow)
+
+
+@penalties
+@pytest.mark.parametrize("scheme", ["ovr", "ovo", "softmax"])
+def test_held_out_labels_change_nothing(penalty, scheme):
+    x, y = make(3, classes=3)
+    rows = np.arange(len(y)) % 4 > 0
+    first, second = (
+        fit_many(x, labels, [Fit(rows), Fit()], penalty=penalty, scheme=scheme)[0]
+        for labels in (y, np.where(rows, y, (y + 1) % 3))
+    )
+    assert_identical(first, second)
+
+
+@penalties
+def test_every_storage_of_a_matrix_gives_one_model_and_stays_untouched(penalty):
+    x, y = make(4)
+    (expected,) = fit_many(x, y, [Fit()], penalty=penalty)
+    ones = [np.broadcast_to(np.float32(1), x.nnz), *(np.ones(x.nnz, t) for t in (bool, np.int8))]
+    for data, index_type in zip(ones, (np.int32, np.int64, np.int32), strict=True):
+        other = sp.csr_array((data, x.indices, x.indptr), x.shape)
+        other.indices, other.indptr = x.indices.astype(index_type), x.indptr.astype(index_type)
+        for array in (other.data, other.indices, other.indptr):
+            array.flags.writeable = False
+        assert_identical(expected, fit_many(other, y, [Fit()], penalty=penalty)[0])
+        assert fit_many(other, y, [Fit()], penalty=penalty, tolerance=1e-8)[0].converged
+    for other in (x.toarray(), x.tocsc(), sp.coo_matrix(x)):
+        assert_identical(expected, fit_many(other, y, [Fit()], penalty=penalty)[0])
+
+
+@pytest.mark.parametrize("n", [60, 500], ids=["newton", "lanes"])
+@pytest.mark.parametrize("kind", ["binary", "signed"])
+@pytest.mark.parametrize("scheme", ["ovr", "softmax"])
+def test_l1_keeps_only_the_lowest_of_equal_columns(n, kind, scheme):
+    x, y = make(5, n=n, d=30, classes=3, kind=kind)
+    rows = np.arange(n) % 5 > 0
+    twin = x.toarray()
+    twin[~rows] = 1 - twin[~rows]  # equal on the training rows only
+    x = sp.hstack([x, sp.csr_array(twin), x], format="csr")
+    fits = [Fit(rows, 3), Fit(rows, 3, np.arange(89, 29, -1))]
+    everything, without_first = fit_many(x, y, fits, penalty="l1", scheme=scheme)
+    assert len(everything.columns) > 5
+    assert everything.columns.max() < 30
+    assert without_first.columns.min() >= 30
+    assert without_first.columns.max() < 60
+    assert without_first.objective == pytest.approx(everything.objective, rel=1e-3)
+
+
+def test_columns_that_only_look_alike_are_both_kept():
+    y = np.arange(400) < 200
+    x = sp.csr_array(np.eye(4)[np.arange(400) // 100])
+    (model,) = fit_many(x, y, [Fit()], penalty="l1", fit_intercept=False)
+    assert model.columns.tolist() == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("chunk", [7, 1 << 22])
+def test_representatives_equal_a_comparison_of_every_pair(chunk, monkeypatch):
+    monkeypatch.setattr(copies, "CHUNK_CELLS", chunk)
+    dense = np.random.default_rng(0).choice([0, 0, 0, 1, -1, 2], (5, 300))
+    x = sp.csr_array(dense + 10)
+    x.data -= 10  # leaves explicit zeros
+    for rows in (None, np.array([1, 0, 0.5, 1, 0])):
+        seen = dense if rows is None else dense[rows > 0]
+        expected = (seen[:, :, None] == seen[:, None, :]).all(axis=0).argmax(axis=1)
+        np.testing.assert_array_equal(representatives(x, rows), expected)
