@@ -1,0 +1,66 @@
+"""Writing a file so that a crash leaves the old one or the new one, never a mix."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from fsel.errors import FselError
+
+PathLike = str | os.PathLike[str]
+
+
+def token() -> str:
+    """Twelve random hex digits, for names that must not collide."""
+    return os.urandom(6).hex()
+
+
+def sync(path: Path) -> None:
+    """Flush a file, or a folder's list of names, to disk."""
+    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def check_writable(target: PathLike) -> Path:
+    """Refuse a place that no file can be written to, before long work is spent on it."""
+    path = Path(target).resolve()
+    if path.exists() and not path.is_file():
+        raise FselError(f"{target} is a folder or a device. Give the name of a file to write.")
+    folder = next(parent for parent in path.parents if parent.exists())
+    if not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise FselError(f"{target} cannot be written, since {folder} is not a writable folder.")
+    return path
+
+
+@contextmanager
+def replacing(target: PathLike) -> Iterator[Path]:
+    """Yield a scratch path with `target`'s suffix; it becomes `target` if the block succeeds."""
+    path = check_writable(target)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".fsel-{token()}{path.suffix}")
+    try:
+        yield scratch
+        sync(scratch)
+        scratch.replace(path)
+        sync(path.parent)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def write_text(target: PathLike, text: str) -> None:
+    with replacing(target) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_lines(stream: IO[bytes], items: Iterable[str]) -> None:
+    """One item a line; a line break inside an item becomes a space."""
+    text = "".join(f"{item}\0" for item in items)
+    for mark in "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029":
+        text = text.replace(mark, " ")
+    stream.write(text.replace("\0", "\n").encode())

@@ -1,0 +1,59 @@
+"""The statistics, as SQL. fsel runs the same text that the shell gets as macros."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+# Macros over numbers alone, and then what reads the store's views; each after those it uses.
+MACROS = ("ratio", "chi2", "log10_p", "entropy", "g2")
+DERIVED = ("cells", "feature_scores", "word_ratios", "collocates")
+
+
+@cache
+def text(name: str) -> str:
+    return (Path(__file__).parent / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def script(names: Iterable[str]) -> str:
+    return "\n".join(map(text, names))
+
+
+def connect() -> "DuckDBPyConnection":
+    """An in-memory DuckDB with the macros, which downloads nothing and writes nowhere."""
+    import duckdb
+
+    connection = duckdb.connect(
+        config={"autoinstall_known_extensions": False, "temp_directory": ""}
+    )
+    connection.execute("set enable_progress_bar = false;" + script(MACROS))
+    return connection
+
+
+def literal(value: object) -> str:
+    """`value` as an SQL literal."""
+    if value is None:
+        return "null"
+    if isinstance(value, bool | int):
+        return str(value).lower()
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(literal, value))}]"
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def unglobbed(path: object) -> str:
+    """A literal that names exactly `path`: DuckDB would read `s[1]` as the pattern for `s1`."""
+    return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path)))
+
+
+def read_parquet(paths: Iterable[str]) -> str:
+    """A table function over SQL expressions for paths. Folders such as `word=x` add no column."""
+    return f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"

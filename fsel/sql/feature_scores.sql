@@ -1,0 +1,69 @@
+-- One row per feature and label: their 2x2 table outside the test split, and its statistics.
+
+create or replace view feature_scores as
+with training as not materialized (
+    select dataset, instance, coalesce(labels, [label]) as labels
+    from instances
+    where split != 'test'
+),
+
+labelled as not materialized (
+    select dataset, instance, unnest(labels) as label from training
+),
+
+dataset_sizes as (
+    select dataset, count(*) as n from training group by all
+),
+
+label_sizes as (
+    select dataset, label, count(*) as n from labelled group by all
+),
+
+feature_sizes as (
+    select dataset, feature, count(*) as n
+    from cells semi join training using (dataset, instance)
+    group by all
+),
+
+together as (
+    select dataset, feature, label, count(*) as n
+    from cells inner join labelled using (dataset, instance)
+    group by all
+),
+
+counted as (
+    select
+        dataset,
+        feature,
+        features.name,
+        label,
+        coalesce(together.n, 0) as a,
+        coalesce(feature_sizes.n, 0) - a as b,
+        label_sizes.n - a as c,
+        dataset_sizes.n - a - b - c as d
+    from features
+    inner join label_sizes using (dataset)
+    inner join dataset_sizes using (dataset)
+    left join feature_sizes using (dataset, feature)
+    left join together using (dataset, feature, label)
+),
+
+tested as (
+    select *, chi2(a, b, c, d) as chi2 from counted
+)
+
+select *, log10_p(chi2) as log10_p, g2(a, b, c, d) as g2, gain(a, b, c, d) as gain from tested;
+
+comment on view feature_scores is 'one row per feature and label, counted outside the test split';
+comment on column feature_scores.dataset is 'name of the dataset';
+comment on column feature_scores.feature is 'column, as in features';
+comment on column feature_scores.name is 'name of the feature';
+comment on column feature_scores.label is 'the class, set against all others';
+comment on column feature_scores.a is 'instances with the feature and the label';
+comment on column feature_scores.b is 'instances with the feature, without the label';
+comment on column feature_scores.c is 'instances without the feature, with the label';
+comment on column feature_scores.d is 'instances with neither';
+comment on column feature_scores.chi2 is 'Pearson''s chi-square, without Yates''s correction';
+comment on column feature_scores.log10_p is 'log10 of the p-value of chi2';
+comment on column feature_scores.g2 is 'the likelihood-ratio statistic';
+comment on column feature_scores.gain is 'information gain, in bits';

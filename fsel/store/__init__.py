@@ -1,0 +1,1 @@
+"""The store: immutable Parquet parts, one manifest, and SQL views over them."""

@@ -1,0 +1,151 @@
+"""Opening a store: what it holds, SQL over it, and the one way to change its manifest."""
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fsel import sql
+from fsel.errors import FselError
+from fsel.files import PathLike, write_text
+from fsel.store import manifest as manifests
+from fsel.store import views
+from fsel.store.manifest import Entry, Manifest, Part
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+def default_path() -> Path:
+    return Path(os.environ.get("FSEL_STORE") or "fsel-store").expanduser().absolute()
+
+
+class ReadOnlyError(FselError):
+    """The store cannot be written to."""
+
+
+class Catalog:
+    """A store's folder. Nothing is cached: each call sees the last finished write."""
+
+    def __init__(self, path: PathLike | None = None) -> None:
+        self.path = Path(path).expanduser().absolute() if path else default_path()
+        manifest = self.manifest()
+        if (self.path / manifests.MANIFEST).exists() and self._views_lag(manifest):
+            with suppress(ReadOnlyError, OSError), self.editing():
+                pass
+
+    def __repr__(self) -> str:
+        return f"Store({str(self.path)!r})"
+
+    def manifest(self) -> Manifest:
+        return manifests.load(self.path)
+
+    def entry(self, name: str, role: str | None = None) -> Entry:
+        """The source or dataset called `name`, or an error that lists what there is."""
+        entries = self.manifest().entries
+        if name in entries and role in (None, entries[name].role):
+            return entries[name]
+        known = ", ".join(n for n, entry in entries.items() if role in (None, entry.role))
+        verb = "features" if role == "dataset" else "ingest"
+        hint = f"It has: {known}." if known else f"It has none yet: see `fsel {verb} --help`."
+        raise FselError(f"{self.path} has no {role or 'source or dataset'} {name!r}. {hint}")
+
+    def source_with(self, tables: Collection[str], name: str | None, flag: str, remedy: str) -> str:
+        """`name` if that source has one of `tables`; without a name, the only source that has."""
+        entries = self.manifest().entries
+        for table in tables:  # in order of preference
+            having = [n for n, entry in entries.items() if entry.parts(table)]
+            if name in having:
+                return str(name)
+            if name is None and len(having) > 1:
+                raise FselError(f"Several sources fit: {', '.join(having)}. Pick one with {flag}.")
+            if name is None and having:
+                return having[0]
+        if name is not None:
+            self.entry(name, "source")
+        where = f"The source {name!r}" if name else f"The store {self.path}"
+        raise FselError(f"{where} has no {' or '.join(tables)}. Run `{remedy}` first.")
+
+    def files(self, name: str, entry: Entry, table: str | None = None) -> list[Path]:
+        """Where the parts of `entry` are, having checked that they are there."""
+        parts = entry.parts(table)
+        if broken := self.damaged(parts):
+            raise FselError(
+                f"{self.path / broken[0].path} is missing or damaged. Restore it, or run "
+                f"`fsel remove {name}` and make that {entry.role} again."
+            )
+        return [self.path / part.path for part in parts]
+
+    def damaged(self, parts: Iterable[Part]) -> list[Part]:
+        def whole(part: Part) -> bool:
+            path = self.path / part.path
+            return path.is_file() and path.stat().st_size == part.bytes
+
+        return [part for part in parts if not whole(part)]
+
+    def connect(
+        self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
+    ) -> "DuckDBPyConnection":
+        """An in-memory DuckDB with the store's views; only `entries` and `tables`, if given."""
+        connection = sql.connect()
+        connection.execute(self.views_script(entries, tables))
+        return connection
+
+    def views_script(
+        self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
+    ) -> str:
+        manifest = self.manifest() if entries is None else Manifest(entries)
+        for name, entry in (*manifest.entries.items(), *manifest.runs.items()):
+            self.files(name, entry)
+        root = f"set variable fsel_root = {sql.unglobbed(self.path)};\n"
+        return root + views.script(manifest, tables)
+
+    @contextmanager
+    def locked(self) -> Iterator[Manifest]:
+        """Hold the store's lock, making the store if there is none, and yield its manifest."""
+        from filelock import FileLock
+
+        self.manifest()  # a folder that is not ours is refused before anything is put in it
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+        except PermissionError as error:
+            raise ReadOnlyError(f"{self.path} cannot be made. Give another --store.") from error
+        if not os.access(self.path, os.W_OK):
+            raise ReadOnlyError(f"{self.path} is read-only. Copy it, or give another --store.")
+        with FileLock(self.path / ".fsel-lock"):
+            manifest = self.manifest()
+            if not (self.path / manifests.MANIFEST).exists():
+                self._publish(manifest)
+            yield manifest
+
+    @contextmanager
+    def editing(self) -> Iterator[Manifest]:
+        """Yield the manifest under the lock, and publish it if the block succeeds."""
+        with self.locked() as manifest:
+            yield manifest
+            self._publish(manifest)
+
+    def _publish(self, manifest: Manifest) -> None:
+        manifests.save(self.path, manifest)
+        with suppress(OSError):  # the change has happened; the next open repairs views.sql
+            write_text(self.path / "views.sql", views.script(manifest))
+
+    def _views_lag(self, manifest: Manifest) -> bool:
+        path = self.path / "views.sql"
+        return not path.exists() or path.read_bytes() != views.script(manifest).encode()
+
+
+def check_name(manifest: Manifest, name: str, role: str) -> None:
+    """Refuse a name that is unusable, or that something of the other role already has."""
+    if not re.fullmatch(r"(?!\d+$)[^\s\-\x00-\x1f][^\x00-\x1f]{0,99}", name):
+        raise FselError(
+            f"{name!r} cannot be a name. Use up to 100 characters on one line, not starting "
+            "with a space or '-', and not digits alone, which stand for runs."
+        )
+    if name in manifest.entries and manifest.entries[name].role != role:
+        raise FselError(
+            f"{name!r} is already the name of a {manifest.entries[name].role}. Give the new "
+            f"{role} another with --name, or run `fsel remove {name}`."
+        )

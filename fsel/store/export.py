@@ -1,0 +1,72 @@
+"""`export`: a dataset as a matrix file with its names beside it, or the store as one database."""
+
+from pathlib import Path
+from typing import Any
+
+from fsel import sql
+from fsel.errors import FselError, check_choice
+from fsel.files import PathLike, check_writable, replacing
+from fsel.store import views
+from fsel.store.catalog import Catalog
+from fsel.store.schema import TABLES
+
+FORMATS = ("npz", "svmlight", "mtx", "parquet", "crfsuite", "duckdb")
+_SUFFIXES = {".svm": "svmlight", ".libsvm": "svmlight", ".db": "duckdb"}
+
+
+def export(
+    store: Catalog,
+    dataset: str | None = None,
+    *,
+    out: PathLike,
+    format: str | None = None,
+    replace: bool = False,
+) -> dict[str, Any]:
+    """Write `dataset` to `out`; or, in the format duckdb, the whole store."""
+    suffix = Path(out).suffix.lower()
+    format = format or _SUFFIXES.get(suffix, suffix[1:])
+    check_choice("--format", format, FORMATS)
+    check_writable(out)
+    if format == "duckdb":
+        if dataset:
+            raise FselError(
+                "--format duckdb exports the whole store. Leave out the dataset's name."
+            )
+        return _database(store, Path(out), replace)
+    if dataset is None:
+        raise FselError(
+            f"Name the dataset to export: fsel export DATASET --format {format} --out FILE."
+        )
+    from fsel.store import datasets, matrix_files
+
+    loaded = datasets.load(store, dataset)
+    files = matrix_files.write(loaded, format, Path(out))
+    rows, columns = loaded.x.shape
+    return {
+        "dataset": dataset,
+        "format": format,
+        "instances": rows,
+        "features": columns,
+        "files": files,
+    }
+
+
+def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
+    if out.exists() and not replace:
+        raise FselError(
+            f"{out} exists, and may hold tables of your own. Add --replace to lose them."
+        )
+    if Path(f"{out}.wal").exists():
+        raise FselError(
+            f"{out} is open in a shell, or was not closed. Close it, or give another --out."
+        )
+    if not store.manifest().entries:
+        raise FselError(f"{store.path} is empty. Ingest something first.")
+    tables = ["sources", *TABLES]
+    with replacing(out) as scratch, store.connect() as db:
+        db.execute(f"attach {sql.literal(scratch)} as target")
+        for table in tables:
+            db.execute(f"create table target.{table} as from {table}")
+        db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
+        db.execute("use memory; detach target")
+    return {"format": "duckdb", "tables": tables, "files": [str(out)]}

@@ -1,0 +1,117 @@
+"""The manifest: the one file that says what a store holds."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fsel.errors import FselError
+from fsel.files import write_text
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Part:
+    """One immutable Parquet file of a table. `path` is relative to the store."""
+
+    table: str
+    path: str
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What one command added to an entry: an n-gram order, a split, or all of it."""
+
+    write: str
+    parts: list[Part]
+    files: list[str] = field(default_factory=list)  # fingerprints of the files it was read from
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A source, a dataset or a run."""
+
+    role: str
+    kind: str
+    pieces: dict[str, Piece]
+    params: dict[str, Any] = field(default_factory=dict)
+    inputs: dict[str, str] = field(default_factory=dict)  # name -> its version when it was read
+
+    @property
+    def version(self) -> str:
+        return "+".join(sorted({piece.write for piece in self.pieces.values()}))
+
+    def parts(self, table: str | None = None) -> list[Part]:
+        pieces = (self.pieces[key] for key in sorted(self.pieces))
+        return [part for piece in pieces for part in piece.parts if table in (None, part.table)]
+
+    def total(self, fact: str) -> int:
+        return sum(piece.facts.get(fact, 0) for piece in self.pieces.values())
+
+
+@dataclass
+class Manifest:
+    entries: dict[str, Entry] = field(default_factory=dict)  # sources and datasets
+    runs: dict[str, Entry] = field(default_factory=dict)
+    last_run: int = 0
+
+    def parts(self) -> Iterator[Part]:
+        for entry in (*self.entries.values(), *self.runs.values()):
+            yield from entry.parts()
+
+    def stale_inputs(self, entry: Entry) -> list[str]:
+        """The inputs of `entry` that were replaced or removed after it was built."""
+        return [
+            name
+            for name, version in entry.inputs.items()
+            if name not in self.entries or self.entries[name].version != version
+        ]
+
+
+def load(root: Path) -> Manifest:
+    """Read the manifest. A folder that was never written to is an empty store."""
+    path = root / MANIFEST
+    if root.exists() and not root.is_dir():
+        raise FselError(f"{root} is a file, but a store is a folder. Give another --store.")
+    # Looked for first: a store that is being created gets its manifest before these.
+    found = [name for name in ("parts", "views.sql") if (root / name).exists()]
+    if not path.exists():
+        if found:
+            raise FselError(
+                f"{root} holds {found[0]} but no {MANIFEST}. If it is a store, restore the "
+                "manifest from a backup; otherwise give another folder as --store."
+            )
+        return Manifest()
+    try:
+        raw = json.loads(path.read_bytes())
+        if (version := raw["fsel_format"]) <= FORMAT:
+            return Manifest(_entries(raw["entries"]), _entries(raw["runs"]), raw["last_run"])
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise FselError(
+            f"{path} is damaged, or is not an fsel manifest. Restore it from a backup, or give "
+            "another folder as --store."
+        ) from error
+    raise FselError(
+        f"{root} is a store of format {version}, newer than this fsel reads ({FORMAT}). "
+        "Upgrade fsel."
+    )
+
+
+def save(root: Path, manifest: Manifest) -> None:
+    write_text(root / MANIFEST, json.dumps({"fsel_format": FORMAT, **asdict(manifest)}))
+
+
+def piece_from(raw: dict[str, Any]) -> Piece:
+    return Piece(**{**raw, "parts": [Part(**part) for part in raw["parts"]]})
+
+
+def _entries(raw: dict[str, Any]) -> dict[str, Entry]:
+    return {
+        name: Entry(**{**entry, "pieces": {k: piece_from(p) for k, p in entry["pieces"].items()}})
+        for name, entry in raw.items()
+    }

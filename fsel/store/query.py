@@ -1,0 +1,94 @@
+"""A user's own SQL: one query, or the stock DuckDB shell."""
+
+import math
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from itertools import chain, count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fsel.errors import FselError
+from fsel.sql import literal
+from fsel.store.catalog import Catalog
+from fsel.store.schema import TABLES
+
+if TYPE_CHECKING:
+    import polars as pl
+    from duckdb import DuckDBPyRelation
+
+MACRO_NAMES = (
+    "chi2, g2, gain (a, b, c, d); log10_p(x); entropy_of(counts); split_gain(branches); "
+    "pmi, pmi_ratio, ratio_band, log_likelihood (n12, n1, n2, n); "
+    "collocates, left_collocates, right_collocates (word)"
+)
+
+
+@contextmanager
+def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
+    """Run `query` over the store's views, and yield the result to fetch its rows from."""
+    import duckdb
+
+    with store.connect() as connection, tempfile.TemporaryDirectory() as spill:
+        connection.execute(f"set temp_directory = {literal(spill)}")
+        try:
+            if not connection.extract_statements(query):
+                raise FselError("The query is empty. Try: select * from sources")
+            result = connection.sql(query)  # None for a statement that gives no rows
+            yield connection.sql("select 1 where false") if result is None else result
+        except duckdb.Error as error:
+            raise FselError(str(error)) from error
+
+
+def sql(store: Catalog, query: str) -> "pl.DataFrame":
+    """The rows of an SQL query over the store's views and macros."""
+    with answering(store, query) as result:
+        return result.pl()
+
+
+def rows(store: Catalog, query: str) -> list[dict[str, Any]]:
+    """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
+    with answering(store, query) as result:
+        names: dict[str, None] = {}
+        for name in result.columns:
+            repeats = (f"{name}_{n}" for n in count(1))
+            names[next(free for free in chain([name], repeats) if free not in names)] = None
+        return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, float | Decimal):
+        return float(value) if math.isfinite(value) else None
+    if isinstance(value, list | tuple):
+        return list(map(_plain, value))
+    return {str(k): _plain(v) for k, v in value.items()} if isinstance(value, dict) else value
+
+
+def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
+    """Run the stock DuckDB shell on the store, and return its exit status."""
+    import signal
+    import textwrap
+
+    views = ", ".join(["sources", *TABLES, "cells", "feature_scores"])
+    if sys.stdin.isatty():
+        for line in (f"Store: {store.path}", f"Views: {views}", f"Macros: {MACRO_NAMES}"):
+            print(textwrap.fill(line, 88, subsequent_indent="  "), file=sys.stderr)
+        print("Try:  from sources;   describe feature_scores;   .quit", file=sys.stderr)
+    with tempfile.TemporaryDirectory() as folder:
+        # A copy of views.sql that names the store: it is right even where that file cannot be
+        # refreshed, and no path of the user's passes through the shell's own quoting rules.
+        script = Path(folder) / "views.sql"
+        settings = (
+            f"set autoinstall_known_extensions = false; set temp_directory = {literal(folder)};\n"
+        )
+        script.write_text(settings + store.views_script(), encoding="utf-8")
+        command = [sys.executable, "-m", "duckdb_cli", "-cmd", f".read '{script}'", *arguments]
+        process = subprocess.Popen(command)
+        previous = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C belongs to the shell
+        try:
+            return process.wait()
+        finally:
+            signal.signal(signal.SIGINT, previous)

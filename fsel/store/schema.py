@@ -1,0 +1,181 @@
+"""The stored tables, each with its grain and columns. The text becomes `COMMENT ON`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Table:
+    owner: str  # the first column: "source", "dataset" or "run"
+    comment: str
+    columns: dict[str, tuple[str, str]]  # name -> (type, comment)
+
+
+TEXT, INT, LONG, REAL = "varchar", "integer", "bigint", "double"
+
+NGRAM_TABLES = {1: "unigrams", 2: "bigrams", 3: "trigrams", 4: "fourgrams", 5: "fivegrams"}
+
+
+def word_columns(order: int) -> list[str]:
+    return ["word"] if order == 1 else [f"w{i + 1}" for i in range(order)]
+
+
+def _ngrams(order: int) -> Table:
+    words = {c: (TEXT, f"token {i + 1}, as written") for i, c in enumerate(word_columns(order))}
+    count = {"count": (LONG, "occurrences in the corpus")}
+    return Table("source", f"one row per distinct {order}-gram of a source", words | count)
+
+
+_SPLIT = {"split": (TEXT, "train, dev or test")}
+_SENTENCE = {"sentence": (INT, "number of the sentence, from 0, unique within the source")}
+_INSTANCE = {"instance": (INT, "row of the matrix, from 0")}
+_LABELS = {"labels": ("varchar[]", "every label, where there can be several")}
+_POINT = {
+    "model": (TEXT, "the classifier"),
+    "method": (TEXT, "the selection method; 'all' for no selection"),
+    "size": (TEXT, "the size asked for, such as k=200, p=0.001 or C=4"),
+    "k": (INT, "the number of features asked for, if the size is a number"),
+    "protocol": (TEXT, "where the fold comes from: random, grouped, test, or 'all' rows"),
+    "fold": (INT, "number of the fold, from 0"),
+}
+_FEATURE = {"feature": (INT, "column of the matrix, from 0"), "name": (TEXT, "its name")}
+
+TABLES: dict[str, Table] = {
+    **{name: _ngrams(order) for order, name in NGRAM_TABLES.items()},
+    "lexicon": Table(
+        "source",
+        "one row per word and label",
+        {
+            "word": (TEXT, "the word, as written"),
+            "label": (TEXT, "its class: noun, verb, adjective, adverb, ..."),
+        },
+    ),
+    "tokens": Table(
+        "source",
+        "one row per token of a corpus",
+        {
+            **_SPLIT,
+            **_SENTENCE,
+            "position": (INT, "place in the sentence, from 0"),
+            "form": (TEXT, "the token, unescaped"),
+            "lemma": (TEXT, "its dictionary form"),
+            "tag": (TEXT, "its tag in the corpus's own tag set"),
+            "kr": (TEXT, "its morphology as a KR code"),
+            "head": (INT, "position of its dependency head; -1 for the root"),
+            "relation": (TEXT, "its dependency relation"),
+            "chunk": (TEXT, "its chunk label"),
+        },
+    ),
+    "phrases": Table(
+        "source",
+        "one row per constituent of a tree",
+        {
+            **_SENTENCE,
+            "phrase": (INT, "number within the sentence, from 0, parents first"),
+            "label": (TEXT, "category, without function tags or indices"),
+            "first": (INT, "position of its first token"),
+            "last": (INT, "position of its last token"),
+            "parent": (INT, "the phrase above it; null for the top one"),
+        },
+    ),
+    "ratios": Table(
+        "dataset",
+        "one row per word, diagnostic word and side whose band is known",
+        {
+            "word": (TEXT, "the word being classified"),
+            "diagnostic": (TEXT, "the frequent word beside it"),
+            "side": (TEXT, "left if the diagnostic word comes first, else right"),
+            "count": (LONG, "count of the bigram; null if it is below the cut-off"),
+            "expected": (REAL, "the count if the two words were independent"),
+            "ratio": (REAL, "count / expected"),
+            "band": (TEXT, "typical (above 5), unlikely (below 0.2) or neutral"),
+        },
+    ),
+    "instances": Table(
+        "dataset",
+        "one row per row of a dataset's matrix",
+        {
+            **_INSTANCE,
+            "name": (TEXT, "the word, stem, token or document"),
+            "label": (TEXT, "its class; null in an any-of task"),
+            **_LABELS,
+            **_SPLIT,
+            "group": (TEXT, "instances of one group share a fold"),
+            **_SENTENCE,
+            "position": (INT, "place in the sentence, from 0"),
+        },
+    ),
+    "features": Table(
+        "dataset",
+        "one row per column of a dataset's matrix",
+        {**_FEATURE, "attribute": (TEXT, "the attribute that it is one value of, if any")},
+    ),
+    "matrix_rows": Table(
+        "dataset",
+        "one row per instance, with its non-zero cells as lists; `cells` unnests it",
+        {
+            **_INSTANCE,
+            "features": ("integer[]", "its columns, rising"),
+            "values": ("double[]", "their raw values; null if all are 1"),
+        },
+    ),
+    "ambiguous": Table(
+        "dataset",
+        "one row per treebank word with several tags; it serves only in a class's complement",
+        {
+            "name": (TEXT, "the word"),
+            **_LABELS,
+            "features": ("integer[]", "its columns, rising"),
+        },
+    ),
+    "runs": Table(
+        "run",
+        "one row per recorded run",
+        {
+            "command": (TEXT, "select, evaluate, sweep, compare or train"),
+            "dataset": (TEXT, "the dataset it ran on"),
+            "finished": (TEXT, "when, as ISO 8601 in UTC"),
+            "options": (TEXT, "its options, as JSON"),
+            "summary": (TEXT, "what --json printed"),
+        },
+    ),
+    "selections": Table(
+        "run",
+        "one row per feature kept by a method, size and fold",
+        {
+            **_POINT,
+            "rank": (INT, "1 for the best"),
+            **_FEATURE,
+            "score": (REAL, "what the method ranked it by"),
+        },
+    ),
+    "weights": Table(
+        "run",
+        "one row per feature and binary model of a fitted linear classifier",
+        {
+            **_POINT,
+            **_FEATURE,
+            "label": (TEXT, "the class that a positive weight speaks for"),
+            "weight": (REAL, "the weight; the row with a null feature holds the intercept"),
+        },
+    ),
+    "results": Table(
+        "run",
+        "one row per method, size and fold",
+        {
+            **_POINT,
+            "features": (INT, "the number of features used"),
+            **dict.fromkeys(("accuracy", "precision", "recall", "f1"), (REAL, "in percent")),
+        },
+    ),
+    "predictions": Table(
+        "run",
+        "one row per held-out instance, method and size",
+        {
+            **_POINT,
+            **_INSTANCE,
+            "name": (TEXT, "the instance's name"),
+            "label": (TEXT, "its true class"),
+            "predicted": (TEXT, "the class predicted"),
+        },
+    ),
+}

@@ -1,0 +1,152 @@
+"""A write: a private folder of new parts, invisible until the manifest names them."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from fsel import sql
+from fsel.errors import InputError
+from fsel.files import sync, token, write_text
+from fsel.store.catalog import Catalog, check_name
+from fsel.store.manifest import Entry, Manifest, Part, Piece
+
+if TYPE_CHECKING:
+    import polars as pl
+    from duckdb import DuckDBPyConnection
+
+LOCK = "running.lock"  # held while the write runs, so that `clean` spares it
+RESUME = "resume.key"  # present while an unfinished write can be taken up again
+SPILL = "spill"
+MEMORY_LIMIT = "2GB"  # beyond this, a write's queries spill to disk
+
+
+@dataclass(frozen=True)
+class Write:
+    folder: Path
+
+    @property
+    def id(self) -> str:
+        return self.folder.name
+
+    def new_file(self, table: str) -> Path:
+        # Never a fixed name: a task that a cluster runs twice must not write to one file twice.
+        return self.folder / f"{table}-{token()}.parquet"
+
+    def seal(self, file: Path) -> Part:
+        """Make a finished file durable, and describe it for the manifest."""
+        sync(file)
+        table = file.name.partition("-")[0]
+        return Part(table, f"parts/{self.id}/{file.name}", file.stat().st_size)
+
+    def file(self, part: Part) -> Path:
+        return self.folder / Path(part.path).name
+
+    def scan(self, parts: list[Part]) -> str:
+        """An SQL table function over parts of this write."""
+        return sql.read_parquet(sql.unglobbed(self.file(part)) for part in parts)
+
+    def frame(self, table: str, frame: "pl.DataFrame") -> Part:
+        with (file := self.new_file(table)).open("wb") as stream:
+            frame.write_parquet(stream, compression_level=1)
+        return self.seal(file)
+
+    def query(self, table: str, connection: "DuckDBPyConnection", query: str) -> Part:
+        file = self.new_file(table)
+        options = "format parquet, compression zstd, compression_level 1"
+        connection.execute(f"copy ({query}) to {sql.literal(file)} ({options})")
+        return self.seal(file)
+
+    def spilling(self, connection: "DuckDBPyConnection") -> "DuckDBPyConnection":
+        """Let `connection` work on more than fits in memory, inside this write's folder."""
+        spill = sql.literal(self.folder / SPILL)
+        return connection.execute(
+            f"set temp_directory = {spill}; set memory_limit = '{MEMORY_LIMIT}'"
+        )
+
+
+@contextmanager
+def writing(store: Catalog, resume_key: str | None = None) -> Iterator[Write]:
+    """Yield a write. On the way out, whatever the manifest does not name is deleted.
+
+    With a `resume_key`, an interrupted write stays on disk, and the next with that key gets it.
+    """
+    from filelock import FileLock
+
+    with store.locked() as manifest:
+        folder = _resumable(store, manifest, resume_key) or store.path / "parts" / token()
+        folder.mkdir(parents=True, exist_ok=True)
+        sync(folder.parent)
+        lock = FileLock(folder / LOCK)
+        lock.acquire()
+    keep = False
+    try:
+        if resume_key:
+            write_text(folder / RESUME, resume_key)
+        yield Write(folder)
+    except BaseException as error:
+        keep = not isinstance(error, InputError) and any(folder.glob("done-*.json"))
+        raise
+    finally:
+        with store.locked() as manifest:
+            lock.release()
+            if not keep:
+                _keep_only_named(store, manifest, folder)
+
+
+@contextmanager
+def committing(store: Catalog, write: Write) -> Iterator[Manifest]:
+    """Yield the manifest to add the write's parts to."""
+    sync(write.folder)
+    with store.editing() as manifest:
+        yield manifest
+
+
+def commit_dataset(
+    store: Catalog,
+    write: Write,
+    name: str,
+    parts: list[Part],
+    recipe: dict[str, Any],
+    inputs: dict[str, Entry],
+    facts: dict[str, Any],
+) -> dict[str, Any]:
+    """Publish a dataset, in place of any of that name, and return its description."""
+    versions = {source: entry.version for source, entry in inputs.items()}
+    pieces = {"matrix": Piece(write.id, parts, facts=facts)}
+    with committing(store, write) as manifest:
+        check_name(manifest, name, "dataset")
+        manifest.entries[name] = Entry("dataset", recipe["task"], pieces, recipe, versions)
+    return {"dataset": name, **facts}
+
+
+def is_running(folder: Path) -> bool:
+    from filelock import FileLock, Timeout
+
+    if not (folder / LOCK).exists():
+        return False
+    try:
+        with FileLock(folder / LOCK, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
+def _resumable(store: Catalog, manifest: Manifest, key: str | None) -> Path | None:
+    committed = {(store.path / part.path).parent for part in manifest.parts()}
+    for marker in (store.path / "parts").glob(f"*/{RESUME}") if key else ():
+        folder = marker.parent
+        if marker.read_text("utf-8") == key and folder not in committed and not is_running(folder):
+            return folder
+    return None
+
+
+def _keep_only_named(store: Catalog, manifest: Manifest, folder: Path) -> None:
+    named = {store.path / part.path for part in manifest.parts()}
+    shutil.rmtree(folder / SPILL, ignore_errors=True)
+    for file in set(folder.iterdir()) - named:
+        file.unlink()
+    if not any(folder.iterdir()):
+        folder.rmdir()
