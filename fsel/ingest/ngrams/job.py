@@ -1,0 +1,167 @@
+"""The unit of an n-gram ingest: one file to Parquet parts. Threads and clusters run the same."""
+
+import hashlib
+import json
+from collections import Counter
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from fsel.files import write_text
+from fsel.ingest.download import retrying
+from fsel.ingest.inputs import Advance, Input
+from fsel.ingest.ngrams.parse import ALL_YEARS, TAGGED_WORDS, Batch, Parser
+from fsel.ingest.sources import Tally
+from fsel.store.manifest import Part
+from fsel.store.schema import NGRAM_TABLES, word_columns
+from fsel.store.writes import Write
+
+
+@dataclass(frozen=True)
+class Filters:
+    years: tuple[int, int] = ALL_YEARS
+    lowercase: bool = False
+    min_count: int = 1
+    max_order: int = 5
+    # With these two, only n-grams that pair a diagnostic word with a vocabulary word are kept.
+    diagnostics: tuple[str, ...] = ()
+    vocabulary: tuple[str, ...] = ()
+
+
+@dataclass
+class Output:
+    """What one file gave for one order."""
+
+    order: int
+    cutoff: int | None  # the format's own
+    settled: bool  # no later summing or filtering is owed, as far as this file shows
+    part: Part | None = None
+    rows: int = 0
+    sum: int = 0
+    smallest: int = 1 << 62
+    first: list[str] = field(default_factory=list)
+    last: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Done:
+    fingerprint: str
+    outputs: list[Output]
+    tally: Tally
+
+
+def run(source: Input, filters: Filters, write: Write, advance: Advance | None = None) -> Done:
+    """Ingest one file, and leave a record that lets an interrupted run skip it."""
+    fingerprint = source.fingerprint
+    outputs, tally = retrying(lambda: _convert(source, filters, write, advance))
+    record = {"outputs": [asdict(output) for output in outputs], **tally.report()}
+    write_text(_record(write, fingerprint, filters), json.dumps(record))
+    return Done(fingerprint, outputs, tally)
+
+
+def finished(source: Input, write: Write, filters: Filters) -> Done | None:
+    """What an interrupted run made of `source`, if it got to its end."""
+    path = _record(write, source.fingerprint, filters)
+    if not path.exists():
+        return None
+    record = json.loads(path.read_bytes())
+    outputs = [Output(**{**o, "part": Part(**o["part"])}) for o in record["outputs"]]
+    if not all(output.part and write.file(output.part).exists() for output in outputs):
+        return None
+    return Done(source.fingerprint, outputs, Tally(record["kept"], Counter(record["dropped"])))
+
+
+def _record(write: Write, fingerprint: str, filters: Filters) -> Path:
+    digest = hashlib.sha256(f"{fingerprint!r} {filters}".encode()).hexdigest()
+    return write.folder / f"done-{digest[:12]}.json"
+
+
+def _convert(
+    source: Input, filters: Filters, write: Write, advance: Advance | None
+) -> tuple[list[Output], Tally]:
+    parser = Parser(source, filters.years)
+    needed = [pa.array(words, pa.string()) for words in (filters.diagnostics, filters.vocabulary)]
+    outputs: dict[int, Output] = {}
+    writers: dict[int, tuple[Path, pq.ParquetWriter]] = {}
+    with ExitStack() as stack:
+        # Compressing one batch overlaps with parsing the next.
+        background = ThreadPoolExecutor(1)
+        pending: Future[None] | None = None
+        try:
+            for batch in parser.batches(advance):
+                if batch.order > filters.max_order:
+                    parser.tally.drop("above --max-order", batch.lines.sum())
+                    continue
+                table = _filtered(batch, filters, needed, parser)
+                if batch.order not in outputs:
+                    # A list may repeat a key far apart, so its counts are judged once summed.
+                    owed = filters.lowercase or (
+                        filters.min_count > 1 and not parser.layout.published
+                    )
+                    cutoff = parser.layout.cutoff(batch.order)
+                    outputs[batch.order] = Output(batch.order, cutoff, settled=not owed)
+                    file = write.new_file(NGRAM_TABLES.get(batch.order, "tagged"))
+                    writers[batch.order] = file, stack.enter_context(_writer(file, table.schema))
+                _note(outputs[batch.order], batch, table)
+                if pending:
+                    pending.result()
+                pending = background.submit(writers[batch.order][1].write_table, table)
+            if pending:
+                pending.result()
+        finally:
+            background.shutdown()
+    for order, (file, _) in writers.items():
+        outputs[order].part = write.seal(file)
+    return list(outputs.values()), parser.tally
+
+
+def _filtered(batch: Batch, filters: Filters, needed: list[pa.Array], parser: Parser) -> pa.Table:
+    """The batch's rows that the filters keep; the others go into the parser's tally."""
+    words, keep = batch.words, np.ones(len(batch.counts), bool)
+
+    def drop(reason: str, rows: np.ndarray) -> None:
+        parser.tally.drop(reason, batch.lines[keep & rows].sum())
+        keep[rows] = False
+
+    if batch.order != TAGGED_WORDS:
+        if filters.lowercase or filters.diagnostics:
+            import pyarrow.compute as pc
+        if filters.lowercase:
+            words = [pc.utf8_lower(column) for column in words]
+        elif filters.min_count > 1 and parser.layout.published:
+            drop("below --min-count", batch.counts < filters.min_count)
+        if filters.diagnostics and batch.order == 2:
+            (d1, d2), (v1, v2) = ([pc.is_in(w, each) for w in words] for each in needed)
+            wanted = pc.or_(pc.and_(d1, v2), pc.and_(v1, d2))
+            drop("not needed for POS features", ~wanted.to_numpy(zero_copy_only=False))
+        parser.tally.kept += int(batch.lines.sum(where=keep))
+    counts = pa.Array.from_buffers(pa.int64(), len(keep), [None, pa.py_buffer(batch.counts)])
+    table = pa.Table.from_arrays([*words, counts], [*word_columns(abs(batch.order)), "count"])
+    return table if keep.all() else table.filter(keep)
+
+
+def _note(output: Output, batch: Batch, table: pa.Table) -> None:
+    # Python orders text by code point, which is also the order of its UTF-8 bytes.
+    output.settled &= batch.rising and output.last < batch.key(0)
+    output.first, output.last = output.first or batch.key(0), batch.key(-1)
+    output.rows += table.num_rows
+    output.sum += int(batch.counts.sum())  # of all rows: a filter must not shrink the total
+    output.smallest = min(output.smallest, int(batch.counts.min()))
+
+
+def _writer(file: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    first = schema.names[:1]  # sorted, so it repeats, and its range finds a word's row groups
+    return pq.ParquetWriter(
+        file,
+        schema,
+        compression="zstd",
+        compression_level=1,
+        use_dictionary=first if len(schema) > 2 else False,
+        write_statistics=first,
+        write_batch_size=1 << 14,
+    )

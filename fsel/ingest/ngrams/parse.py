@@ -1,0 +1,139 @@
+"""One n-gram file to batches of rows, with every line accounted for."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from fsel.errors import InputError
+from fsel.ingest.inputs import Advance, Input
+from fsel.ingest.ngrams import scan
+from fsel.ingest.ngrams.layouts import Layout, sniff
+from fsel.ingest.sources import Tally
+from fsel.store.schema import NGRAM_TABLES
+
+ALL_YEARS = (0, 9999)
+TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
+
+_FAULTS = {
+    scan.NO_COUNT: "the count is missing. A line is an n-gram, a separator and a count",
+    scan.BAD_COUNT: "the count must be last, and a whole number of at most 17 digits, "
+    "without a sign, a point or thousands separators",
+    scan.NO_WORDS: "there is a count but no n-gram",
+    scan.BAD_YEARS: "the years and counts do not follow the layout of the file's other lines",
+}
+
+
+@dataclass(frozen=True)
+class Batch:
+    order: int
+    words: list[pa.Array]
+    counts: np.ndarray
+    lines: np.ndarray  # how many lines each row sums
+    rising: bool
+
+    def key(self, row: int) -> list[str]:
+        return [column[row].as_py() for column in self.words]
+
+    def without_first(self) -> "Batch":
+        words = [column[1:] for column in self.words]
+        return Batch(self.order, words, self.counts[1:], self.lines[1:], self.rising)
+
+
+@dataclass
+class Parser:
+    source: Input
+    years: tuple[int, int] = ALL_YEARS
+    tally: Tally = field(default_factory=Tally)  # the caller counts the rows that it keeps
+    layout: Layout = field(default_factory=Layout)
+    _line: int = 1
+    _orders: Counter[int] = field(default_factory=Counter)
+    _first_line_of: dict[int, int] = field(default_factory=dict)
+
+    def batches(self, advance: Advance | None = None) -> Iterator[Batch]:
+        """The file's rows. One n-gram's adjacent lines are one row, even across chunks."""
+        held: dict[int, Batch] = {}
+        for number, chunk in enumerate(self.source.chunks(advance)):
+            if not chunk.isascii() or b"\0" in chunk:
+                self.source.decode(chunk, self._line)
+            if number == 0:
+                chunk = self._start(chunk)
+            for batch in self._parse(chunk):
+                if (last := held.get(batch.order)) and last.key(-1) == batch.key(0):
+                    last.counts[-1] += batch.counts[0]
+                    last.lines[-1] += batch.lines[0]
+                    batch = batch.without_first()
+                if len(batch.counts):
+                    if last:
+                        yield last
+                    held[batch.order] = batch
+        self._check_orders(finished=True)
+        yield from held.values()
+
+    def _start(self, chunk: bytes) -> bytes:
+        self.layout = sniff(self.source, chunk)
+        if self.years != ALL_YEARS and self.layout.kind == scan.COUNT_LIST:
+            raise InputError(self.source, None, "this file has no years. Leave out --years.")
+        self.tally.drop("title or header", self.layout.skip)
+        self._line += self.layout.skip
+        head = chunk[: 1 << 20].splitlines(keepends=True)[: self.layout.skip]
+        return chunk[sum(map(len, head)) :]
+
+    def _parse(self, chunk: bytes) -> Iterator[Batch]:
+        chunk, separator = self.layout.plain(chunk)
+        if not chunk.endswith(b"\n"):
+            chunk += b"\n" * bool(chunk)
+        text = np.frombuffer(chunk, np.uint8)
+        rows, lines, empty, zero, fault, place = scan.split_lines(
+            text, self.layout.kind, ord(separator), *self.years
+        )
+        if fault:
+            raise self._error(chunk, place, _FAULTS[fault])
+        self.tally.drop("empty", empty)
+        self.tally.drop("zero count" if self.years == ALL_YEARS else "outside the years", zero)
+        orders = scan.classify(text, rows, self.layout.tags)
+        uniform = len(orders) and orders.min() == orders.max()
+        for order in map(int, orders[:1] if uniform else np.unique(orders)):
+            chosen = rows if uniform else rows[orders == order]
+            if abs(order) not in NGRAM_TABLES:
+                raise self._error(chunk, chosen[0, 0], "an n-gram has from one to five words")
+            if abs(order) not in self._first_line_of:
+                first = rows[np.argmax(np.abs(orders) == abs(order)), 0]
+                self._first_line_of[abs(order)] = self._line_at(chunk, first)
+            self._orders[abs(order)] += len(chosen)
+            if order < 0:
+                self.tally.drop("tagged repeat", chosen[:, 3].sum())
+            if order >= TAGGED_WORDS:
+                yield _batch(text, chosen, order)
+        self._line += lines
+        self._check_orders(finished=False)
+
+    def _check_orders(self, finished: bool) -> None:
+        """Only a list in SRILM's manner mixes orders; elsewhere an odd line is a broken one."""
+        if len(self._orders) < 2:
+            return
+        first, *others = sorted(self._first_line_of, key=self._first_line_of.__getitem__)
+        rare = finished and self._orders[first] > 0.9 * self._orders.total()
+        if self.layout.published or first != 1 or rare:
+            usual = self._orders.most_common(1)[0][0]
+            odd = others[0] if usual == first else first
+            problem = f"a {odd}-gram in a file of {usual}-grams. Check the spaces in this line."
+            raise InputError(self.source, self._first_line_of[odd], problem)
+
+    def _line_at(self, chunk: bytes, place: int) -> int:
+        return self._line + len(chunk[:place].splitlines())
+
+    def _error(self, chunk: bytes, place: int, problem: str) -> InputError:
+        line = chunk[place : place + 60].splitlines()[0].decode(errors="ignore")
+        return InputError(self.source, self._line_at(chunk, place), f"{problem}: {line!r}")
+
+
+def _batch(text: np.ndarray, rows: np.ndarray, order: int) -> Batch:
+    offsets, data, rising = scan.gather(text, rows, abs(order))
+    words = [
+        pa.StringArray.from_buffers(len(rows), pa.py_buffer(ends), pa.py_buffer(column[: ends[-1]]))
+        for ends, column in zip(offsets, data, strict=True)
+    ]
+    return Batch(order, words, rows[:, 2].copy(), rows[:, 3].copy(), rising)

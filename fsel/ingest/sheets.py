@@ -1,0 +1,198 @@
+"""Delimited text and JSON records as people save them, read into rows of cells."""
+
+import csv
+import json
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from fsel.errors import InputError
+from fsel.ingest.inputs import MAX_LINE, Input
+from fsel.ingest.sources import Tally
+from fsel.progress import log
+
+SEPARATORS = "\t;,|"
+SAMPLE = 200  # rows that the separator is chosen on
+
+Row = tuple[int, list[str]]  # first line, cells
+
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+
+csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows of equal width, from the header (if there is one) down. Cells are trimmed."""
+
+    source: Input
+    rows: list[Row]
+
+    @property
+    def header(self) -> list[str]:
+        return self.rows[0][1]
+
+    def column(self, names: Collection[str]) -> int | None:
+        """The place of the first of `names` that the header has, in any letter case."""
+        keys = [header_key(cell) for cell in self.header]
+        for name in map(header_key, names):
+            if keys.count(name) > 1:
+                raise InputError(self.source, self.rows[0][0], f"two columns are called {name!r}.")
+            if name in keys:
+                return keys.index(name)
+        return None
+
+    def require(self, given: str | None, usual: Sequence[str], flag: str) -> int:
+        place = self.column([given] if given else usual)
+        if place is None:
+            raise InputError(
+                self.source,
+                self.rows[0][0],
+                f"no column is called {given or usual[0]!r}; the header has "
+                f"{', '.join(repr(cell[:30]) for cell in self.header[:12])}. Name one with {flag}.",
+            )
+        return place
+
+
+def header_key(cell: str) -> str:
+    return re.sub(r"[\s_\-]+", "", cell.casefold().lstrip("#")) or cell
+
+
+def unquote(cell: str) -> str:
+    """`cell` without its CSV quoting, if it is well-formed; else as it is."""
+    quoted = cell[:1] == '"' and _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def split_rows(source: Input, lines: list[str], tally: Tally) -> list[Row]:
+    """The rows that have something in them; the others are dropped in `tally`."""
+    declared = re.fullmatch(r'"?sep=(.)"?', lines[0], re.I) if lines else None
+    if declared:
+        lines = ["", *lines[1:]]
+    rows = _rows(source, lines, declared[1] if declared else find_separator(lines))
+    filled = [(line, cells) for line, cells in rows if any(cells)]
+    tally.drop("empty", len(rows) - len(filled))
+    if not filled:
+        raise InputError(source, None, "the file is empty.")
+    return filled
+
+
+def read_sheet(source: Input, lines: list[str], tally: Tally) -> Sheet:
+    """Read a table. Titles and empty rows are dropped in `tally`; the caller counts the rest."""
+    filled = split_rows(source, lines, tally)
+    start = _first_table_row(filled)
+    tally.drop("title", start)
+    width = max(len(trimmed(filled[start][1])), _usual_width(filled[start:]))
+    for line, cells in filled[start:]:
+        if len(cells) != width:
+            if any(cells[width:]):
+                problem = f"{len(trimmed(cells))} cells where the table has {width}"
+                raise InputError(source, line, f"{problem}. Quote cells that hold the separator.")
+            cells[:] = cells[:width] + [""] * (width - len(cells))
+    return Sheet(source, filled[start:])
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that cuts most rows into the same number of cells, two or more."""
+
+    def evenness(separator: str) -> float:
+        reader = csv.reader((f"{x}\n" for x in lines if x.strip()), delimiter=separator)
+        try:
+            widths = [len(cells) for cells in islice(reader, SAMPLE)]
+        except csv.Error:
+            return 0
+        if separator == "\t":  # tabs rarely come with quoting, and a lone quote would derail it
+            raw = [x.count("\t") + 1 for x in islice(filter(str.strip, lines), SAMPLE)]
+            return max(_share(widths), _share(raw))
+        return _share(widths)
+
+    scores = {separator: evenness(separator) for separator in SEPARATORS}
+    # A title row can favour a rarer mark by one row; near-ties go by the order of SEPARATORS.
+    return next(s for s in SEPARATORS if scores[s] >= 0.75 * max(scores.values()))
+
+
+def _share(widths: list[int]) -> float:
+    counts = Counter(width for width in widths if width > 1)
+    return max(counts.values(), default=0) / max(len(widths), 1)
+
+
+def _rows(source: Input, lines: list[str], separator: str) -> list[Row]:
+    if separator == "\t" and not any(_opens_a_cell(line) for line in lines if '"' in line):
+        return [
+            (number, [unquote(cell.strip()).strip() for cell in line.split("\t")])
+            for number, line in enumerate(lines, 1)
+        ]
+    reader = csv.reader(
+        (f"{x}\n" for x in lines), delimiter=separator, skipinitialspace=True, strict=True
+    )
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            rows.append((line, [cell.strip() for cell in cells]))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = f'broken quoting ({error}). Inside a quoted cell, write " as "".'
+        raise InputError(source, line, problem) from error
+    return rows
+
+
+def _opens_a_cell(line: str) -> bool:
+    """Whether a tab-separated line ends inside a quoted cell that the next line carries on."""
+    last = line.rpartition("\t")[2]
+    return last[:1] == '"' and len(last) > 1 and '"' not in last[1:].replace('""', "")
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def _usual_width(rows: list[Row]) -> int:
+    return Counter(len(trimmed(cells)) for _, cells in rows[:SAMPLE]).most_common(1)[0][0]
+
+
+def _first_table_row(rows: list[Row]) -> int:
+    """Skip titles: leading rows with one cell, or under half of the usual number."""
+    width = _usual_width(rows)
+    for place, (_, cells) in enumerate(rows[:20]):
+        if sum(map(bool, cells)) >= max(min(2, width), (width + 1) // 2):
+            return place
+    return 0
+
+
+def is_json(source: Input, lines: list[str]) -> bool:
+    first = next((line.lstrip() for line in lines if line.strip()), "")
+    return source.name.endswith((".json", ".jsonl", ".ndjson")) or first.startswith(('{"', "[{"))
+
+
+def json_values(source: Input, lines: list[str]) -> Iterator[tuple[int, Any]]:
+    """Each top-level JSON value with its line: one for a document, many for JSON Lines."""
+    text, at, line = "\n".join(lines), 0, 1
+    decoder, gap = json.JSONDecoder(), re.compile(r"\s*")
+    while (start := gap.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", at, start)
+        try:
+            value, at = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            problem = f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
+            raise InputError(source, getattr(error, "lineno", line), problem) from error
+        yield line, value
+        line += text.count("\n", start, at)
+
+
+def one_spelling(values: Iterable[str], what: str) -> dict[str, str]:
+    """Map values that differ only in letter case or spacing to their commonest spelling."""
+    counts = Counter(values)
+    usual: dict[str, str] = {}
+    mapping = {
+        value: usual.setdefault(" ".join(value.casefold().split()), value)
+        for value in sorted(counts, key=lambda v: (-counts[v], v.swapcase()))
+    }
+    if merged := [f"{value!r} as {to!r}" for value, to in mapping.items() if value != to]:
+        log.info("Read %s %s%s.", what, ", ".join(merged[:3]), ", ..." * (len(merged) > 3))
+    return mapping

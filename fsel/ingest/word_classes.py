@@ -1,0 +1,46 @@
+"""The many ways that word lists write a part of speech."""
+
+import re
+
+# The first spelling is the label that the store gets.
+_SPELLINGS = [
+    "noun; n; nouns; subst",
+    "verb; v; u; verbs; vb; vt; vi; v.t; v.i; phrasal verb; phr v",
+    "adjective; a; s; j; adj; adjectives",
+    "adverb; r; adv; adverbs",
+    "preposition; p; prep; adp",
+    "pronoun; pron",
+    "conjunction; c; conj",
+    "determiner; det",
+    "predeterminer; predet",
+    "article; art; definite article; indefinite article",
+    "auxiliary; aux; auxiliary verb; auxiliary v",
+    "modal; modal verb; modal v",
+    "interjection; interj; intj; exclamation; exclam",
+    "number; num; numeral; ordinal number",
+    "particle; prt",
+    "function; g",
+]
+NAMES = {s: line.partition(";")[0] for line in _SPELLINGS for s in line.split("; ")}
+
+# Longman's codes are written together: `AAv` is an adjective and an adverb.
+_CODES = {"Av": "adverb", "Pn": "pronoun", "Pd": "predeterminer"}
+_CODE = re.compile("Av|Pn|Pd|[ANVPCDGU]")
+FOUR_CLASSES = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}  # Penn tags' starts
+
+
+def classes(label: str, d_means: str) -> list[str] | None:
+    """The word classes that one label stands for; None if it is not a known spelling."""
+    key = label.strip(" .()").casefold()
+    if key in NAMES or key == "d":
+        return [NAMES.get(key, d_means)]
+    codes = _CODE.findall(label)
+    if codes and "".join(codes) == label and len(set(codes)) == len(codes):
+        return [_CODES.get(code) or NAMES.get(code.lower(), d_means) for code in codes]
+    return None
+
+
+def meaning_of_d(labels: set[str]) -> str:
+    """`D` is a determiner in a list that writes the adverb some other way; else the adverb."""
+    other_adverb = any("adverb" in (classes(label, "") or ()) for label in labels)
+    return "determiner" if other_adverb else "adverb"
