@@ -1,0 +1,249 @@
+"""Part of speech from context: how each word's bigrams with frequent words compare with chance.
+
+All of it is SQL, so that this command loads DuckDB and nothing else.
+"""
+
+from typing import TYPE_CHECKING, Any
+
+from fsel import sql
+from fsel.errors import FselError, check_choice
+from fsel.ingest.word_classes import FOUR_CLASSES
+from fsel.progress import log
+from fsel.sql import literal
+from fsel.store.catalog import Catalog, check_name
+from fsel.store.manifest import Entry
+from fsel.store.writes import commit_dataset, writing
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+    from fsel.dataset import Dataset
+    from fsel.ingest.inputs import Paths
+    from fsel.models.file import Model
+
+BANDS = ("typical", "neutral", "unlikely")
+MAX_DIAGNOSTICS = 100_000
+FEATURE_NAME = "side || ':' || diagnostic || ':' || band"
+_TABLES = ("unigrams", "bigrams", "lexicon", "tokens")
+
+
+def features_pos(
+    store: Catalog,
+    *,
+    name: str | None = None,
+    ngrams: str | None = None,
+    labels: str | None = None,
+    narrow: bool = False,
+    drop_band: str | None = None,
+    four_classes: bool = False,
+    diagnostics: int = 350,
+    vocabulary: int = 100_000,
+) -> dict[str, Any]:
+    """Build the part-of-speech dataset from n-grams and a word list or treebank."""
+    if drop_band:
+        check_choice("--drop-band", drop_band, BANDS)
+    if not 0 < diagnostics <= MAX_DIAGNOSTICS or vocabulary < 1:
+        raise FselError(f"--diagnostics is from 1 to {MAX_DIAGNOSTICS:,}; --vocabulary 1 or more.")
+    dropped = {drop_band, "typical" if narrow else None}
+    name = name or ("pos-narrow" if narrow else f"pos-no-{drop_band}" if drop_band else "pos")
+    check_name(store.manifest(), name, "dataset")
+    ngrams = store.source_with(["bigrams"], ngrams, "--ngrams", "fsel ingest ngrams")
+    labels = labels or ("ldv" if "ldv" in store.manifest().entries else None)
+    labels = store.source_with(["lexicon", "tokens"], labels, "--labels", "fsel ingest ldv")
+    inputs = {source: store.entry(source) for source in (ngrams, labels)}
+    check_filter(ngrams, inputs[ngrams], diagnostics, vocabulary)
+    treebank = not inputs[labels].parts("lexicon")
+    bands = [band for band in BANDS if band not in dropped]
+
+    with writing(store) as write, write.spilling(store.connect(inputs, _TABLES)) as db:
+        db.execute(_labels(labels, treebank, four_classes, _is_lower(inputs[ngrams])))
+        db.execute(_words(ngrams, diagnostics, vocabulary, treebank, four_classes))
+        make_ratios(db, ngrams, inputs[ngrams])
+        db.execute(_matrix(bands))
+        facts = _facts(db, ngrams, labels, vocabulary)
+        single = "from word_rows where single order by instance"
+        described = "word as name, labels[1] as label, 'train' as split"
+        queries = {
+            "instances": f"select instance, {described} {single}",
+            "matrix_rows": f"select instance, features {single}",
+            "features": "select feature, name from columns order by feature",
+            "ratios": "select * from ratios semi join (from word_rows where single) using (word)",
+        }
+        if treebank:
+            queries["ambiguous"] = (
+                "select word as name, labels, features from word_rows where not single order by 1"
+            )
+        parts = [write.query(table, db, query) for table, query in queries.items()]
+        recipe = {"task": "pos", "ngrams": ngrams, "bands": bands, "vocabulary": vocabulary}
+        recipe["lowercase"] = _is_lower(inputs[ngrams])
+        recipe["total"] = inputs[ngrams].params["total"]
+        return commit_dataset(store, write, name, parts, recipe, inputs, facts)
+
+
+def make_ratios(db: "DuckDBPyConnection", ngrams: str, source: Entry) -> None:
+    """Make the table `ratios` from the tables `words` and `diagnostics`."""
+    total, cutoff = (literal(source.params[key]) for key in ("total", "cutoff"))
+    db.execute(
+        f"""{sql.text("word_ratios")}
+        create table ratios as from word_ratios(
+            {literal(ngrams)}, 'words', 'diagnostics', {total}::bigint, {cutoff}::bigint
+        )"""
+    )
+
+
+def check_filter(name: str, source: Entry, diagnostics: int, vocabulary: int) -> None:
+    """Refuse to take a bigram for rare when the ingest may have left it out."""
+    if "unigrams" not in source.pieces:
+        raise FselError(f"The source {name!r} has no unigrams. Add them with `fsel ingest ngrams`.")
+    if kept := source.pieces["bigrams"].facts.get("only_pos"):
+        most = kept["limits"]
+        if kept["unigrams"] != source.pieces["unigrams"].files:
+            raise FselError(
+                f"The bigrams of {name!r} were filtered by other unigrams. Ingest them again."
+            )
+        if diagnostics > most[0] or vocabulary > most[1]:
+            raise FselError(
+                f"{name!r} was ingested with --only-pos for {most[0]} diagnostic words and a "
+                f"vocabulary of {most[1]}. Stay within those, or ingest it again with more."
+            )
+
+
+def featurise(store: Catalog, model: "Model", inputs: "Paths", encoding: str) -> "Dataset":
+    """The dataset of new words, from the store's n-grams."""
+    import polars as pl
+
+    from fsel.features.cells import from_cells
+    from fsel.ingest.items import read_items
+
+    recipe, names, words = model.recipe, model.names, read_items(inputs, encoding, "word")
+    ngrams = store.source_with(["bigrams"], recipe["ngrams"], "--store", "fsel ingest ngrams")
+    source = store.entry(ngrams)
+    check_filter(ngrams, source, 0, 0)
+    if source.params["total"] != recipe["total"]:
+        log.warning("The n-grams in %r are not those that the model was trained on.", ngrams)
+    asked = pl.DataFrame({"name": words}, {"name": pl.String})
+    asked = asked.with_columns(
+        word=pl.col.name.str.to_lowercase() if recipe["lowercase"] else "name"
+    )
+    beside = sorted({name.partition(":")[2].rpartition(":")[0] for name in names})
+    only_pos = source.pieces["bigrams"].facts.get("only_pos")
+    limit = f"order by count desc, word limit {only_pos['limits'][1]}" if only_pos else ""
+    with store.connect({ngrams: source}, _TABLES[:2]) as db:
+        db.register("asked", asked)
+        db.execute(f"""
+            create view known as select word, count from unigrams {limit};
+            create table words as from known semi join asked using (word);
+            create table diagnostics as
+                from known semi join unnest({literal(beside)}::text[]) t(word) using (word);
+        """)
+        make_ratios(db, ngrams, source)
+        cells = db.sql(f"select word, {FEATURE_NAME} as feature from ratios").pl()
+    cells = asked.with_row_index("row").join(cells, on="word")
+    # A word with no known band is no evidence for anything; the intercept would decide for it.
+    instances = asked.select("name", known=pl.col.word.is_in(cells["word"].implode()))
+    return from_cells(instances, cells, recipe)
+
+
+def _is_lower(ngrams: Entry) -> bool:
+    return bool(ngrams.params.get("sample") or ngrams.pieces["bigrams"].facts["lowercase"])
+
+
+def _labels(source: str, treebank: bool, four_classes: bool, lowercase: bool) -> str:
+    pairs = "select word, label from lexicon"
+    if treebank:  # a token tagged VBG|NN is both
+        pairs = "select form as word, unnest(string_split(tag, '|')) as label from tokens"
+    starts = " ".join(f"when {literal(tag)} then {literal(to)}" for tag, to in FOUR_CLASSES.items())
+    universal = "case label when 'ADJ' then 'JJ' when 'ADV' then 'RB' when 'VERB' then 'VB' "
+    universal += "when 'NOUN' then 'NN' when 'PROPN' then 'NN' else label[:2] end"
+    label = f"case {universal} {starts} else label end" if four_classes else "label"
+    return f"""
+        create table labelled as
+        select
+            {"lower(word)" if lowercase else "word"} as word,
+            list_sort(list_distinct(list({label}))) as labels
+        from ({pairs} where source = {literal(source)})
+        where label is not null
+        group by 1;
+    """
+
+
+def _words(ngrams: str, diagnostics: int, vocabulary: int, treebank: bool, four: bool) -> str:
+    wanted = f"labels[1] in {literal(list(FOUR_CLASSES.values()))}" if four else "true"
+    return f"""
+        create table frequent as
+        select word, count, row_number() over (order by count desc, word) as rank
+        from (
+            from unigrams where source = {literal(ngrams)}
+            order by count desc, word limit {max(diagnostics, vocabulary)}
+        );
+        create table diagnostics as from frequent where rank <= {diagnostics};
+        create table candidates as
+        select word, count, labels, len(labels) = 1 as one_label, one_label and {wanted} as single
+        from labelled left join (from frequent where rank <= {vocabulary}) using (word);
+        create table words as from candidates where count > 0 and (single or {treebank});
+    """
+
+
+def _matrix(bands: list[str]) -> str:
+    """Columns are numbered in name order. A word needs a band, even if that one is dropped."""
+    return f"""
+        create table columns as
+        select *, (row_number() over (order by name) - 1)::int as feature
+        from (
+            select word as diagnostic, side, band, {FEATURE_NAME} as name
+            from diagnostics, unnest(['left', 'right']) s(side), unnest({literal(bands)}) b(band)
+        );
+        create table word_rows as
+        select *, (row_number() over (partition by single order by word) - 1)::int as instance
+        from words inner join (
+            select
+                word,
+                count(*) as known,
+                coalesce(list_sort(list(feature) filter (feature is not null)), []) as features
+            from ratios left join columns using (diagnostic, side, band)
+            group by word
+        ) using (word);
+    """
+
+
+def _facts(db: "DuckDBPyConnection", ngrams: str, labels: str, vocabulary: int) -> dict[str, Any]:
+    [(several, other, rare, wanted, instances, cells, known, columns, contexts)] = db.execute("""
+        from (
+            select
+                count(*) filter (not one_label),
+                count(*) filter (one_label and not single),
+                count(*) filter (single and count is null),
+                count(*) filter (single and count > 0)
+            from candidates
+        ),
+        (select count(*), sum(len(features)), sum(known) from word_rows where single),
+        (select count(*) from columns),
+        (select 2 * count(*) from diagnostics)
+    """).fetchall()
+    reasons = {
+        "several labels": several,
+        "not one of the four classes": other,
+        f"not among the top {vocabulary:,} words": rare,
+        "no known band": wanted - instances,
+    }
+    lost = {reason: words for reason, words in reasons.items() if words}
+    if not instances:
+        why = "; ".join(f"{words:,} {reason}" for reason, words in lost.items()) or "no tags"
+        raise FselError(
+            f"No word of {labels!r} is left with {ngrams!r} ({why}). Check both sources."
+        )
+    coverage = known / (instances * contexts)
+    if coverage < 0.5:
+        log.info(
+            f"Only {coverage:.1%} of the word and context pairs have a band: the cut-off of "
+            f"{ngrams!r} leaves the rest unknown. Counts with a lower cut-off give better features."
+        )
+    sizes = "select labels[1], count(*) from word_rows where single group by 1 order by 2 desc, 1"
+    return {
+        "instances": instances,
+        "features": columns,
+        "cells": cells,
+        "coverage": coverage,
+        "labels": dict(db.execute(sizes).fetchall()),
+        "lost": lost,
+    }

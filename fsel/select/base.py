@@ -1,0 +1,38 @@
+"""What every method takes and gives, and the one rule for ties."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fsel.options import Size
+
+
+@dataclass(frozen=True)
+class Part:
+    """The rows to select on, and the sizes wanted from them."""
+
+    rows: np.ndarray  # mask
+    sizes: tuple[Size, ...]
+    columns: np.ndarray | None = None  # rising ids of the candidates; None for all
+
+
+@dataclass(frozen=True)
+class Selection:
+    columns: np.ndarray  # best first
+    scores: np.ndarray
+    C: float | None = None  # for L1, the value that gave it
+
+    def first(self, k: int) -> "Selection":
+        return Selection(self.columns[:k], self.scores[:k], self.C)
+
+
+def best(scores: np.ndarray, k: int, columns: np.ndarray | None = None) -> Selection:
+    """The `k` highest scores. Ties go to the lower column, and columns are in name order.
+
+    `scores` belong to `columns`, if those are given.
+    """
+    places = np.arange(len(scores))
+    if 0 < k < len(scores):
+        places = np.flatnonzero(scores >= np.sort(scores)[-k])
+    places = places[np.argsort(-scores[places], kind="stable")[:k]]
+    return Selection(places if columns is None else columns[places], scores[places])

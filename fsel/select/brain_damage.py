@@ -1,0 +1,68 @@
+"""Brain damage: fit with an L2 penalty, and keep the features with the largest weights."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fsel.errors import FselError
+from fsel.models.data import Data, fit_logistic
+from fsel.models.linear import CERTAIN, LinearModel
+from fsel.models.logistic import Fit
+from fsel.options import Ranking, Size
+from fsel.select.base import Part, Selection, best
+
+
+def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Selection]]:
+    wanted = [(p, C) for p, part in enumerate(parts) for C in dict.fromkeys(map(_C, part.sizes))]
+    fits = [Fit(parts[p].rows, C, parts[p].columns) for p, C in wanted]
+    models = fit_logistic(data, fits, "l2", ranking.rank_scheme)
+    merits = {
+        key: (model.columns, merit(_weights(model), ranking))
+        for key, model in zip(wanted, models, strict=True)
+    }
+    return [
+        [_keep(*merits[p, _C(size)], size, ranking) for size in part.sizes]
+        for p, part in enumerate(parts)
+    ]
+
+
+def merit(weights: np.ndarray, ranking: Ranking) -> np.ndarray:
+    """One score per feature from its weights in several binary models, (features, models).
+
+    For the rules that go by rank, the score is one over the rank.
+    """
+    size = np.abs(weights)
+    if ranking.rule in ("max", "average", "min"):
+        return {"max": np.max, "average": np.mean, "min": np.min}[ranking.rule](size, axis=1)
+    orders = np.argsort(-size, axis=0, kind="stable")
+    if ranking.rule == "balanced":
+        return 1 / _turns(orders)
+    ranks = np.argsort(orders, axis=0) + 1
+    return 1 / np.sort(ranks, axis=1)[:, min(ranking.votes, weights.shape[1]) - 1]
+
+
+def _turns(orders: np.ndarray) -> np.ndarray:
+    """The turn at which each feature goes, when each model in turn takes its best one left."""
+    queues = [iter(order.tolist()) for order in orders.T]
+    turns = [0] * len(orders)
+    for turn in range(len(orders)):
+        turns[next(j for j in queues[turn % len(queues)] if not turns[j])] = turn + 1
+    return np.array(turns)
+
+
+def _weights(model: LinearModel) -> np.ndarray:
+    """Without the models of a class that has no training row: they are all zero."""
+    fitted = np.abs(model.intercept) < CERTAIN
+    return model.weights[:, fitted] if fitted.any() else model.weights
+
+
+def _keep(columns: np.ndarray, scores: np.ndarray, size: Size, ranking: Ranking) -> Selection:
+    if size.top is None:
+        return best(scores, size.k or 0, columns)
+    if ranking.rule != "vote":
+        raise FselError("--top is for --rule vote. Use --k with the other rules.")
+    return best(scores, int((scores >= 1 / size.top).sum()), columns)
+
+
+def _C(size: Size) -> float:
+    return float(size.C or 1)

@@ -1,0 +1,101 @@
+"""Filters: a statistic of each feature's counts, computed by the SQL in `fsel/sql`."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from fsel import sql
+from fsel.errors import FselError
+from fsel.models.data import Data
+from fsel.options import Ranking, Size
+from fsel.select.base import Part, Selection, best
+from fsel.select.counts import class_counts, distinct
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+
+@dataclass(frozen=True)
+class Filter:
+    per_label: str  # SQL over a, b, c and d
+    combine: Callable[..., np.ndarray] = np.maximum
+    sums: bool = False  # a and b sum the cells' values, where the others count them
+
+
+FILTERS = {
+    "chi2": Filter("chi2(a, b, c, d)"),
+    "g2": Filter("g2(a, b, c, d)"),
+    "gain": Filter("gain_term(a, b, c, d)", np.add),
+    "chi2-sklearn": Filter(
+        "chi2_sklearn_term(a, (a + b) * (a + c) / (a + b + c + d))", np.add, True
+    ),
+}
+_ANY_OF_GAIN = Filter("gain(a, b, c, d)")
+
+
+def select(method: str, data: Data, parts: Sequence[Part], _: Ranking) -> list[list[Selection]]:
+    statistic = _ANY_OF_GAIN if method == "gain" and data.any_of else FILTERS[method]
+    if statistic.sums and data.x.nnz and data.x.data.min() < 0:
+        raise FselError("chi2-sklearn is for counts, but some cells are negative. Use chi2.")
+    counted = class_counts(data, [part.rows for part in parts], statistic.sums)
+    selections = []
+    with _connection().cursor() as cursor:
+        for part, counts in zip(parts, counted, strict=True):
+            counts = counts if part.columns is None else counts[:, part.columns]
+            scores = _scores(cursor, statistic, data, part.rows, counts)
+            sizes = [_how_many(cursor, scores, size) for size in part.sizes]
+            ranked = best(scores, max(sizes), part.columns)
+            selections.append([ranked.first(k) for k in sizes])
+    return selections
+
+
+@cache
+def _connection() -> "DuckDBPyConnection":
+    return sql.connect()
+
+
+def _scores(
+    cursor: "DuckDBPyConnection",
+    statistic: Filter,
+    data: Data,
+    rows: np.ndarray,
+    counts: np.ndarray,
+) -> np.ndarray:
+    sizes, n, present = data.class_sizes(rows), int(rows.sum()), counts[-1]
+    mirrored = data.n_classes == 2 and not data.any_of and statistic.combine is np.maximum
+    tables, places, offset = [], [], 0
+    for label in range(int(mirrored), data.n_classes):
+        kept, place = distinct(counts[label], present)
+        a = counts[label, kept].astype(np.float64 if statistic.sums else np.int64)
+        b = present[kept] - a
+        tables.append(np.stack([a, b, sizes[label] - a, n - sizes[label] - b]))
+        places.append((offset, place))
+        offset += len(kept)
+    values = _evaluate(
+        cursor, statistic.per_label, **dict(zip("abcd", np.hstack(tables), strict=True))
+    )
+    scores = np.zeros(len(present))
+    for offset, place in places:
+        statistic.combine(scores, values[offset:][place], out=scores)
+    return np.maximum(scores, 0, out=scores)
+
+
+def _how_many(cursor: "DuckDBPyConnection", scores: np.ndarray, size: Size) -> int:
+    if size.k is not None:
+        return size.k
+    if size.p is None:
+        return int((scores >= size.critical).sum())
+    values = np.unique(scores)
+    passing = values[_evaluate(cursor, "log10_p(x)", x=values) <= math.log10(size.p)]
+    return int((scores >= passing[0]).sum()) if len(passing) else 0
+
+
+def _evaluate(cursor: "DuckDBPyConnection", expression: str, **columns: np.ndarray) -> np.ndarray:
+    # Through the Arrow C stream both ways: the other routes import PyArrow's datasets and pandas.
+    cursor.register("counts", pl.DataFrame(columns).__arrow_c_stream__())
+    return cursor.execute(f"select {expression} as value from counts").fetchnumpy()["value"]

@@ -1,0 +1,17 @@
+"""The selection methods by name."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from fsel.models.data import Data
+from fsel.options import Ranking
+from fsel.select import brain_damage, filters, l1
+from fsel.select.base import Part, Selection
+
+Method = Callable[[Data, Sequence[Part], Ranking], list[list[Selection]]]
+
+METHODS: dict[str, Method] = {
+    **{name: partial(filters.select, name) for name in filters.FILTERS},
+    "bd": brain_damage.select,
+    "l1": l1.select,
+}
