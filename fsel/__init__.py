@@ -1,1 +1,29 @@
 """Feature selection for sparse language data, with SQL on top."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fsel.errors import FselError
+
+if TYPE_CHECKING:
+    from fsel.api import Store
+    from fsel.models.estimator import LogisticClassifier
+    from fsel.select.estimators import BrainDamageSelector, Chi2Selector, L1Selector
+
+__version__ = "0.1.0"
+__all__ = [
+    "BrainDamageSelector",
+    "Chi2Selector",
+    "FselError",
+    "L1Selector",
+    "LogisticClassifier",
+    "Store",
+]
+
+_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'fsel' has no attribute {name!r}")
+    return getattr(import_module(f"fsel.{_MODULES.get(name, 'select.estimators')}"), name)

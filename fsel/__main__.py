@@ -1,0 +1,3 @@
+from fsel.cli import main
+
+main()

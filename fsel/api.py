@@ -1,0 +1,55 @@
+"""`fsel.Store`: every command as a method."""
+
+from importlib import import_module
+from types import MethodType
+from typing import Any
+
+from fsel.store.catalog import Catalog
+
+
+class _Verb:
+    """A library function whose first parameter is the store, imported when it is first used.
+
+    So `import fsel` is instant, and each command loads only the libraries that it needs.
+    """
+
+    def __init__(self, module: str, function: str | None = None) -> None:
+        self.module, self.function = module, function
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.function = self.function or name
+
+    def __get__(self, store: Catalog | None, owner: type) -> Any:
+        function = getattr(import_module(f"fsel.{self.module}"), str(self.function))
+        return function if store is None else MethodType(function, store)
+
+
+class Store(Catalog):
+    """A folder of sources, datasets and runs. By default `$FSEL_STORE`, or `./fsel-store`.
+
+    The methods are the commands of `fsel`, with flags as keywords: `help(store.sweep)`.
+    """
+
+    ingest_ngrams = _Verb("ingest.ngrams.command")
+    ingest_ldv = _Verb("ingest.wordlists")
+    ingest_ptb = _Verb("ingest.ptb")
+
+    features_pos = _Verb("features.pos")
+    features_matrix = _Verb("features.matrix")
+
+    select = _Verb("evaluate.commands")
+    evaluate = _Verb("evaluate.commands")
+    compare = _Verb("evaluate.commands")
+    sweep = _Verb("evaluate.sweep")
+    train = _Verb("evaluate.train")
+    predict = _Verb("predict")
+    demo = _Verb("demo")
+
+    dataset = _Verb("store.datasets", "load")
+    export = _Verb("store.export")
+    sql = _Verb("store.query")
+    rows = _Verb("store.query")
+    shell = _Verb("store.query")
+    status = _Verb("store.upkeep")
+    remove = _Verb("store.upkeep")
+    clean = _Verb("store.upkeep")

@@ -1,0 +1,74 @@
+"""The `fsel` command. Each command parses, calls one method of `fsel.Store`, and prints."""
+
+import errno
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import fsel
+from fsel.cli import features, ingest, learn, present, store
+from fsel.cli.base import group, show_notes
+from fsel.errors import FselError
+
+app = group(
+    "Which few of your million sparse features matter, and what do you lose by dropping the "
+    "rest?\n\nStart with `fsel demo`. Data flows: ingest, features, then select or sweep."
+)
+app.add_typer(ingest.app, name="ingest")
+app.add_typer(features.app, name="features")
+for module in (learn, present, store):
+    app.add_typer(module.app)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"fsel {fsel.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    show_notes()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. A fault that the user can mend ends in one message, not a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(arguments, prog_name="fsel")
+    except BrokenPipeError:  # as in `fsel ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except Exception as error:
+        if (message := _message(error)) is None:
+            raise
+        print(f"Error: {message}", file=sys.stderr)
+        sys.exit(1)
+
+
+def _message(error: Exception) -> str | None:
+    if isinstance(error, FselError):
+        return str(error)
+    duckdb, polars = sys.modules.get("duckdb"), sys.modules.get("polars")
+    if isinstance(error, MemoryError) or (
+        duckdb and isinstance(error, duckdb.OutOfMemoryException)
+    ):
+        return "Out of memory. The store is as it was; try with fewer rows or features."
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The disk is full. The store is as it was: free some space (`fsel clean`) and retry."
+    engine_io = (duckdb and isinstance(error, duckdb.IOException)) or (
+        polars
+        and isinstance(error, polars.exceptions.ComputeError)
+        and isinstance(error.__cause__, OSError)
+    )
+    if isinstance(error, OSError) or engine_io:
+        return f"{error}. Check the path, its permissions and the free space."
+    return None

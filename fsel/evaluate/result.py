@@ -1,0 +1,211 @@
+"""What a run gives back: a summary, and the tables that the store records."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fsel.evaluate.engine import Point
+from fsel.evaluate.folds import Fold
+from fsel.evaluate.metrics import MEASURES
+from fsel.evaluate.scores import Scored
+from fsel.evaluate.task import Task
+from fsel.models.classifier import AnyOf, Weighted
+from fsel.models.linear import LinearModel, class_pairs
+from fsel.select.base import Selection
+from fsel.store.schema import TABLES
+
+MOST_WEIGHTS = 20_000  # features of one model that `weights` lists: the heaviest
+
+_TYPES = {"varchar": pl.String, "integer": pl.Int32, "double": pl.Float64}
+Block = tuple[Point, Fold, dict[str, np.ndarray]]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """What a point came to on one fold's training rows."""
+
+    point: Point
+    fold: Fold
+    selection: Selection | None
+    model: object | None
+
+
+@dataclass(frozen=True, eq=False)
+class Result(Mapping[str, Any]):
+    """The keys that `--json` prints, as a mapping, and the run's tables as Polars frames."""
+
+    summary: dict[str, Any]
+    task: Task = field(repr=False)
+    scored: Sequence[Scored] = field(default=(), repr=False)
+    final: Sequence[Fitted] = field(default=(), repr=False)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.summary[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.summary)
+
+    def __len__(self) -> int:
+        return len(self.summary)
+
+    @property
+    def points(self) -> pl.DataFrame:
+        """A sweep's points, or a comparison's models."""
+        rows = self.summary.get("points") or self.summary.get("models") or [self.summary]
+        flat = [{k: v for k, v in row.items() if not isinstance(v, list | dict)} for row in rows]
+        return pl.DataFrame(flat, infer_schema_length=None)
+
+    @cached_property
+    def results(self) -> pl.DataFrame:
+        """Scores on each fold."""
+        return self._frame(
+            "results",
+            [
+                (
+                    each.point,
+                    fold,
+                    {"features": np.array([outcome.features])}
+                    | {m: each.by_fold[m][f : f + 1] for m in MEASURES},
+                )
+                for each in self.scored
+                for f, (fold, outcome) in enumerate(zip(each.folds, each.outcomes, strict=True))
+            ],
+        )
+
+    @cached_property
+    def selections(self) -> pl.DataFrame:
+        """The features kept on each fold, by rank."""
+        return self._frame(
+            "selections",
+            [
+                (
+                    each.point,
+                    each.fold,
+                    {
+                        "rank": np.arange(len(kept.columns)) + 1,
+                        "feature": kept.columns,
+                        "score": kept.scores,
+                    },
+                )
+                for each in self._fitted()
+                if (kept := each.selection)
+            ],
+        )
+
+    @property
+    def stability(self) -> pl.DataFrame:
+        """How many folds chose each feature, and its mean rank where it was chosen."""
+        keys = ["model", "method", "size", "protocol", "name"]
+        chosen = self.selections.group_by(keys).agg(folds=pl.len(), rank=pl.col("rank").mean())
+        return chosen.sort(*keys[:-1], -pl.col.folds.cast(int), "rank", "name")
+
+    @cached_property
+    def weights(self) -> pl.DataFrame:
+        """The weights of each linear model. A null feature is the intercept."""
+        blocks: list[Block] = []
+        names: dict[str, int] = {}
+        for each in self._fitted():
+            for model, columns, labels in _linear(each.model, self.task.classes):
+                kept = np.arange(len(columns))
+                if len(kept) > MOST_WEIGHTS:
+                    kept = np.argpartition(-np.abs(model.weights).max(axis=1), MOST_WEIGHTS)[
+                        :MOST_WEIGHTS
+                    ]
+                codes = [names.setdefault(label, len(names)) for label in labels]
+                block = {
+                    "feature": np.repeat(np.append(columns[kept], -1), len(labels)),
+                    "label": np.tile(codes, len(kept) + 1),
+                    "weight": np.append(model.weights[kept], model.intercept),
+                }
+                blocks.append((each.point, each.fold, block))
+        return self._frame("weights", blocks, pl.Series(list(names), dtype=pl.String))
+
+    @cached_property
+    def predictions(self) -> pl.DataFrame:
+        """The class predicted for each held-out instance."""
+        task, names = self.task, {name: code for code, name in enumerate(self.task.classes)}
+
+        def codes(y: np.ndarray) -> np.ndarray:
+            if y.ndim == 1:
+                return y
+            sets, places = np.unique(y, axis=0, return_inverse=True)
+            joined = (", ".join(np.array(task.classes)[row]) for row in sets)
+            return np.array([names.setdefault(text, len(names)) for text in joined])[places]
+
+        gold = codes(task.y)
+        blocks = [
+            (
+                each.point,
+                fold,
+                {
+                    "row": np.flatnonzero(fold.test),
+                    "label": gold[fold.test],
+                    "predicted": codes(outcome.predicted),
+                },
+            )
+            for each in self.scored
+            for fold, outcome in zip(each.folds, each.outcomes, strict=True)
+        ]
+        return self._frame("predictions", blocks, pl.Series(list(names), dtype=pl.String))
+
+    def _fitted(self) -> Iterator[Fitted]:
+        yield from self.final
+        for each in self.scored:
+            for fold, outcome in zip(each.folds, each.outcomes, strict=True):
+                yield Fitted(each.point, fold, outcome.selection, outcome.model)
+
+    def _frame(
+        self, table: str, blocks: list[Block], labels: pl.Series | None = None
+    ) -> pl.DataFrame:
+        """Join the blocks, repeat each one's point and fold beside it, and put names to codes."""
+        schema = {name: _TYPES[kind] for name, (kind, _) in TABLES[table].columns.items()}
+        if not blocks:
+            return pl.DataFrame(schema=schema)
+        heads = [
+            (p.learner.model, p.method, str(p.size), p.size.k, f.protocol, f.number)
+            for p, f, _ in blocks
+        ]
+        columns = {
+            name: np.concatenate([block[name] for *_, block in blocks]) for name in blocks[0][2]
+        }
+        lengths = [len(next(iter(block.values()))) for *_, block in blocks]
+        frame = pl.DataFrame(heads, dict(list(schema.items())[:6]), orient="row")
+        frame = frame[np.repeat(np.arange(len(blocks)), lengths)].hstack(pl.DataFrame(columns))
+        dataset = self.task.dataset
+        if "feature" in frame:
+            frame = frame.with_columns(pl.col.feature.replace(-1, None))
+            frame = frame.with_columns(name=dataset.names.gather(frame["feature"]))
+        if "row" in frame:
+            frame = frame.hstack(dataset.instances.select("instance", "name")[columns["row"]])
+        if labels is not None:
+            frame = frame.with_columns(
+                labels.gather(frame[c]).alias(c) for c in ("label", "predicted") if c in frame
+            )
+        return frame.select(pl.col(name).cast(kind) for name, kind in schema.items())
+
+
+def _linear(
+    model: object, classes: list[str], columns: np.ndarray | None = None
+) -> Iterator[tuple[LinearModel, np.ndarray, list[str]]]:
+    """The linear models inside `model`, with their columns and what each weight speaks for."""
+    if isinstance(model, LinearModel):
+        labels = classes
+        if len(model.intercept) == 1:
+            labels = classes[-1:]
+        elif model.scheme == "ovo":
+            labels = [
+                f"{classes[b]} vs {classes[a]}"
+                for a, b in zip(*class_pairs(len(classes)), strict=True)
+            ]
+        yield model, model.columns if columns is None else columns[model.columns], labels
+    elif isinstance(model, AnyOf):
+        for member, label in zip(model.members, classes, strict=True):
+            yield from _linear(member, [label], columns)
+    elif inner := getattr(model, "inner", None):
+        yield from _linear(
+            inner, classes, model.columns if isinstance(model, Weighted) else columns
+        )

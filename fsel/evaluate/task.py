@@ -1,0 +1,161 @@
+"""A task: the rows and classes of a dataset that a run is about."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from fsel.dataset import Dataset
+from fsel.errors import FselError
+from fsel.models.data import Data
+from fsel.options import Rows, listed
+from fsel.progress import log
+
+REST = "rest"
+
+
+@dataclass(frozen=True)
+class Task:
+    dataset: Dataset
+    y: np.ndarray
+    classes: list[str]  # of two, the second is the positive one
+    seed: int = 0
+
+    @cached_property
+    def data(self) -> Data:
+        return Data(self.dataset.x, self.y, len(self.classes))
+
+    @property
+    def sequence(self) -> str | None:
+        """`chunk` or `tag` where the rows are tokens to be decoded a sentence at a time."""
+        return self.dataset.recipe.get("sequence")
+
+    @property
+    def binary(self) -> bool:
+        return len(self.classes) == 2 and not self.data.any_of and self.sequence != "chunk"
+
+    def split(self, name: str) -> np.ndarray:
+        return (self.dataset.instances["split"] == name).to_numpy()
+
+    @cached_property
+    def training(self) -> np.ndarray:
+        return ~self.split("test")
+
+    @cached_property
+    def sentences(self) -> np.ndarray | None:
+        if "sentence" not in self.dataset.instances:
+            return None
+        return self.dataset.instances["sentence"].rle_id().to_numpy()
+
+    @cached_property
+    def groups(self) -> np.ndarray | None:
+        if "group" not in self.dataset.instances:
+            return None
+        return (self.dataset.instances["group"].rank("dense") - 1).to_numpy()
+
+    def units(self, grouped: bool) -> np.ndarray:
+        """An id per row; rows with one id are held out together."""
+        units = self.groups if grouped and self.groups is not None else self.sentences
+        return np.arange(len(self.y)) if units is None else units
+
+    def default_metric(self) -> str:
+        sizes = self.data.class_sizes(self.training)
+        rare = self.binary and sizes.min() < sizes.sum() / 4
+        return "f1" if rare or self.sequence == "chunk" or self.data.any_of else "accuracy"
+
+    def with_columns(self, columns: np.ndarray) -> "Task":
+        x, features = self.dataset.x[:, columns], self.dataset.features[columns]
+        return replace(self, dataset=replace(self.dataset, x=x, features=features))
+
+
+def wants_rest(rows: Rows) -> bool:
+    return REST in [name.casefold() for name in listed(rows.classes, "--classes", str)]
+
+
+def prepare(dataset: Dataset, rows: Rows) -> Task:
+    """Apply the choice of classes and the caps, and code the labels."""
+    instances = dataset.instances
+    narrowed = replace(rows, seed=0) != Rows()
+    if narrowed and dataset.recipe.get("sequence"):
+        raise FselError("Sentences stay whole, so a tagging task takes no class or row options.")
+    training = (instances["split"] != "test").to_numpy()
+    if not training.any():
+        raise FselError("Every row is in the test split. Ingest a train split too.")
+    if "label" not in instances:
+        return _any_of(dataset, rows, training)
+    labels = instances["label"]
+    sizes = dict(labels.filter(training).drop_nulls().value_counts(name="n").iter_rows())
+    named = _named(rows, sorted(sizes))
+    against_rest = wants_rest(rows) and REST not in map(str.casefold, sizes)
+    if against_rest:
+        labels = _with_rest(instances, named)
+    elif named:
+        labels = labels.set(~labels.is_in(named), None)
+    if small := sorted(c for c in named or sizes if sizes[c] < rows.min_per_class):
+        log.info("Left out, with fewer than %d rows: %s.", rows.min_per_class, ", ".join(small))
+        labels = labels.set(labels.is_in(small).fill_null(False), None)
+    classes = sorted(labels.drop_nulls().unique())
+    trained = set(labels.filter(training).drop_nulls().unique())
+    if len(trained) < 2:
+        only = f"only the class {trained.pop()!r}" if trained else "no class"
+        raise FselError(
+            f"That leaves {only}, and selection needs two. Name two classes, as --classes a,b, "
+            "or one against the others, as --classes a,rest."
+        )
+    if len(classes) == 2:  # the named class is positive; otherwise the rarer, else the later
+        classes.sort(key=lambda c: c != REST if against_rest else -sizes[c])
+    codes = labels.replace_strict(classes, range(len(classes)), default=-1, return_dtype=pl.Int64)
+    y = codes.fill_null(-1).to_numpy()
+    keep = _capped(y, training, rows)
+    return Task(dataset.rows(keep), y[keep], classes, rows.seed)
+
+
+def _named(rows: Rows, known: list[str]) -> list[str]:
+    """The classes in --classes, as the dataset spells them."""
+    spelling = {name.casefold(): name for name in known} | {name: name for name in known}
+    named = []
+    for name in listed(rows.classes, "--classes", str):
+        if found := spelling.get(name) or spelling.get(name.casefold()):
+            named.append(found)
+        elif name.casefold() != REST:
+            raise FselError(
+                f"There is no class {name!r}. The classes are: {', '.join(known[:60])}."
+            )
+    return named
+
+
+def _with_rest(instances: pl.DataFrame, named: list[str]) -> pl.Series:
+    """The complement is every row that never has a named label, ambiguous ones included."""
+    every = pl.concat_list("label")
+    every = pl.coalesce("labels", every) if "labels" in instances else every
+    never = ~every.list.eval(pl.element().is_in(named)).list.any()
+    return instances.select(pl.when(never).then(pl.lit(REST)).otherwise("label")).to_series()
+
+
+def _capped(y: np.ndarray, training: np.ndarray, rows: Rows) -> np.ndarray:
+    """Which rows stay. A test split stays whole."""
+    keep = y >= 0
+    sizes = np.bincount(y[keep & training])
+    cap = min(rows.max_per_class or len(y), sizes[sizes > 0].min() if rows.balanced else len(y))
+    rng = np.random.default_rng(rows.seed)
+    for label in np.flatnonzero(sizes > cap):
+        keep[rng.permutation(np.flatnonzero(training & (y == label)))[cap:]] = False
+    return keep
+
+
+def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
+    labels = dataset.instances["labels"]
+    known = sorted(labels.filter(training).explode().drop_nulls().unique())
+    named = _named(rows, known)
+    if wants_rest(rows) and len(named) == 1:
+        label = pl.when(pl.col.labels.list.contains(named[0])).then(pl.lit(named[0]))
+        instances = dataset.instances.with_columns(label=label.otherwise(pl.lit(f"not {named[0]}")))
+        return prepare(replace(dataset, instances=instances), rows)
+    if rows.balanced or rows.max_per_class or wants_rest(rows):
+        raise FselError("Rows have several labels here. For that, pick one: --classes a,rest.")
+    has = {c: labels.list.contains(c).to_numpy() for c in named or known}
+    has = {c: mask for c, mask in has.items() if mask[training].sum() >= rows.min_per_class}
+    if not has:
+        raise FselError("No label is left. Lower --min-per-class.")
+    return Task(dataset, np.column_stack(list(has.values())), list(has), rows.seed)

@@ -1,0 +1,36 @@
+"""`train`: select, fit and save a model that holds only the kept features."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fsel.evaluate.experiment import Experiment, describe
+from fsel.evaluate.result import Fitted, Result
+from fsel.files import PathLike, check_writable
+from fsel.models import file
+from fsel.models.classifier import Weighted
+from fsel.store.catalog import Catalog
+
+
+def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result:
+    """Fit on all rows but the test split, and write the model to the file `out`."""
+    check_writable(out)
+    experiment = Experiment(store, dataset, options)
+    point, fold, engine = experiment.point(), experiment.whole(), experiment.engine
+    [columns] = engine.candidates([fold])
+    [[kept]] = engine.select([fold], [point], [columns])
+    columns = columns if kept is None else np.sort(kept.columns)
+    task = experiment.task if columns is None else experiment.task.with_columns(columns)
+    [classifier] = replace(engine, task=task).fit([(fold.train, None)], point.learner)
+    names = task.dataset.names.to_list()
+    summary = experiment.heading() | describe(point) | {"features": len(names)}
+    places = list(range(len(names))) if columns is None else columns.tolist()
+    file.save(
+        file.Model(classifier, task.classes, names, places, task.dataset.recipe, summary), out
+    )
+    summary = summary | {"out": str(out), "bytes": Path(out).stat().st_size}
+    # The record names features by the dataset's columns, not by the model's own.
+    recorded = classifier if columns is None else Weighted(columns, "", np.ones(0), classifier)
+    return experiment.finish("train", summary, final=[Fitted(point, fold, kept, recorded)])
