@@ -38,6 +38,8 @@ from fsel.models.state import (
 from fsel.models.tuning import Tuning
 
 GOLDEN = 0x9E3779B9  # 2**32 over the golden ratio
+CACHED_WEIGHTS = 400_000  # with more than this, a row's columns are fetched ahead
+LONG_ROW = 200
 CELLS_PER_CALL = 30_000_000  # then back to Python, which may have been interrupted
 
 
@@ -100,7 +102,7 @@ def _choose_rows(urgency: Array, epoch: int, queue: Array) -> int:
 
 
 @inline
-def urgency_of(chance: Lanes) -> int:
+def urgency_of(chance: Lanes) -> np.int32:
     return np.int32(largest(chance) * np.float32(1 << DRAW_BITS))
 
 
@@ -142,6 +144,8 @@ def _visit_rows(
     last = 2 * (len(columns) - 1)
     bias_pull, bias_step = load(columns, last + PULL, lanes), load(columns, last + STEP, lanes)
     running = load(state.control, RUNNING, lanes)
+    # Within a long row the processor overlaps the cache misses by itself.
+    distant = len(columns) * len(lanes) > CACHED_WEIGHTS and len(x.indices) < LONG_ROW * len(rows)
     lag = zeros(lanes)
     for turn in range(count):
         if turn + 8 < count:
@@ -151,6 +155,10 @@ def _visit_rows(
             for part in range(3):
                 prefetch(rows, (3 * ahead + part) * len(lanes))
                 prefetch(x.indices, start + 16 * part)
+            if distant:
+                row = queue[turn + 1] >> DRAW_BITS
+                for cell in range(x.indptr[row], x.indptr[row + 1]):
+                    prefetch(columns, 2 * len(lanes) * np.int64(x.indices[cell]))
         i = queue[turn] >> DRAW_BITS
         draw = (queue[turn] - (i << DRAW_BITS)) / (1 << DRAW_BITS)
         score, live, norm = _read_row(x, i, columns, l1, lanes)
@@ -194,7 +202,8 @@ def _visit_rows(
         if softmax:
             need = zeros(lanes) + largest(need)
         least = maximum(chance * tuning.chance_decay, tuning.least_chance)
-        chance = where(taken, minimum(maximum(need * tuning.eagerness, least), 1.0), chance)
+        need = need * fma(tuning.stiff_eagerness * size, reach, tuning.eagerness)
+        chance = where(taken, minimum(maximum(need, least), 1.0), chance)
         store(rows, 3 * i + CHANCE, chance)
         state.urgency[i] = urgency_of(chance * running)
     store(columns, last + PULL, bias_pull)

@@ -13,9 +13,9 @@ from fsel.models.ascent import run_epochs
 from fsel.models.duality import balance
 from fsel.models.matrix import Array, Matrix, aligned, keep_columns, no_columns
 from fsel.models.problem import Problem, Settings, Solution
-from fsel.models.state import GOAL, RUNNING, Round
+from fsel.models.state import COST, GOAL, RUNNING, Round
 
-MAX_EPOCHS = 2000  # then Newton takes over
+MAX_EPOCHS = 1500  # no round starts later; Newton takes over
 FLOAT32_TOLERANCE = 1e-5  # and likewise below this
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
@@ -43,9 +43,10 @@ class Block:
         solutions: dict[int, Solution] = {}
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
-        for epochs in [*self._rounds(), range(0)]:
+        for epochs in self._rounds():
             poll()
-            objective, bound, factors = self._check()
+            # L1 needs the first check's pull to choose its columns; L2 has no use for it.
+            objective, bound, factors = self._check(epochs.start == 0 and not self.settings.l1)
             finished = (objective <= bound * (1 + tolerance)) | ~np.isfinite(objective + bound)
             for k in range(len(self.problems)):
                 if self.live[k] and (finished[k] or not epochs):
@@ -57,15 +58,17 @@ class Block:
             shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
             aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
             paused = self._run(epochs, factors, aim * tolerance * objective, poll)
+            paused &= epochs.start > 0  # the first goal rests on an objective that is far too high
         return [solutions[k] for k in range(len(self.problems))]
 
     def _rounds(self) -> list[range]:
+        """The epochs of each round. The last is empty: it only checks."""
         first, second, length = self.tuning[:3]
         rounds = [range(int(first)), range(int(first), int(first) + int(second))]
         while (start := rounds[-1].stop) < MAX_EPOCHS:
             rounds.append(range(start, start + int(length)))
             length *= self.tuning.epoch_growth
-        return rounds
+        return [*rounds, range(start, start)]
 
     def _lanes_of(self, k: int) -> slice:
         return slice(k * self.outputs, (k + 1) * self.outputs)
@@ -88,25 +91,26 @@ class Block:
 
     def _take_rows(self) -> None:
         """Start from the best model that has no weights."""
-        n, sides = len(self.problems[0].y), max(2, self.outputs)
-        costs = np.zeros((len(self.problems) * self.outputs, n), np.float32)
-        prior = np.zeros(len(costs), np.float32)
+        first, sides = self.problems[0], np.arange(max(2, self.outputs))
+        self.rows = aligned((len(first.y), 3, self.width))
+        costs = np.zeros((len(first.targets), self.width), np.float32)
+        prior = np.zeros(self.width, np.float32)
         for k, problem in enumerate(self.problems):
-            target, cost = problem.target_and_cost()
-            totals = np.bincount(target, cost) if self.settings.fit_intercept else np.ones(sides)
-            own = self._lanes_of(k)
-            prior[own] = (totals / totals.sum())[-self.outputs :]
-            self.weights[0, own] = np.log(totals / totals[0])[-self.outputs :]
-            for lane, side in zip(costs[own], range(sides)[-self.outputs :], strict=True):
-                lane[:] = cost
-                lane *= np.float32(2) * (target == side) - 1
-        self.classes = target if self.outputs > 1 else target[:0]
-        self.rows = aligned((n, 3, self.width))
+            own, member = self._lanes_of(k), problem.targets[:, None] == sides
+            totals = np.ones(len(sides))
+            if self.settings.fit_intercept:
+                totals = (problem.class_totals[:, None] * member).sum(axis=0)
+            prior[own] = totals[-self.outputs :] / totals.sum()
+            self.weights[0, own] = np.log(totals[-self.outputs :] / totals[0])
+            signs = 2 * member[:, -self.outputs :] - member.any(axis=1, keepdims=True)
+            costs[:, own] = problem.C * signs
+            self.rows[:, COST, own] = problem.rows[:, None]
+        self.classes = first.target_and_cost()[0] if self.outputs > 1 else np.empty(0, np.int32)
         # Without the jitter, any two columns with the same class counts would look like copies.
-        jitter = 1 - np.random.default_rng(0).random(n, np.float32) / 1024
-        steps.fill_rows(self.rows, costs, prior, jitter)
+        jitter = 1 - np.random.default_rng(0).random(len(first.y), np.float32) / 1024
+        steps.fill_rows(self.rows, first.y, costs, prior, jitter, self.lanes)
 
-    def _check(self) -> tuple[Array, Array, Array]:
+    def _check(self, skip_bound: bool) -> tuple[Array, Array, Array]:
         """Per lane, the objective and a lower bound; and the factors that balance the duals."""
         l1, rows, classes, lanes = self.settings.l1, self.rows, self.classes, self.lanes
         objective, norm, entropy = np.zeros((3, self.width))
@@ -128,6 +132,8 @@ class Block:
         elif self.settings.fit_intercept:
             factors = balance(np.stack([flow, flow], axis=1))
         factors = np.where(self.live, factors, 0)
+        if skip_bound:
+            return self._pooled(objective, np.add), entropy, factors
         certificate.sum_pull(
             self.x, rows, classes, factors, self.allowed, l1, self.pull, self.peaks, norm, lanes
         )
@@ -218,6 +224,6 @@ class Block:
         weights, intercept = weights[:-1], weights[-1]
         columns = self.ids if len(self.working) == len(self.ids) else self.ids[self.working]
         if self.settings.l1 or self.problems[k].columns is not None:
-            kept = np.flatnonzero(weights.any(axis=1))
-            columns, weights = columns[kept], weights[kept]
+            kept = np.flatnonzero(weights.any(axis=1) if self.outputs > 1 else weights != 0)
+            columns, weights = columns[kept], weights.take(kept, axis=0)
         return Solution(columns, weights, intercept, float(objective), float(bound))

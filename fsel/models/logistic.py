@@ -72,7 +72,7 @@ def fit_many(
     if gaps := [model.gap for model in models if not model.converged]:
         warnings.warn(
             f"{len(gaps)} of {len(models)} fits did not converge: the objective may be up to "
-            f"{max(gaps):.2%} above the optimum. Rescale the columns, or use a smaller C.",
+            f"{100 * max(gaps):.3g}% above the optimum. Rescale the columns, or use a smaller C.",
             NotConvergedWarning,
             stacklevel=2,
         )
@@ -83,7 +83,7 @@ def _checked_labels(y: np.ndarray, n: int, n_classes: int | None) -> tuple[np.nd
     y = np.asarray(y)
     if y.shape != (n,) or y.dtype.kind not in "biu":
         raise FselError(f"Give one integer class code for each of the {n} rows.")
-    y = y.astype(np.intp, copy=False)
+    y = y.astype(np.intp)
     if n_classes is None:
         n_classes = max(2, int(y.max(initial=0)) + 1)
     if n_classes < 2:
@@ -129,7 +129,8 @@ def _targets(scheme: str, n_classes: int) -> np.ndarray:
 def _plan(fit: Fit, y: np.ndarray, targets: np.ndarray) -> list[Problem | Solution]:
     """The problems of one fit; where fewer than two sides have rows, the answer itself."""
     assert fit.rows is not None
-    present = np.bincount(y, fit.rows, targets.shape[1]) > 0
+    totals = np.bincount(y, fit.rows, targets.shape[1])
+    present = totals > 0
     plan: list[Problem | Solution] = []
     for target in targets:
         sides = sorted(set(target[present].tolist()) - {LEFT_OUT})
@@ -145,7 +146,8 @@ def _plan(fit: Fit, y: np.ndarray, targets: np.ndarray) -> list[Problem | Soluti
             continue
         if softmax:
             target = np.where(present, present.cumsum() - 1, LEFT_OUT).astype(np.int32)
-        plan.append(Problem(y, target, len(sides) if softmax else 1, fit.rows, fit.C, fit.columns))
+        outputs = len(sides) if softmax else 1
+        plan.append(Problem(y, target, outputs, fit.rows, totals, fit.C, fit.columns))
     return plan
 
 

@@ -5,6 +5,7 @@ step stays in one orthant, where the objective is smooth. The intercept is the l
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -26,7 +27,7 @@ class _Objective:
     def __init__(self, x: sp.csr_array, problem: Problem, settings: Settings) -> None:
         target, cost = problem.target_and_cost()
         rows = np.flatnonzero(cost)
-        x = x[rows] if problem.columns is None else x[rows][:, problem.columns]
+        x = (x if problem.columns is None else x[:, problem.columns])[rows]
         ones = sp.csr_array(np.full((len(rows), 1), float(settings.fit_intercept)))
         self.x = sp.hstack([x, ones], format="csr", dtype=np.float64).tocsc()
         self.cost = cost[rows, None]
@@ -94,10 +95,10 @@ class _Hessian:
     def times(self, vector: np.ndarray) -> np.ndarray:
         if self.dense is not None:
             return self.dense @ vector
-        w = np.zeros(self.free.shape)
+        w = np.zeros_like(self.free, np.float64)
         w[self.free] = vector
         scores = self.x @ w
-        if w.shape[1] == 1:
+        if self.proba.shape[1] == 1:
             scores *= self.variance
         else:
             scores = self.mass * (scores - (self.proba * scores).sum(axis=1, keepdims=True))
@@ -141,20 +142,27 @@ def solve(
     """Step until the gap is within tolerance or nothing improves. `poll` may raise to stop."""
     objective = _Objective(x, problem, settings)
     columns = np.arange(x.shape[1]) if problem.columns is None else problem.columns
-    w = np.zeros((len(columns) + 1, problem.outputs))
-    if start is not None and start.objective < objective.value(w):
-        w[np.searchsorted(columns, start.columns)] = start.weights
-        w[-1] = start.intercept
-    best, spread, idle = 0.0, np.inf, 0
-    for point, value, bound in _descend(objective, w, poll):
-        best = max(best, bound)
-        kept = point[:-1].any(axis=1)
-        solution = Solution(columns[kept], point[:-1][kept], point[-1], value, best)
-        idle = 0 if value - best < spread - 1e-14 * value else idle + 1
-        spread = value - best
-        if solution.gap <= settings.tolerance or idle == MAX_IDLE_STEPS:
-            break
-    return solution
+    starts = [np.zeros((len(columns) + 1, problem.outputs))]
+    if start is not None and start.objective < objective.value(starts[0]):
+        # Zero stays in reserve: a start with saturated scores has no curvature to go by.
+        starts.insert(0, starts[0].copy())
+        starts[0][np.searchsorted(columns, start.columns)] = start.weights
+        starts[0][-1] = start.intercept
+    found, best = [], 0.0
+    for w in starts:
+        spread, idle = np.inf, 0
+        for point, value, bound in _descend(objective, w, poll):
+            best = max(best, bound)
+            kept = point[:-1].any(axis=1)
+            solution = Solution(columns[kept], point[:-1][kept], point[-1], value, best)
+            if solution.gap <= settings.tolerance:
+                return solution
+            idle = 0 if value - best < spread - 1e-14 * value else idle + 1
+            spread = value - best
+            if idle == MAX_IDLE_STEPS:
+                break
+        found.append(solution)
+    return replace(min(found, key=lambda solution: solution.objective), bound=best)
 
 
 def _descend(
@@ -204,7 +212,7 @@ def _orthant(w: np.ndarray, pull: np.ndarray) -> np.ndarray:
         violating = np.flatnonzero(np.abs(pulls[:-1]) > 1)
         held = np.isin(pulls[violating], pulls[signs != 0])
         violating = violating[~held]
-        entering = strongest(violating, pulls[violating], 10 + np.count_nonzero(signs) // 2)
+        entering = strongest(violating, pulls[violating], 10 + int(np.count_nonzero(signs)) // 2)
         signs[entering] = np.sign(pulls[entering])
     return orthant
 

@@ -24,6 +24,7 @@ class Problem:
     targets: np.ndarray  # per class: 0 or 1 if binary, its output if softmax, or LEFT_OUT
     outputs: int  # weight vectors to find: one if binary, else one per class
     rows: np.ndarray  # (n,) weights
+    class_totals: np.ndarray  # the weights summed by class
     C: float
     columns: np.ndarray | None  # sorted ids of the columns it may use
 

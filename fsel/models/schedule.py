@@ -45,13 +45,13 @@ def solve_all(
         solutions.update(zip(block, solved, strict=True))
 
     def by_newton(k: int, poll: Poll) -> None:
-        solutions[k] = newton.solve(x, problems[k], settings, solutions.get(k), poll)
+        tolerance = min(settings.tolerance, TOY_TOLERANCE if _is_toy(x, problems[k]) else 1)
+        own = replace(settings, tolerance=tolerance)
+        solutions[k] = newton.solve(x, problems[k], own, solutions.get(k), poll)
 
-    if x.shape[0] <= TOY_ROWS and x.nnz <= TOY_CELLS:
-        settings = replace(settings, tolerance=min(settings.tolerance, TOY_TOLERANCE))
-    elif problems:
+    if serious := {k: problem for k, problem in enumerate(problems) if not _is_toy(x, problem)}:
         lane_bytes = 20 * x.shape[0] + 40 * x.shape[1]
-        blocks = _blocks(problems, threads, BLOCK_BYTES // lane_bytes)
+        blocks = _blocks(serious, threads, BLOCK_BYTES // lane_bytes)
         lanes = max(len(block) * problems[block[0]].outputs for block in blocks)
         size = lanes * lane_bytes + matrix.indices.nbytes + matrix.values.nbytes
         _run("Fitting", in_lanes, blocks, min(threads, max(1, TOTAL_BYTES // size)))
@@ -61,6 +61,11 @@ def solve_all(
         with threadpool_limits(1, "blas"):  # its sums depend on how many threads it has
             _run("Finishing hard fits", by_newton, hard, min(threads, max(1, TOTAL_BYTES // size)))
     return [solutions[k] for k in range(len(problems))]
+
+
+def _is_toy(x: sp.csr_array, problem: Problem) -> bool:
+    featureless = x.nnz == 0 or (problem.columns is not None and len(problem.columns) == 0)
+    return featureless or (x.shape[0] <= TOY_ROWS and x.nnz <= TOY_CELLS)
 
 
 def _cores() -> int:
@@ -77,7 +82,7 @@ def _width(problems: int, outputs: int, cells: int) -> int:
     return min(width for width in widths if width >= problems)
 
 
-def _blocks(problems: list[Problem], threads: int, most_lanes: int) -> list[list[int]]:
+def _blocks(problems: dict[int, Problem], threads: int, most_lanes: int) -> list[list[int]]:
     """Put like with like: a block works on the union of its lanes' hard rows and live columns."""
 
     def likeness(k: int) -> tuple:
@@ -85,8 +90,8 @@ def _blocks(problems: list[Problem], threads: int, most_lanes: int) -> list[list
         size = 64 if columns is None else len(columns).bit_length()
         return -size, problems[k].targets.tobytes(), -problems[k].C
 
-    binary = sorted((k for k, p in enumerate(problems) if p.outputs == 1), key=likeness)
-    blocks = [[k] for k, problem in enumerate(problems) if problem.outputs > 1]
+    binary = sorted((k for k, p in problems.items() if p.outputs == 1), key=likeness)
+    blocks = [[k] for k, problem in problems.items() if problem.outputs > 1]
     if binary:
         widest = max(width for width in WIDTHS if width <= max(1, most_lanes))
         count = math.ceil(len(binary) / widest)

@@ -12,9 +12,9 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 Lanes = Any  # a vector, inside a kernel
 Emit = Callable[..., ir.Value]
@@ -25,6 +25,9 @@ _ELEMENTS = {
     types.boolean: ir.IntType(1),
 }
 _I32 = ir.IntType(32)
+
+# Callers leave out an intrinsic's first parameter, which its own type hints do not say.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 class Vector(types.Type):

@@ -27,14 +27,16 @@ TINY = 1e-20
 
 
 @kernel
-def fill_rows(rows: Array, costs: Array, prior: Array, jitter: Array) -> None:
-    """Give each row its cost, and its dual under a model that predicts the `prior`."""
+def fill_rows(
+    rows: Array, y: Array, costs: Array, prior: Array, jitter: Array, lanes: tuple
+) -> None:
+    """Multiply each row's weight by its class's signed cost; start its dual from the `prior`."""
+    share = load(prior, 0, lanes)
     for i in range(len(rows)):
-        for lane in range(len(costs)):
-            cost = costs[lane, i]
-            rows[i, COST, lane] = cost
-            rows[i, DUAL, lane] = (prior[lane] + (cost > 0) * (1 - 2 * prior[lane])) * jitter[i]
-            rows[i, CHANCE, lane] = cost != 0
+        cost = load(rows, 3 * i + COST, lanes) * load(costs, y[i], lanes)
+        store(rows, 3 * i + COST, cost)
+        store(rows, 3 * i + DUAL, where(cost > 0.0, 1.0 - share, share) * jitter[i])
+        store(rows, 3 * i + CHANCE, where(cost != 0.0, 1.0, zeros(lanes)))
 
 
 @kernel

@@ -131,7 +131,7 @@ def test_a_tight_tolerance_is_met_on_a_wide_matrix(penalty):
 
 
 def test_a_fit_cut_short_says_so(penalty, monkeypatch):
-    monkeypatch.setattr(block.Block, "_rounds", lambda self: [range(2)])
+    monkeypatch.setattr(block.Block, "_rounds", lambda self: [range(2), range(2, 2)])
     monkeypatch.setattr(newton, "MAX_STEPS", 1)
     x, y = make(8)
     with pytest.warns(NotConvergedWarning, match="1 of 1 fits"):

@@ -72,7 +72,8 @@ def test_an_install_that_cannot_be_written_compiles_once_with_a_note(tmp_path):
     env.pop("NUMBA_CACHE_DIR", None)
     code = (
         "import logging, numpy, scipy.sparse; from fsel.models import matrix;"
-        "logging.basicConfig(level='INFO'); x = matrix.from_scipy(scipy.sparse.eye_array(3).tocsr());"
+        "logging.basicConfig(level='INFO');"
+        "x = matrix.from_scipy(scipy.sparse.eye_array(3).tocsr());"
         "print(matrix.keep_columns(x, numpy.arange(3) > 0).indices)"
     )
     first, second = (python(code, cwd=tmp_path, env=env) for _ in range(2))
