@@ -32,7 +32,9 @@ class _CompileNote(event.Listener):
         self.unsaid = threading.Lock()
 
     def on_start(self, started: event.Event) -> None:
-        ours = started.data["dispatcher"].py_func.__module__.startswith(__package__)
+        # Every function that Numba compiles comes by here; generated ones have no module.
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        ours = module.startswith(f"{__package__}.")
         if ours and self.unsaid.acquire(blocking=False):
             log.info("Compiling the solver for this processor. Later runs load it from a cache.")
 

@@ -36,6 +36,16 @@ def test_exp_and_log_have_their_stated_accuracy():
     np.testing.assert_allclose(logs, np.log(exps), rtol=1e-15)
 
 
+def test_the_compile_note_ignores_functions_of_other_libraries(caplog):
+    def generated(a):
+        return a + 1
+
+    generated.__module__ = None
+    with caplog.at_level("INFO", "fsel"):
+        assert numba.njit(generated)(1) == 2
+    assert not caplog.messages
+
+
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_stops_every_thread(threads, monkeypatch):
     once = threading.Lock()
