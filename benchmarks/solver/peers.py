@@ -5,7 +5,10 @@ import sys
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,6 +17,7 @@ Answer = tuple[np.ndarray, np.ndarray | float]
 
 # Where a solver cannot leave the intercept unpenalised, it gets a constant column of this size.
 LARGE_BIAS = 10.0
+MULTICORE = "FSEL_LIBLINEAR_MULTICORE"
 
 
 @dataclass(frozen=True)
@@ -23,11 +27,31 @@ class Peer:
     cores: str = "threads"  # how it uses a second core: fits on threads or processes, or "itself"
 
 
-def _liblinear(solver: int, bias: float, multicore: bool, x, y, C, tolerance) -> Answer:
-    if multicore and "liblinear" not in sys.modules:
-        sys.path.insert(0, os.environ["FSEL_LIBLINEAR_MULTICORE"])
-    from liblinear.liblinearutil import train
+@cache
+def _liblinear_module(multicore: bool) -> ModuleType:
+    """The two builds share an import name, so the multicore one is loaded under another."""
+    if not multicore:
+        return import_module("liblinear.liblinearutil")
+    package = sys.modules["multicore"] = ModuleType("multicore")
+    package.__path__ = [str(Path(os.environ[MULTICORE]) / "liblinear")]
+    return import_module("multicore.liblinearutil")
 
+
+def preload(skglm: bool) -> None:
+    """Import and compile all that can be shared by forks, which excludes starting OpenMP."""
+    import_module("celer")
+    import_module("sklearn.linear_model")
+    x, y = sp.csr_matrix(np.eye(4)), np.array([0, 1, 0, 1])
+    if skglm:
+        _skglm(x, y, 5.0, 1e-2)
+    for data in (x.data, np.broadcast_to(np.float32(1), 4), np.ones(4, np.float32)):
+        x.data = data
+        for multicore in {False, MULTICORE in os.environ}:
+            _liblinear_module(multicore).problem(y, x)
+
+
+def _liblinear(solver: int, bias: float, multicore: bool, x, y, C, tolerance) -> Answer:
+    train = _liblinear_module(multicore).train
     options = f"-q -s {solver} -c {C} -e {tolerance} -B {bias}" + " -R" * (solver != 7)
     model = train(y.astype(float), x, options + f" -m {os.cpu_count()}" * multicore)
     w = np.ctypeslib.as_array(model.w, (x.shape[1] + 1,)) * (1 if model.label[0] else -1)
@@ -82,7 +106,7 @@ def peers(penalty: str, scheme: str) -> dict[str, Peer]:
         }
     primal = 6 if l1 else 0
     found = {f"liblinear -s {primal}": Peer(partial(_liblinear, primal, 1, False), 0.1)}
-    if "FSEL_LIBLINEAR_MULTICORE" in os.environ:
+    if MULTICORE in os.environ:
         found[f"multicore -s {primal}"] = Peer(partial(_liblinear, primal, 1, True), 0.1, "itself")
     found["sklearn liblinear"] = Peer(partial(_sklearn, "liblinear", l1), 0.1)
     if l1:

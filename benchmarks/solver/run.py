@@ -32,7 +32,7 @@ from pathlib import Path
 import matrices
 import numpy as np
 import scipy.sparse as sp
-from peers import Peer, peers
+from peers import Peer, peers, preload
 from scipy.special import logsumexp
 from threadpoolctl import threadpool_limits
 
@@ -250,7 +250,8 @@ def compare(name: str, timeout: float, only: str) -> None:
     ours = isolated(partial(run_fsel, case))
     print(f"{name}\n{line('fsel', ours)}gap {ours['gap']:.1e}", flush=True)
     contenders = {k: v for k, v in peers(case.penalty, case.scheme).items() if fnmatch(k, only)}
-    best, limit, floor = np.inf, timeout * scale, np.inf
+    best, floor = np.inf, np.inf
+    limit = min(timeout * scale, max(4 * case.cap, 40) * ours["seconds"])
     for label in sorted(contenders, key=lambda label: label != notes.get("fastest")):
         seconds = search(case, label, contenders[label], notes, limit)
         if seconds is None:
@@ -288,8 +289,8 @@ def main() -> None:
     x, y = matrices.load("pos700")
     for labels, count in ((y == 0, 1), (y, 1), (y, 2), (y, 4)):
         fit_many(x[:1000], labels[:1000], [Fit(C=0.01)] * count, penalty="l1", threads=1)
-    if fnmatch("skglm", options.peers):
-        warm_up(peers("l1", "ovr")["skglm"], ones=False)
+    fit_many(x[:1000], np.arange(1000) % 8, [Fit(C=0.01)], scheme="softmax", threads=1)
+    preload(skglm=fnmatch("skglm", options.peers))
     for pattern in options.cases:
         for name in [*CASES, "scaling"]:
             if name == "scaling" and fnmatch(name, pattern):
