@@ -94,6 +94,7 @@ class Learner(Options):
         "Weigh a row by its class's size to the power of minus this; 1 evens them out.",
         least=0,
     )
+    alpha: float = option(1.0, "For nb-...: added to every count; 0 for none.", least=0)
     neighbours: int = option(5, "For knn: how many vote.", least=1)
     min_leaf: int = option(1, "For tree: split only into two or more branches this big.", least=1)
     prune: float = option(0.0, "For tree: the share of rows held out to prune on.", least=0)
@@ -180,7 +181,7 @@ def parse_C(value: object) -> float | str:
     return number
 
 
-def listed(value: object, name: str, convert: Callable[[Any], T]) -> list[T]:
+def listed(value: object, name: str, convert: Callable[[Any], T], unique: bool = True) -> list[T]:
     """A list from `a,b,c` (CSV quoting allowed), from a Python iterable or from one value."""
     if value is None:
         return []
@@ -189,7 +190,10 @@ def listed(value: object, name: str, convert: Callable[[Any], T]) -> list[T]:
     else:
         items = value if isinstance(value, Iterable) else [value]
     try:
-        return list(dict.fromkeys(map(convert, items)))
+        converted = list(map(convert, items))
+        return list(dict.fromkeys(converted)) if unique else converted
+    except FselError:
+        raise
     except ValueError as error:
         kind = "whole numbers" if convert is int else "numbers"
         raise FselError(f"{name} takes {kind}, parted by commas, not {value!r}.") from error

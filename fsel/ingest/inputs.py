@@ -137,9 +137,12 @@ class Input:
             at = data.find(b"\0")
         except UnicodeDecodeError as error:
             at = error.start
-        raise InputError(
+        raise self.not_text(first_line + data.count(b"\n", 0, at))
+
+    def not_text(self, line: int) -> InputError:
+        return InputError(
             self,
-            first_line + data.count(b"\n", 0, at),
+            line,
             f"this is not {self.encoding.upper()} text. Save the file as plain UTF-8 text, or "
             "name its encoding with --encoding where the command has it.",
         )

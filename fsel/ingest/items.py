@@ -12,9 +12,10 @@ _FILE_NAME = re.compile(
 )
 
 
-def is_file(argument: str) -> bool:
+def is_file(argument: str, folders: bool = False) -> bool:
     """Whether an argument names a file. One that looks like a missing file is no word either."""
-    return argument == "-" or os.path.isfile(argument) or bool(_FILE_NAME.fullmatch(argument))  # noqa: PTH113
+    exists = os.path.exists if folders else os.path.isfile  # unlike Path's, these take any text
+    return argument == "-" or exists(argument) or bool(_FILE_NAME.fullmatch(argument))
 
 
 def read_items(inputs: Paths, encoding: str, heading: str) -> list[str]:

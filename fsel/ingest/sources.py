@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError
+from fsel.errors import FselError, InputError, check_choice
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
 
 if TYPE_CHECKING:
     import polars as pl
+
+    from fsel.ingest.inputs import Input
 
 SPLITS = ("train", "dev", "test")
 
@@ -67,12 +69,22 @@ class Target:
             )
         return None if whole else old
 
+    def check_split(self, store: Catalog, split: str, inputs: "list[Input]") -> list[str]:
+        """The fingerprints of `inputs`, if they may become `split`."""
+        check_choice("--split", split, SPLITS)
+        files = [each.fingerprint for each in inputs]
+        old = self.kept(store.manifest(), {split: files})
+        refuse_reuse(
+            {key: p.files for key, p in (old.pieces if old else {}).items()}, split, inputs
+        )
+        return files
+
     def add(self, manifest: Manifest, pieces: dict[str, Piece]) -> None:
         old = self.kept(manifest, {key: piece.files for key, piece in pieces.items()})
-        params = {"sample": True} if self.sample else {}
-        manifest.entries[self.name] = Entry(
-            "source", self.kind, {**(old.pieces if old else {}), **pieces}, params
-        )
+        pieces = {**(old.pieces if old else {}), **pieces}
+        derived = sorted({p.facts["derived"] for p in pieces.values() if "derived" in p.facts})
+        params = {"sample": self.sample, "derived": "; ".join(derived) or None}
+        manifest.entries[self.name] = Entry("source", self.kind, pieces, params)
 
     def save(
         self,
@@ -91,3 +103,13 @@ class Target:
             with committing(store, write) as manifest:
                 self.add(manifest, {key: Piece(write.id, parts, files, facts)})
         return {"source": self.name, "sample": self.sample, **tally.report(), **facts}
+
+
+def refuse_reuse(files: dict[str, list[str]], split: str, inputs: "list[Input]") -> None:
+    """Refuse a file that another split already has."""
+    for other, fingerprints in files.items():
+        known = set(fingerprints)
+        for each in inputs if other != split else ():
+            if each.fingerprint in known:
+                problem = f"it is already in the {other} split. Splits must not share rows."
+                raise InputError(each, None, problem)

@@ -20,8 +20,17 @@ from fsel.store.writes import Write, commit_dataset, writing
 PART_CELLS = 4_000_000  # parts are written and read side by side
 
 
-def save(store: Catalog, name: str, dataset: Dataset, inputs: dict[str, Entry]) -> dict[str, Any]:
-    """Store `dataset`, replacing one of that name, and return its description."""
+def save(
+    store: Catalog,
+    name: str,
+    dataset: Dataset,
+    inputs: dict[str, Entry],
+    replacing: Entry | None = None,
+) -> dict[str, Any]:
+    """Store `dataset`, replacing one of that name, and return its description.
+
+    `replacing` is the entry that it was extended from, which must still be the current one.
+    """
     x = dataset.x
     instances = dataset.instances.select(
         pl.int_range(pl.len(), dtype=pl.Int32).alias("instance"), pl.exclude("instance")
@@ -41,7 +50,7 @@ def save(store: Catalog, name: str, dataset: Dataset, inputs: dict[str, Entry]) 
         rows = dict(run_jobs(_write_rows, [(write, x, *span, binary) for span in spans]))
         parts = [write.frame("instances", instances), write.frame("features", features)]
         parts += [rows[place] for place in range(len(spans))]
-        return commit_dataset(store, write, name, parts, dataset.recipe, inputs, facts)
+        return commit_dataset(store, write, name, parts, dataset.recipe, inputs, facts, replacing)
 
 
 def load(store: Catalog, name: str, ambiguous: bool = False) -> Dataset:
@@ -51,16 +60,20 @@ def load(store: Catalog, name: str, ambiguous: bool = False) -> Dataset:
         log.warning("%r is stale: %s changed after it was built.", name, " and ".join(stale))
     tables = ["instances", "ambiguous"] if ambiguous else ["instances"]
     described = [file for table in tables for file in store.files(name, entry, table)]
-    frames = [_frame(file).select(pl.exclude("features")) for file in described]
+    frames = [read_part(file).select(pl.exclude("features")) for file in described]
     instances = pl.concat(frames, how="diagonal_relaxed").with_columns(
         pl.col("split").fill_null("train")
     )
-    [features] = map(_frame, store.files(name, entry, "features"))
+    [features] = map(read_part, store.files(name, entry, "features"))
     files = store.files(name, entry, "matrix_rows") + described[1:]
     return Dataset(_matrix(files, len(features)), instances, features.drop("feature"), entry.params)
 
 
-def _frame(file: Path) -> pl.DataFrame:
+def read_table(store: Catalog, name: str, entry: Entry, table: str) -> pl.DataFrame:
+    return pl.concat(map(read_part, store.files(name, entry, table)), how="diagonal_relaxed")
+
+
+def read_part(file: Path) -> pl.DataFrame:
     return pl.read_parquet(file, glob=False, hive_partitioning=False)
 
 

@@ -60,6 +60,7 @@ TABLES: dict[str, Table] = {
             "lemma": (TEXT, "its dictionary form"),
             "tag": (TEXT, "its tag in the corpus's own tag set"),
             "kr": (TEXT, "its morphology as a KR code"),
+            "feats": (TEXT, "its morphology as name=value pairs, where the corpus gives those"),
             "head": (INT, "position of its dependency head; -1 for the root"),
             "relation": (TEXT, "its dependency relation"),
             "chunk": (TEXT, "its chunk label"),
@@ -75,6 +76,27 @@ TABLES: dict[str, Table] = {
             "first": (INT, "position of its first token"),
             "last": (INT, "position of its last token"),
             "parent": (INT, "the phrase above it; null for the top one"),
+        },
+    ),
+    "stems": Table(
+        "source",
+        "one row per stem",
+        {
+            "stem": (TEXT, "the stem, in composed Unicode"),
+            "label": (TEXT, "its class; from a Hunspell dictionary, 1 if it elides and else 0"),
+            "group": (TEXT, "its compound head, as given or derived"),
+        },
+    ),
+    "documents": Table(
+        "source",
+        "one row per document",
+        {
+            **_SPLIT,
+            "name": (TEXT, "its id, or where it was read from"),
+            "label": (TEXT, "its class; null in an any-of task"),
+            **_LABELS,
+            "group": (TEXT, "documents of one group share a fold"),
+            "text": (TEXT, "its text"),
         },
     ),
     "ratios": Table(

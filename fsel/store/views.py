@@ -21,6 +21,7 @@ SOURCES = Table(
         "total": (LONG, "tokens in the corpus: N in the ratios"),
         "cutoff": (LONG, "an absent bigram occurs fewer times than this; null if unknown"),
         "sample": ("boolean", "true for a built-in sample"),
+        "derived": (TEXT, "what fsel worked out by rule, where the data did not give it"),
         "filter": (TEXT, "the options that left data out or merged it"),
     },
 )

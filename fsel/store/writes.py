@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fsel import sql
-from fsel.errors import InputError
+from fsel.errors import FselError, InputError
 from fsel.files import sync, token, write_text
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Part, Piece
@@ -112,12 +112,20 @@ def commit_dataset(
     recipe: dict[str, Any],
     inputs: dict[str, Entry],
     facts: dict[str, Any],
+    replacing: Entry | None = None,
 ) -> dict[str, Any]:
     """Publish a dataset, in place of any of that name, and return its description."""
     versions = {source: entry.version for source, entry in inputs.items()}
     pieces = {"matrix": Piece(write.id, parts, facts=facts)}
     with committing(store, write) as manifest:
         check_name(manifest, name, "dataset")
+        old = manifest.entries.get(name)
+        if "ingested" in recipe and old != replacing:
+            raise FselError(f"Another command has just changed {name!r}. Run this one again.")
+        if old and "ingested" in old.params and "ingested" not in recipe:
+            raise FselError(
+                f"{name!r} holds ingested data. Use another --name, or remove it first."
+            )
         manifest.entries[name] = Entry("dataset", recipe["task"], pieces, recipe, versions)
     return {"dataset": name, **facts}
 

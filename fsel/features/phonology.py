@@ -1,0 +1,86 @@
+"""Spelling to phonemes, and phonemes to features, by two tables that a user can replace."""
+
+import re
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from fsel.errors import FselError, InputError
+from fsel.files import PathLike
+from fsel.ingest import sheets
+from fsel.ingest.inputs import expand
+from fsel.ingest.sources import Tally
+
+HUNGARIAN = Path(__file__).parent / "hungarian"
+_NOT_FEATURES = ("spelling", "note", "notes", "example")
+_SEAMS = "-‐'’. "  # silent, but no digraph reaches across them
+
+
+@dataclass(frozen=True)
+class Phonology:
+    graphemes: dict[str, list[str]]  # to phonemes
+    phonemes: dict[str, list[str]]  # to features
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        longest_first = sorted((g for g in self.graphemes if len(g) > 1), key=len, reverse=True)
+        return re.compile("|".join([*map(re.escape, longest_first), "."]), re.S)
+
+    def pronounce(self, stem: str) -> list[str] | None:
+        """The phonemes of `stem`; None if it has a sign that the tables lack even unaccented."""
+        sounds: list[str] = []
+        for piece in self._pattern.findall(unicodedata.normalize("NFC", stem.lower())):
+            known = self.graphemes.get(piece) or self.graphemes.get(
+                unicodedata.normalize("NFD", piece)[0]
+            )
+            if known is None and piece not in _SEAMS and not unicodedata.combining(piece[0]):
+                return None
+            sounds += known or ()
+        return sounds or None
+
+
+def load(graphemes: PathLike | None, phonemes: PathLike | None, use: list[str]) -> Phonology:
+    """Read the tables, by default Hungarian's. `use` names the feature columns; none means all."""
+    features = _features(_sheet(phonemes or HUNGARIAN / "phonemes.tsv"), use)
+    sheet = _sheet(graphemes or HUNGARIAN / "graphemes.tsv")
+    long, spelling = sheet.column(["geminate"]), {}
+    for line, cells in sheet.rows[1:]:
+        sounds = cells[1].split() * (2 if long is not None and cells[long] == "1" else 1)
+        if unknown := [sound for sound in sounds if sound not in features]:
+            problem = (
+                f"the phoneme table lacks {unknown[0]!r}. Give both --graphemes and --phonemes."
+            )
+            raise InputError(sheet.source, line, problem)
+        spelling[cells[0].lower()] = sounds
+    return Phonology(spelling, features)
+
+
+def _sheet(path: PathLike) -> sheets.Sheet:
+    source = expand(path)[0]
+    lines = [unicodedata.normalize("NFC", line) for line in source.lines()]
+    sheet = sheets.read_sheet(source, lines, Tally())
+    if len(sheet.header) < 2 or sheets.header_key(sheet.header[0]) not in ("grapheme", "phoneme"):
+        raise InputError(
+            source, sheet.rows[0][0], "the header must start with `grapheme` or `phoneme`."
+        )
+    return sheet
+
+
+def _features(sheet: sheets.Sheet, use: list[str]) -> dict[str, list[str]]:
+    """A cell `+` under `round` is `+round`; a word is itself, unless two columns share it."""
+    header, rows = sheet.header, [cells for _, cells in sheet.rows[1:]]
+    places = [sheet.require(name, (), "--use") for name in use]
+    places = places or [c for c in range(1, len(header)) if header[c].lower() not in _NOT_FEATURES]
+    columns_with = Counter(value for c in places for value in {cells[c] for cells in rows})
+
+    def named(c: int, value: str) -> str:
+        if value in ("+", "-"):
+            return value + header[c]
+        return value if columns_with[value] == 1 and not value.isdigit() else f"{header[c]}={value}"
+
+    features = {cells[0]: [named(c, cells[c]) for c in places if cells[c]] for cells in rows}
+    if not any(features.values()):
+        raise FselError(f"{sheet.source} gives no phoneme any feature.")
+    return features
