@@ -1,7 +1,7 @@
 """Chunk labels in any scheme (BIO, IOB1, IOE, BIOES, BILOU, BIE1), and the chunks they mark."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +10,16 @@ OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 _PLACES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END}
 _PLACES |= dict.fromkeys("1SU", SINGLE)
 _LABEL = re.compile(r"([BIMELSU1])(?:[-_](.+))?", re.I)
-_NP_KINDS = ("N_1", "N_2+")  # HunTag's two kinds of NP
+NP_KINDS = ("N_1", "N_2+")  # HunTag's two kinds of NP
 
 
 class Chunks(NamedTuple):
     first: np.ndarray
     last: np.ndarray
     kind: np.ndarray
+
+    def among(self, kinds: Sequence[int]) -> "Chunks":
+        return Chunks(*(column[np.isin(self.kind, kinds)] for column in self))
 
 
 def parse(label: str) -> tuple[int, str] | None:
@@ -27,12 +30,28 @@ def parse(label: str) -> tuple[int, str] | None:
     return (_PLACES[found[1].upper()], found[2] or "") if found else None
 
 
+def standard(label: str, kinds: Collection[str] = ()) -> str:
+    """`b_np` as `B-NP`; and as `O`, if `kinds` are given and its kind is not one of them."""
+    place, kind = parse(label) or (OUTSIDE, "")
+    if place == OUTSIDE or (kinds and kind.upper() not in kinds):
+        return "O"
+    return f"{label[0]}-{kind}".upper().removesuffix("-")
+
+
+def letters(labels: Sequence[str]) -> str:
+    """How these labels write a chunk's first, inner, last and only token: BIIB for BIO."""
+    used = {found[0]: label[0] for label in labels if (found := parse(label))}
+    if END not in used and SINGLE not in used:
+        return "BIIB"
+    return "B" + used.get(INSIDE, "I") + used.get(END, "E") + used.get(SINGLE, "S")
+
+
 class Scheme:
     """A list of labels, each as a place in a chunk and a kind of chunk."""
 
     def __init__(self, labels: Sequence[str], merge_np_kinds: bool = False) -> None:
         parsed = [parse(label) or (OUTSIDE, "") for label in labels]
-        names = ["NP" if merge_np_kinds and kind in _NP_KINDS else kind for _, kind in parsed]
+        names = ["NP" if merge_np_kinds and kind in NP_KINDS else kind for _, kind in parsed]
         self.places = np.array([place for place, _ in parsed], np.int8)
         self.kinds = sorted({n for n, place in zip(names, self.places, strict=True) if place})
         self.kind_of = np.array(

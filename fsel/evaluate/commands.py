@@ -14,6 +14,8 @@ from fsel.files import PathLike, check_writable, replacing, write_lines
 from fsel.models.copies import representatives
 from fsel.options import ALL, listed
 from fsel.select.base import Selection
+from fsel.sql import literal
+from fsel.store import query
 from fsel.store.catalog import Catalog
 
 DEFAULT_K = 100
@@ -35,6 +37,13 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
         raise FselError(f"--method {ALL} selects nothing. Name a method, such as chi2.")
     summary = experiment.heading() | {"method": point.method, "size": str(point.size), "C": kept.C}
     summary["features"] = _features(experiment, kept)
+    if (
+        point.method == "gain"
+        and "attribute" in experiment.task.dataset.features
+        and experiment.whole_dataset
+    ):
+        scores = f"from attribute_scores where dataset = {literal(dataset)} order by gain desc, attribute"
+        summary["attributes"] = query.rows(store, f"select attribute, gain {scores}")
     if out:
         with replacing(out) as scratch, scratch.open("wb") as stream:
             write_lines(stream, (feature["name"] for feature in summary["features"]))

@@ -5,16 +5,16 @@ All folds and sizes go to the solver together, which is where the speed comes fr
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from fsel.evaluate import folds as folding
-from fsel.evaluate import learners
+from fsel.evaluate import learners, taggers
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.task import Task
 from fsel.models import weighting
-from fsel.models.classifier import Classifier
 from fsel.options import ALL, CV, Learner, Ranking, Size
 from fsel.parallel import run_jobs
 from fsel.progress import progress
@@ -42,7 +42,7 @@ class Outcome:
 
     selection: Selection | None  # None if every feature is kept
     features: int
-    model: Classifier
+    model: Any  # a classifier or a tagger
     predicted: np.ndarray
     tally: np.ndarray
 
@@ -79,14 +79,18 @@ class Engine:
         outcomes: list[list[Outcome]] = [[] for _ in folds]
         for f, fold in enumerate(folds):
             x = self.task.data.x[fold.test]
+            starts = taggers.starts(self.task, fold.test) if self.task.sequence else None
             for p, kept in enumerate(selections[f]):
-                columns, predicted = jobs[f, p][1], models[f, p].predict(x)
+                columns, model = jobs[f, p][1], models[f, p]
+                predicted = model.predict(x) if starts is None else model.decode(x, starts)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
-                outcomes[f].append(Outcome(kept, width, models[f, p], predicted, tally))
+                outcomes[f].append(Outcome(kept, width, model, predicted, tally))
         return outcomes
 
-    def fit(self, jobs: Sequence[learners.Job], learner: Learner) -> list[Classifier]:
+    def fit(self, jobs: Sequence[learners.Job], learner: Learner) -> Sequence[Any]:
+        if self.task.sequence:
+            return taggers.fit(self.task, self.scorer, jobs, learner)
         return learners.fit(self.task, jobs, learner)
 
     def candidates(self, folds: Sequence[Fold]) -> list[np.ndarray | None]:

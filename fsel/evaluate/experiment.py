@@ -34,6 +34,7 @@ class Experiment:
             take(Learner, left),
         )
         refuse_rest(left)
+        self.whole_dataset = replace(rows, seed=0) == Rows()
         self.entry = store.entry(dataset, "dataset")
         self.task = prepare(datasets.load(store, dataset, ambiguous=wants_rest(rows)), rows)
         self.scorer = Scorer(self.task, self.folds.metric or self.task.default_metric())

@@ -39,9 +39,15 @@ def fit(task: Task, jobs: Sequence[Job], learner: Learner) -> list[Classifier]:
         return list(_averaged(task, jobs, learner) if averaging else logistic(task, jobs, learner))
     from fsel.models.classic import fit_classic  # scikit-learn is slow to import
 
-    attributes = task.dataset.features.get_column("attribute", default=None)
     arguments = [
-        (task.data, _row_weights(task, rows, learner), columns, attributes, learner, task.seed)
+        (
+            task.data,
+            _row_weights(task, rows, learner),
+            columns,
+            task.dataset.features,
+            learner,
+            task.seed,
+        )
         for rows, columns in jobs
     ]
     return _each(f"Fitting {learner.model}", fit_classic, arguments)

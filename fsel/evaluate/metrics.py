@@ -1,94 +1,16 @@
-"""Accuracy, precision, recall and F, from counts that can be pooled and resampled.
-
-A *tally* is an array (..., classes + 1, 3). A class's row has its true positives, false positives
-and false negatives; the last row has the instances that are right, those that are wrong, and 0.
-"""
+"""Scoring a task's predictions, with bootstrap intervals and paired tests."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from fsel.chunks import Scheme, matched, sentence_starts
+from fsel.chunks import Scheme, sentence_starts
 from fsel.evaluate.folds import GROUPED, SAMPLES, Fold
+from fsel.evaluate.tallies import BLOCKS, measures, of_chunks, of_labels, scalars
 from fsel.evaluate.task import Task
 
-MEASURES = ("accuracy", "precision", "recall", "f1")
-BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resamples those
 RESAMPLES = 2000
-
-
-def label_tally(
-    gold: np.ndarray, predicted: np.ndarray, classes: int, block: np.ndarray
-) -> np.ndarray:
-    """(BLOCKS, classes + 1, 3), for class codes or for the boolean rows of an any-of task."""
-    right = gold == predicted
-    if gold.ndim == 1:
-        events = [
-            (block[right], gold[right]),
-            *((block[~right], y[~right]) for y in (predicted, gold)),
-        ]
-    else:
-        places = map(np.nonzero, (gold & predicted, predicted & ~gold, gold & ~predicted))
-        events, right = [(block[row], label) for row, label in places], right.all(axis=1)
-    return _tally(events, right, classes, block)
-
-
-def chunk_tally(
-    scheme: Scheme, gold: np.ndarray, predicted: np.ndarray, starts: np.ndarray, block: np.ndarray
-) -> np.ndarray:
-    """The same over exact chunks, by kind. Accuracy is still over tokens."""
-    true, found = scheme.chunks(gold, starts), scheme.chunks(predicted, starts)
-    hit, missed = matched(true, found), ~matched(found, true)
-    picks = ((found, hit), (found, ~hit), (true, missed))
-    events = [(block[chunks.first[mask]], chunks.kind[mask]) for chunks, mask in picks]
-    return _tally(events, gold == predicted, len(scheme.kinds), block)
-
-
-def _tally(
-    events: list[tuple[np.ndarray, np.ndarray]], right: np.ndarray, classes: int, block: np.ndarray
-) -> np.ndarray:
-    tally = np.zeros((BLOCKS, classes + 1, 3), np.int64)
-    for column, (blocks, labels) in enumerate(events):
-        counted = np.bincount(blocks * classes + labels, minlength=BLOCKS * classes)
-        tally[:, :classes, column] = counted.reshape(BLOCKS, classes)
-    tally[:, classes, :2] = np.bincount(2 * block + ~right, minlength=2 * BLOCKS).reshape(-1, 2)
-    return tally
-
-
-def measures(tally: np.ndarray, average: str) -> dict[str, np.ndarray]:
-    """Percentages. `average` is macro, micro, positive (the last class) or none (each class)."""
-    counts = tally[..., :-1, :]
-    counts = {"micro": counts.sum(-2, keepdims=True), "positive": counts[..., -1:, :]}.get(
-        average, counts
-    )
-    hit, false, missed = np.moveaxis(counts, -1, 0)
-    scores = {
-        "precision": _percent(hit, hit + false),
-        "recall": _percent(hit, hit + missed),
-        "f1": _percent(2 * hit, 2 * hit + false + missed),
-    }
-    if average != "none":  # a class that is neither present nor predicted does not count
-        met = np.maximum((hit + false + missed > 0).sum(-1), 1)
-        scores = {name: values.sum(-1) / met for name, values in scores.items()}
-    return {"accuracy": _percent(tally[..., -1, 0], tally[..., -1, :].sum(-1)), **scores}
-
-
-def scalars(tally: np.ndarray, average: str) -> dict[str, float]:
-    return {name: float(value) for name, value in measures(tally, average).items()}
-
-
-def by_class(tally: np.ndarray, names: list[str]) -> list[dict[str, object]]:
-    scores = measures(tally, "none")
-    return [
-        {"class": name, "support": int(tally[c, 0] + tally[c, 2])}
-        | {measure: float(scores[measure][c]) for measure in MEASURES[1:]}
-        for c, name in enumerate(names)
-    ]
-
-
-def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
-    return 100 * part / np.maximum(whole, 1)
 
 
 @dataclass(frozen=True)
@@ -120,8 +42,8 @@ class Scorer:
             block = task.units(fold.protocol == GROUPED)[fold.test].astype(np.int64) % BLOCKS
         if task.sequence == "chunk" and task.sentences is not None:
             starts = sentence_starts(task.sentences[fold.test])
-            return chunk_tally(self._scheme(), gold, predicted, starts, block)
-        return label_tally(gold, predicted, len(task.classes), block)
+            return of_chunks(self._scheme(), gold, predicted, starts, block)
+        return of_labels(gold, predicted, len(task.classes), block)
 
     def score(self, tally: np.ndarray) -> float:
         return scalars(tally.sum(axis=0), self.average)[self.metric]

@@ -10,11 +10,10 @@ import polars as pl
 
 from fsel.evaluate.engine import Point
 from fsel.evaluate.folds import Fold
-from fsel.evaluate.metrics import MEASURES
 from fsel.evaluate.scores import Scored
+from fsel.evaluate.tallies import MEASURES
 from fsel.evaluate.task import Task
-from fsel.models.classifier import AnyOf, Weighted
-from fsel.models.linear import LinearModel, class_pairs
+from fsel.models.classifier import linear_parts
 from fsel.select.base import Selection
 from fsel.store.schema import TABLES
 
@@ -54,8 +53,8 @@ class Result(Mapping[str, Any]):
 
     @property
     def points(self) -> pl.DataFrame:
-        """A sweep's points, or a comparison's models."""
-        rows = self.summary.get("points") or self.summary.get("models") or [self.summary]
+        """The rows of the printed table: a sweep's points, the models compared, the methods tuned."""
+        rows = next((self[key] for key in ("methods", "points", "models") if key in self), [self])
         flat = [{k: v for k, v in row.items() if not isinstance(v, list | dict)} for row in rows]
         return pl.DataFrame(flat, infer_schema_length=None)
 
@@ -109,7 +108,7 @@ class Result(Mapping[str, Any]):
         blocks: list[Block] = []
         names: dict[str, int] = {}
         for each in self._fitted():
-            for model, columns, labels in _linear(each.model, self.task.classes):
+            for model, columns, labels in linear_parts(each.model, self.task.classes):
                 kept = np.arange(len(columns))
                 if len(kept) > MOST_WEIGHTS:
                     kept = np.argpartition(-np.abs(model.weights).max(axis=1), MOST_WEIGHTS)[
@@ -186,26 +185,3 @@ class Result(Mapping[str, Any]):
                 labels.gather(frame[c]).alias(c) for c in ("label", "predicted") if c in frame
             )
         return frame.select(pl.col(name).cast(kind) for name, kind in schema.items())
-
-
-def _linear(
-    model: object, classes: list[str], columns: np.ndarray | None = None
-) -> Iterator[tuple[LinearModel, np.ndarray, list[str]]]:
-    """The linear models inside `model`, with their columns and what each weight speaks for."""
-    if isinstance(model, LinearModel):
-        labels = classes
-        if len(model.intercept) == 1:
-            labels = classes[-1:]
-        elif model.scheme == "ovo":
-            labels = [
-                f"{classes[b]} vs {classes[a]}"
-                for a, b in zip(*class_pairs(len(classes)), strict=True)
-            ]
-        yield model, model.columns if columns is None else columns[model.columns], labels
-    elif isinstance(model, AnyOf):
-        for member, label in zip(model.members, classes, strict=True):
-            yield from _linear(member, [label], columns)
-    elif inner := getattr(model, "inner", None):
-        yield from _linear(
-            inner, classes, model.columns if isinstance(model, Weighted) else columns
-        )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from fsel.evaluate import metrics
+from fsel.evaluate import metrics, tallies
 from fsel.evaluate.engine import Outcome, Point, mean_features, pooled
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
@@ -40,13 +40,13 @@ class Scored:
 
     @cached_property
     def by_fold(self) -> dict[str, np.ndarray]:
-        tallies = np.array([outcome.tally.sum(axis=0) for outcome in self.outcomes])
-        return metrics.measures(tallies, self.scorer.average)
+        counted = np.array([outcome.tally.sum(axis=0) for outcome in self.outcomes])
+        return tallies.measures(counted, self.scorer.average)
 
     def summary(self) -> dict[str, Any]:
         several = len(self.outcomes) > 1
         return {
-            **metrics.scalars(self.tally.sum(axis=0), self.scorer.average),
+            **tallies.scalars(self.tally.sum(axis=0), self.scorer.average),
             "features": self.features,
             "spread": float(self.by_fold[self.scorer.metric].std(ddof=1)) if several else None,
             **metrics.interval(self.samples),
@@ -61,8 +61,8 @@ class Scored:
         """Scores by class, both averages, and the confusion matrix with a row per true class."""
         task, total = self.scorer.task, self.tally.sum(axis=0)
         details: dict[str, Any] = {
-            "per_class": metrics.by_class(total, self.scorer.names),
-            **{average: metrics.scalars(total, average) for average in ("micro", "macro")},
+            "per_class": tallies.by_class(total, self.scorer.names),
+            **{average: tallies.scalars(total, average) for average in ("micro", "macro")},
         }
         if not task.data.any_of:
             n = len(task.classes)

@@ -26,40 +26,25 @@ def sweep(
     dataset: str,
     *,
     methods: object = None,
-    k: object = None,
-    p: object = None,
-    critical: object = None,
-    top: object = None,
-    C: object = None,
-    tolerance: float = 1.0,
+    tolerance: float | None = 1.0,
     plot: PathLike | None = None,
     scheduler: str | None = None,
     **options: Any,
 ) -> Result:
-    """Score each method at each size on shared folds. Sizes are lists, or text such as "25,50".
+    """Score each method at each size on shared folds.
 
-    The answer is the smallest set within `tolerance` points of the full one.
+    `k`, `p`, `critical`, `top` and `C` take lists, or text such as "25,50". The answer
+    is the smallest set within `tolerance` points of the full one; None asks for no answer.
     """
-    if not 0 <= tolerance <= 100:
+    if tolerance is not None and not 0 <= tolerance <= 100:
         raise FselError(f"--tolerance is in points, from 0 to 100, not {tolerance}.")
     if plot:
         plots.check_path(plot)
-    if "method" in options:
-        raise FselError("A sweep takes `methods`, a list.")
-    sizes: dict[str, list[Any]] = {
-        "k": sorted(listed(k, "--k", int)),
-        "p": listed(p, "--p", float),
-        "critical": listed(critical, "--critical", float),
-        "top": listed(top, "--top", int),
-        "C": [parse_C(value) for value in listed(C, "-C", str)],
-    }
+    sizes = size_lists(options)
     experiment = Experiment(store, dataset, options)
-    points = [
-        experiment.everything(),
-        *_points(experiment, listed(methods, "--methods", str), sizes),
-    ]
+    points = [experiment.everything(), *points_of(experiment, methods, sizes)]
     outer = experiment.outer_folds()
-    confirming = _confirming_fold(experiment, outer)
+    confirming = None if tolerance is None else _confirming_fold(experiment, outer)
     choosing = _choosing_folds(experiment, confirming)
     folds = [*outer, *choosing]
     scored = by_protocol(
@@ -84,11 +69,10 @@ def sweep(
         if a.point.size == b.point.size
     ]
     summary["answer"] = None
-    if inner and confirming:
+    if inner and confirming and tolerance is not None:
         summary["answer"] = _answer(experiment, inner, confirming, [full, *main], tolerance)
     if plot:
         plots.save(plots.sweep_chart(summary), plot)
-    experiment.options |= {name: values for name, values in sizes.items() if values}
     experiment.options["tolerance"] = tolerance
     return experiment.finish("sweep", summary, [e for some in scored.values() for e in some])
 
@@ -102,7 +86,19 @@ def default_sizes(width: int) -> list[int]:
     return [k for k in every if k < width and k <= LARGEST_DEFAULT][-DEFAULT_SIZES:] or [width]
 
 
-def _points(experiment: Experiment, methods: list[str], sizes: dict[str, list[Any]]) -> list[Point]:
+def size_lists(options: dict[str, Any]) -> dict[str, list[Any]]:
+    """Move the sizes out of `options`, as lists."""
+    if "method" in options:
+        raise FselError("This takes `methods`, a list.")
+    kinds = {"k": int, "p": float, "critical": float, "top": int, "C": parse_C}
+    return {name: listed(options.pop(name, None), flag(name), kind) for name, kind in kinds.items()}
+
+
+def points_of(experiment: Experiment, named: object, sizes: dict[str, list[Any]]) -> list[Point]:
+    """Each method at each size that it takes."""
+    methods = listed(named, "--methods", str)
+    experiment.options |= {name: values for name, values in sizes.items() if values}
+    sizes["k"].sort()
     for method in methods:
         check_choice("method", method, METHODS)
     if not any(sizes.values()):
@@ -110,6 +106,8 @@ def _points(experiment: Experiment, methods: list[str], sizes: dict[str, list[An
     points = []
     for method in methods or DEFAULT_METHODS:
         asked = [{name: value} for name in SIZES_OF[method] for value in sizes[name]]
+        if method == "bd" and "l1" not in methods and methods and len(sizes["C"]) == 1:
+            asked = [size | {"C": sizes["C"][0]} for size in asked]
         if methods and not asked:
             raise FselError(
                 f"{method} takes its sizes from {' or '.join(map(flag, SIZES_OF[method]))}."

@@ -11,6 +11,8 @@ from fsel.evaluate.result import Fitted, Result
 from fsel.files import PathLike, check_writable
 from fsel.models import file
 from fsel.models.classifier import Weighted
+from fsel.models.tagger import Tagger
+from fsel.models.tree import Tree
 from fsel.store.catalog import Catalog
 
 
@@ -26,6 +28,10 @@ def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result
     [classifier] = replace(engine, task=task).fit([(fold.train, None)], point.learner)
     names = task.dataset.names.to_list()
     summary = experiment.heading() | describe(point) | {"features": len(names)}
+    if isinstance(classifier, Tagger):
+        summary["lambda"] = classifier.weight
+    if isinstance(classifier, Tree):
+        summary["tree"] = classifier.text(names, task.classes)
     places = list(range(len(names))) if columns is None else columns.tolist()
     file.save(
         file.Model(classifier, task.classes, names, places, task.dataset.recipe, summary), out

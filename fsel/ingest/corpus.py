@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import polars as pl
 
-from fsel.errors import InputError, check_choice
+from fsel.errors import InputError
 from fsel.ingest.inputs import Input
 from fsel.ingest.sources import SPLITS, Tally, Target
 from fsel.progress import progress
@@ -21,8 +21,6 @@ class Token(NamedTuple):
     tag: str | None
     lemma: str | None = None
     kr: str | None = None
-    head: int | None = None
-    relation: str | None = None
 
 
 class Phrase(NamedTuple):
@@ -32,7 +30,7 @@ class Phrase(NamedTuple):
     parent: int | None
 
 
-_TOKENS = dict.fromkeys(Token._fields, pl.String) | {"head": pl.Int32}
+_TOKENS = dict.fromkeys(Token._fields, pl.String)
 _PHRASES = {"sentence": pl.Int32, "phrase": pl.Int32, "label": pl.String}
 _PHRASES |= dict.fromkeys(("first", "last", "parent"), pl.Int32)
 
@@ -123,14 +121,7 @@ def ingest_corpus(
     read: Callable[[Input, Corpus], None],
 ) -> dict[str, Any]:
     """Read `inputs` with `read` as one split of a source."""
-    check_choice("--split", split, SPLITS)
-    files = [each.fingerprint for each in inputs]
-    old = target.kept(store.manifest(), {split: files})
-    others = {key: piece for key, piece in (old.pieces if old else {}).items() if key != split}
-    for key, piece in others.items():
-        if shared := [each for each in inputs if each.fingerprint in piece.files]:
-            problem = f"it is already in the {key} split. Test rows must differ from training rows."
-            raise InputError(shared[0], None, problem)
+    files = target.check_split(store, split, inputs)
     corpus = Corpus()
     with progress("Reading the corpus", sum(each.size for each in inputs)) as advance:
         for each in inputs:

@@ -1,0 +1,56 @@
+"""`score`: a file whose last two columns are the true and the predicted label."""
+
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fsel import chunks, grams
+from fsel.errors import InputError
+from fsel.evaluate import tallies
+from fsel.ingest.columns import are_labels, read_columns
+from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.sources import Tally
+from fsel.options import listed
+
+
+def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict[str, Any]:
+    """Score exact chunks as conlleval does, in any scheme; other labels by macro averages.
+
+    With `types`, chunks of other types count as outside.
+    """
+    source = expand(file, encoding)[0]
+    columns = read_columns(source, Tally())
+    if columns.width < 2 or not len(columns.cells):
+        raise InputError(source, None, "each line must end in two columns: true, then predicted.")
+    both = [columns.column(-2), columns.column(-1)]
+    chunked = any(
+        are_labels(each) and each.str.contains("^[Oo]$|-|^[BbIi]$").any() for each in both
+    )
+    if chunked:
+        kinds = {kind.upper() for kind in listed(types, "--types", str)}
+        for n, labels in enumerate(both):
+            columns.check_labels(labels)
+            both[n] = labels.replace({x: chunks.standard(x, kinds) for x in labels.unique()})
+    names, codes = grams.in_name_order(pl.concat(both))
+    (gold, predicted), block = codes.reshape(2, -1), np.zeros(len(columns.cells), np.int64)
+    if chunked:
+        scheme, starts = (
+            chunks.Scheme(names.to_list()),
+            chunks.sentence_starts(columns.cells["sentence"].to_numpy()),
+        )
+        tally, classes = tallies.of_chunks(scheme, gold, predicted, starts, block)[0], scheme.kinds
+    else:
+        tally, classes = tallies.of_labels(gold, predicted, len(names), block)[0], names.to_list()
+    correct, false, missed = map(int, tally[:-1].sum(axis=0))
+    return {
+        **tallies.scalars(tally, "micro" if chunked else "macro"),
+        "tokens": len(gold),
+        **(
+            {"phrases": correct + missed, "found": correct + false, "correct": correct}
+            if chunked
+            else {}
+        ),
+        "per_class": tallies.by_class(tally, classes),
+        **{average: tallies.scalars(tally, average) for average in ("micro", "macro")},
+    }

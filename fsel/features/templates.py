@@ -1,0 +1,83 @@
+"""Feature templates over a window of tokens, as text: `form[-2:2]`, `tag[-1]|tag[0]`."""
+
+import re
+import tomllib
+from typing import Any, NamedTuple
+
+from fsel.errors import FselError, InputError
+from fsel.features.attributes import SEVERAL, SINGLE
+from fsel.files import PathLike
+from fsel.ingest.inputs import expand
+
+MAX_RADIUS = 10
+HISTORY = ("label[-1]", "label[-2]|label[-1]")
+_TERM = re.compile(r"(\w+)\[([+-]?\d{1,3})(?::([+-]?\d{1,3}))?\]")
+
+
+class Template(NamedTuple):
+    """Attributes at offsets, whose values together make one feature."""
+
+    attributes: tuple[str, ...]
+    offsets: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return "|".join(f"{a}[{o}]" for a, o in zip(self.attributes, self.offsets, strict=True))
+
+
+def parse(texts: list[str]) -> list[Template]:
+    """The templates in the order of their features' names."""
+    templates = {template for text in texts for template in _expanded(text)}
+    if not templates:
+        raise FselError("There are no feature templates. Give at least one, such as form[0].")
+    return sorted(templates, key=lambda template: f"{template}=")
+
+
+def patterns(radius: int) -> list[str]:
+    """Every span of two or more parts of speech within `radius`."""
+    spans = ((a, b) for a in range(-radius, radius) for b in range(a + 1, radius + 1))
+    return ["|".join(f"pos[{offset}]" for offset in range(a, b + 1)) for a, b in spans]
+
+
+def _expanded(text: str) -> list[Template]:
+    terms = [_TERM.fullmatch(term.strip()) for term in str(text).split("|")]
+    found = [term for term in terms if term and term[1] in SINGLE | SEVERAL]
+    alone = len(terms) == 1
+    if len(found) < len(terms) or not (alone or all(t[1] in SINGLE and not t[3] for t in found)):
+        raise FselError(
+            f"{text!r} is not a template. Write form[-2:2] or tag[-1]|tag[0], with: "
+            f"{', '.join(SINGLE)}; or, on their own, {', '.join(SEVERAL)}."
+        )
+    if alone:
+        offsets = range(int(found[0][2]), int(found[0][3] or found[0][2]) + 1)
+        templates = [Template((found[0][1],), (offset,)) for offset in offsets]
+    else:
+        templates = [Template(tuple(t[1] for t in found), tuple(int(t[2]) for t in found))]
+    for template in templates:
+        if max(map(abs, template.offsets)) > MAX_RADIUS:
+            raise FselError(f"{text!r} reaches further than the limit of {MAX_RADIUS} tokens.")
+        if "label" in template.attributes and str(template) not in HISTORY:
+            raise FselError(f"{text!r}: labels are known only as {' and '.join(HISTORY)}.")
+    return templates
+
+
+def settings(
+    defaults: dict[str, Any], config: PathLike | None, given: dict[str, Any]
+) -> dict[str, Any]:
+    """`defaults`, overridden by a TOML file, overridden by the options that were given."""
+    chosen: dict[str, Any] = {}
+    if config:
+        source = expand(config)[0]
+        try:
+            chosen = {k.replace("-", "_"): v for k, v in tomllib.loads(source.text()).items()}
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(source, None, f"this is not valid TOML: {error}") from error
+        for key, value in chosen.items():
+            if key not in defaults or type(value) is not type(defaults[key]):
+                kinds = ", ".join(f"{k} ({type(v).__name__})" for k, v in defaults.items())
+                raise InputError(
+                    source, None, f"{key} = {value!r} does not fit. The keys are: {kinds}."
+                )
+    merged = defaults | chosen | {key: value for key, value in given.items() if value is not None}
+    if any(type(v) is int and not 0 <= v <= MAX_RADIUS for k, v in merged.items() if "radius" in k):
+        raise FselError(f"A radius is from 0 to {MAX_RADIUS}.")
+    return merged

@@ -1,0 +1,67 @@
+"""A classifier of tokens, with what it takes to label whole sentences."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from fsel.models.viterbi import beam_search, viterbi
+
+SMOOTHING = 0.1  # added to each transition's count
+FORBIDDEN = -1e40  # below any score, and still finite, so that there is always a path
+
+
+@dataclass(frozen=True)
+class Tagger:
+    inner: Any  # with `log_proba`; a LinearModel if there is a history
+    transitions: np.ndarray  # log P(b | a) - log P(b); the last index is a sentence boundary
+    allowed: np.ndarray  # which label may follow which
+    weight: float  # lambda
+    history: np.ndarray  # (labels + 1, labels + 1, 2): the columns for label b, and a then b; or -1
+    beam: int
+
+    def decode(self, x: sp.csr_array, starts: np.ndarray) -> np.ndarray:
+        return self.path(self.scores(x), starts)
+
+    @property
+    def has_history(self) -> bool:
+        return bool((self.history >= 0).any())
+
+    def scores(self, x: sp.csr_array) -> np.ndarray:
+        """What the words alone say. History columns of `x` hold the true labels: they are unread."""
+        if not self.has_history:
+            return self.inner.log_proba(x)
+        blind = self.inner.weights * ~np.isin(self.inner.columns, self.history)[:, None]
+        return self._by_label(replace(self.inner, weights=blind).decision(x))
+
+    def path(self, scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        bounds = np.append(np.flatnonzero(starts), len(starts))
+        moves = np.where(self.allowed, self.weight * self.transitions, FORBIDDEN)
+        scores = np.ascontiguousarray(scores, np.float64)
+        if not self.has_history:
+            return viterbi(scores, bounds, moves)
+        pairs, rows = np.unique(self.history.reshape(-1, 2), axis=0, return_inverse=True)
+        weights = np.vstack([self.inner.weights, np.zeros(len(self.inner.intercept))])
+        places = np.where(
+            np.isin(pairs, self.inner.columns), np.searchsorted(self.inner.columns, pairs), -1
+        )
+        gains = self._by_label(weights[places].sum(axis=1))
+        sigmoids = self.inner.scheme == "ovr" and self.inner.n_classes > 2
+        every_pair = len(moves) * (len(moves) - 1)
+        width = min(self.beam or every_pair, every_pair)
+        return beam_search(scores, bounds, moves, gains, rows.reshape(moves.shape), sigmoids, width)
+
+    def _by_label(self, margins: np.ndarray) -> np.ndarray:
+        """Two classes have one margin, which is a softmax against a first class held at 0."""
+        return np.hstack([np.zeros_like(margins), margins]) if margins.shape[1] == 1 else margins
+
+
+def transitions(y: np.ndarray, starts: np.ndarray, labels: int) -> np.ndarray:
+    """log P(b | a) - log P(b), from the labels of whole sentences."""
+    path = np.append(np.insert(y, np.flatnonzero(starts), labels), labels)
+    counts = np.bincount(path[:-1] * (labels + 1) + path[1:], minlength=(labels + 1) ** 2)
+    counts = counts.reshape(labels + 1, -1) + SMOOTHING
+    return np.log(counts / counts.sum(axis=1, keepdims=True)) - np.log(
+        counts.sum(axis=0) / counts.sum()
+    )

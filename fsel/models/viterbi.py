@@ -1,0 +1,116 @@
+"""The best sequence of labels for each sentence.
+
+`scores` is (tokens, labels); `bounds` has each sentence's first token and then the end; and
+`moves[a, b]` is added when b follows a, where the last index stands for a sentence boundary.
+"""
+
+import numpy as np
+from numba import njit
+
+
+@njit(nogil=True, cache=True)
+def viterbi(scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """Exact, for scores that do not depend on earlier labels."""
+    n, labels = scores.shape
+    path, back = np.empty(n, np.int64), np.empty((n, labels), np.int32)
+    best, fresh = np.empty(labels), np.empty(labels)
+    for s in range(len(bounds) - 1):
+        for b in range(labels):
+            best[b] = moves[labels, b] + scores[bounds[s], b]
+        for i in range(bounds[s] + 1, bounds[s + 1]):
+            for b in range(labels):
+                fresh[b], back[i, b] = -np.inf, 0
+                for a in range(labels):
+                    if best[a] + moves[a, b] > fresh[b]:
+                        fresh[b], back[i, b] = best[a] + moves[a, b], a
+                fresh[b] += scores[i, b]
+            best, fresh = fresh, best
+        last = 0
+        for b in range(labels):
+            if best[b] + moves[b, labels] > best[last] + moves[last, labels]:
+                last = b
+        for i in range(bounds[s + 1] - 1, bounds[s] - 1, -1):
+            path[i], last = last, back[i, last]
+    return path
+
+
+@njit(nogil=True, cache=True)
+def beam_search(
+    margins: np.ndarray,
+    bounds: np.ndarray,
+    moves: np.ndarray,
+    history: np.ndarray,
+    rows: np.ndarray,
+    sigmoids: bool,
+    width: int,
+) -> np.ndarray:
+    """For a model whose margins gain `history[rows[a, b]]` after the labels a and b.
+
+    Of the paths that end in the same two labels only the best goes on, so with a `width` that
+    holds every pair this is trigram Viterbi. `sigmoids` marks one-vs-rest margins; else softmax.
+    """
+    n, labels = margins.shape
+    path, longest = np.empty(n, np.int64), 0
+    for s in range(len(bounds) - 1):
+        longest = max(longest, bounds[s + 1] - bounds[s])
+    back, ends = np.empty((longest, width), np.int32), np.empty((longest, width), np.int32)
+    total, before, last = np.empty(width), np.empty(width, np.int64), np.empty(width, np.int64)
+    local, origin = np.empty(labels), np.empty(width * labels, np.int32)
+    offered, slot_of = np.empty(width * labels), np.full(labels + 1, -1)
+    for s in range(len(bounds) - 1):
+        held, total[0], before[0], last[0] = 1, 0.0, labels, labels
+        for i in range(bounds[s], bounds[s + 1]):
+            slots, step = 0, i - bounds[s]
+            for h in range(held):
+                _log_chances(margins[i], history[rows[before[h], last[h]]], sigmoids, local)
+                is_new = slot_of[last[h]] < 0
+                if is_new:
+                    slot_of[last[h]], slots = slots, slots + labels
+                for c in range(labels):
+                    value = total[h] + local[c] + moves[last[h], c]
+                    value += moves[c, labels] if i + 1 == bounds[s + 1] else 0.0
+                    at = slot_of[last[h]] + c
+                    if is_new or value > offered[at]:
+                        offered[at], origin[at] = value, h
+            for h in range(held):
+                slot_of[last[h]] = -1
+            held = _keep_best(offered[:slots], total, back[step])
+            for h in range(held):
+                at = back[step, h]
+                back[step, h], ends[step, h], before[h] = origin[at], at % labels, last[origin[at]]
+            for h in range(held):
+                last[h] = ends[step, h]
+        h = 0
+        for i in range(bounds[s + 1] - 1, bounds[s] - 1, -1):
+            path[i], h = ends[i - bounds[s], h], back[i - bounds[s], h]
+    return path
+
+
+@njit(nogil=True, cache=True)
+def _log_chances(margins: np.ndarray, extra: np.ndarray, sigmoids: bool, out: np.ndarray) -> None:
+    top, mass = -np.inf, 0.0
+    for c in range(len(out)):
+        z = margins[c] + extra[c]
+        out[c] = min(z, 0.0) - np.log1p(np.exp(-abs(z))) if sigmoids and z > -20 else z
+        top = max(top, out[c])
+    for c in range(len(out)):
+        mass += np.exp(out[c] - top) if out[c] > top - 20 else 0.0
+    shift = top + np.log(mass)
+    for c in range(len(out)):
+        out[c] -= shift
+
+
+@njit(nogil=True, cache=True)
+def _keep_best(values: np.ndarray, best: np.ndarray, places: np.ndarray) -> int:
+    """Fill `best` and `places`, the highest first. When all fit, only the first is in order."""
+    held, everything = 0, len(values) <= len(best)
+    for at in range(len(values)):
+        if held == len(best) and values[at] <= best[held - 1]:
+            continue
+        held = min(held + 1, len(best))
+        h = held - 1
+        while h and values[at] > best[0 if everything else h - 1]:
+            to = 0 if everything else h - 1
+            best[h], places[h], h = best[to], places[to], to
+        best[h], places[h] = values[at], at
+    return held
