@@ -9,8 +9,8 @@ import scipy.sparse as sp
 
 from fsel.dataset import Dataset, check_size, is_binary, matrix
 from fsel.errors import FselError, check_choice
-from fsel.ingest.inputs import Paths
-from fsel.ingest.sources import SPLITS
+from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.sources import SPLITS, Tally
 from fsel.models.file import Model
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
@@ -60,14 +60,15 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
         x = _checked(inputs)
         if x.shape[1] != model.about["columns"]:
             raise FselError(f"The model needs {model.about['columns']} columns, not {x.shape[1]}.")
+        instances, places = _texts("rows", None, x.shape[0]).to_frame("name"), model.columns
     else:
         from fsel.ingest.svmlight import read_svmlight
 
-        x = read_svmlight(inputs, model.recipe.get("first_index", 1), model.about["columns"])[0]
-    instances = _texts("rows", None, x.shape[0]).to_frame("name")
-    return Dataset(
-        x[:, model.columns], instances, pl.DataFrame({"name": model.names}, {"name": str})
-    )
+        x, instances = read_svmlight(expand(inputs), Tally())
+        by_name = "first_index" in model.recipe
+        places = list(map(int, model.names)) if by_name else [c + 1 for c in model.columns]
+        x.resize(x.shape[0], max(x.shape[1], max(places, default=0) + 1))
+    return Dataset(x[:, places], instances, pl.DataFrame({"name": model.names}, {"name": str}))
 
 
 def _checked(x: Any) -> sp.csr_array:

@@ -15,6 +15,7 @@ from fsel.store.manifest import Entry
 from fsel.store.writes import commit_dataset, writing
 
 if TYPE_CHECKING:
+    import polars as pl
     from duckdb import DuckDBPyConnection
 
     from fsel.dataset import Dataset
@@ -74,10 +75,63 @@ def features_pos(
                 "select word as name, labels, features from word_rows where not single order by 1"
             )
         parts = [write.query(table, db, query) for table, query in queries.items()]
-        recipe = {"task": "pos", "ngrams": ngrams, "bands": bands, "vocabulary": vocabulary}
+        recipe = {"task": "pos", "ngrams": ngrams, "bands": bands, "diagnostics": diagnostics}
         recipe["lowercase"] = _is_lower(inputs[ngrams])
         recipe["total"] = inputs[ngrams].params["total"]
         return commit_dataset(store, write, name, parts, recipe, inputs, facts)
+
+
+def featurise(store: Catalog, model: "Model", inputs: "Paths", encoding: str) -> "Dataset":
+    """The dataset of new words, from the store's n-grams."""
+    import polars as pl
+
+    from fsel.features.cells import from_cells
+    from fsel.ingest.items import read_items
+
+    words = read_items(inputs, encoding, "word")
+    beside = {name.partition(":")[2].rpartition(":")[0] for name in model.names}
+    cells = ratios_of(store, model.recipe, words, sorted(beside))
+    # A word with no known band is no evidence for anything; the intercept would decide for it.
+    known = pl.int_range(pl.len()).is_in(cells["row"].implode())
+    return from_cells(pl.DataFrame({"name": words}).with_columns(known=known), cells, model.recipe)
+
+
+def ratios_of(
+    store: Catalog, recipe: dict[str, Any], words: list[str], beside: list[str] | None = None
+) -> "pl.DataFrame":
+    """The `ratios` of any words, with each one's `row` and `feature`, as `recipe` would have them.
+
+    `beside` are diagnostic words, in place of the most frequent.
+    """
+    import polars as pl
+
+    ngrams = store.source_with(["bigrams"], recipe["ngrams"], "--store", "fsel ingest ngrams")
+    source = store.entry(ngrams)
+    check_filter(ngrams, source, recipe["diagnostics"], 0)
+    if source.params["total"] != recipe["total"]:
+        log.warning("The n-grams in %r have changed since these features were built.", ngrams)
+    spelt = [word.lower() for word in words] if recipe["lowercase"] else words
+    asked = pl.DataFrame({"word": spelt}, {"word": pl.String}).with_row_index("row")
+    only_pos = source.pieces["bigrams"].facts.get("only_pos")
+    top = "unigrams order by count desc, word limit"
+    diagnostics = f"{top} {recipe['diagnostics']}"
+    if beside is not None:
+        diagnostics = f"unigrams semi join unnest({literal(beside)}::text[]) t(word) using (word)"
+    with store.connect({ngrams: source}, _TABLES[:2]) as db:
+        db.register("asked", asked)
+        db.execute(f"""
+            create table diagnostics as from {diagnostics};
+            create table words as
+            from (from {f"{top} {only_pos['limits'][1]}" if only_pos else "unigrams"})
+            semi join asked using (word);
+        """)
+        make_ratios(db, ngrams, source)
+        return db.sql(f"""
+            select row, {FEATURE_NAME} as feature, ratios.*,
+                words.count as word_count, diagnostics.count as diagnostic_count
+            from ratios join asked using (word) join words using (word)
+            join diagnostics on diagnostics.word = diagnostic
+        """).pl()
 
 
 def make_ratios(db: "DuckDBPyConnection", ngrams: str, source: Entry) -> None:
@@ -106,42 +160,6 @@ def check_filter(name: str, source: Entry, diagnostics: int, vocabulary: int) ->
                 f"{name!r} was ingested with --only-pos for {most[0]} diagnostic words and a "
                 f"vocabulary of {most[1]}. Stay within those, or ingest it again with more."
             )
-
-
-def featurise(store: Catalog, model: "Model", inputs: "Paths", encoding: str) -> "Dataset":
-    """The dataset of new words, from the store's n-grams."""
-    import polars as pl
-
-    from fsel.features.cells import from_cells
-    from fsel.ingest.items import read_items
-
-    recipe, names, words = model.recipe, model.names, read_items(inputs, encoding, "word")
-    ngrams = store.source_with(["bigrams"], recipe["ngrams"], "--store", "fsel ingest ngrams")
-    source = store.entry(ngrams)
-    check_filter(ngrams, source, 0, 0)
-    if source.params["total"] != recipe["total"]:
-        log.warning("The n-grams in %r are not those that the model was trained on.", ngrams)
-    asked = pl.DataFrame({"name": words}, {"name": pl.String})
-    asked = asked.with_columns(
-        word=pl.col.name.str.to_lowercase() if recipe["lowercase"] else "name"
-    )
-    beside = sorted({name.partition(":")[2].rpartition(":")[0] for name in names})
-    only_pos = source.pieces["bigrams"].facts.get("only_pos")
-    limit = f"order by count desc, word limit {only_pos['limits'][1]}" if only_pos else ""
-    with store.connect({ngrams: source}, _TABLES[:2]) as db:
-        db.register("asked", asked)
-        db.execute(f"""
-            create view known as select word, count from unigrams {limit};
-            create table words as from known semi join asked using (word);
-            create table diagnostics as
-                from known semi join unnest({literal(beside)}::text[]) t(word) using (word);
-        """)
-        make_ratios(db, ngrams, source)
-        cells = db.sql(f"select word, {FEATURE_NAME} as feature from ratios").pl()
-    cells = asked.with_row_index("row").join(cells, on="word")
-    # A word with no known band is no evidence for anything; the intercept would decide for it.
-    instances = asked.select("name", known=pl.col.word.is_in(cells["word"].implode()))
-    return from_cells(instances, cells, recipe)
 
 
 def _is_lower(ngrams: Entry) -> bool:

@@ -1,11 +1,13 @@
 """What every fitted classifier can do, and the two that wrap others."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 import scipy.sparse as sp
 
+from fsel.models.linear import LinearModel, class_pairs
 from fsel.models.weighting import weighted
 
 
@@ -47,3 +49,26 @@ class Weighted:
 
     def cells(self, x: sp.csr_array) -> sp.csr_array:
         return weighted(self.kind, x[:, self.columns], self.factors)
+
+
+def linear_parts(
+    model: object, classes: list[str], columns: np.ndarray | None = None
+) -> Iterator[tuple[LinearModel, np.ndarray, list[str]]]:
+    """The linear models inside `model`, with their columns and what each weight speaks for."""
+    if isinstance(model, LinearModel):
+        labels = classes
+        if len(model.intercept) == 1:
+            labels = classes[-1:]
+        elif model.scheme == "ovo":
+            labels = [
+                f"{classes[b]} vs {classes[a]}"
+                for a, b in zip(*class_pairs(len(classes)), strict=True)
+            ]
+        yield model, model.columns if columns is None else columns[model.columns], labels
+    elif isinstance(model, AnyOf):
+        for member, label in zip(model.members, classes, strict=True):
+            yield from linear_parts(member, [label], columns)
+    elif inner := getattr(model, "inner", None):
+        yield from linear_parts(
+            inner, classes, model.columns if isinstance(model, Weighted) else columns
+        )

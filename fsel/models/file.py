@@ -23,7 +23,7 @@ _TYPES = {
     "AnyOf": "classifier",
     "Weighted": "classifier",
     "Bayes": "scorers",
-    "Margins": "scorers",
+    "Kernel": "scorers",
     "Neighbours": "scorers",
     "Tree": "tree",
     "Tagger": "tagger",

@@ -1,0 +1,78 @@
+"""A dataset from a user's own query over the store."""
+
+from typing import Any
+
+import polars as pl
+
+from fsel.dataset import Dataset
+from fsel.errors import FselError, check_choice
+from fsel.features.cells import from_cells
+from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.records import read_records
+from fsel.ingest.sources import SPLITS, Tally
+from fsel.models.file import Model
+from fsel.store import datasets, query
+from fsel.store.catalog import Catalog, check_name
+
+_ROW = ("label", "split", "group")
+_SHAPE = "a row per cell: instance, label and feature, and maybe value, split, group and attribute"
+
+
+def features_sql(store: Catalog, sql: str, *, name: str = "sql") -> dict[str, Any]:
+    """Build a dataset from a query that gives a row per cell: instance, label and feature.
+
+    It may also give value, split, group and attribute. A null feature makes an empty row.
+    """
+    check_name(store.manifest(), name, "dataset")
+    sources = {n: entry for n, entry in store.manifest().entries.items() if n != name}
+    cells = query.sql(store, sql).rename(str.lower)
+    if missing := {"instance", "label", "feature"} - set(cells.columns):
+        raise FselError(f"The query has no column {min(missing)!r}. It must give {_SHAPE}.")
+    dataset = _dataset(cells, {"task": "sql", "query": sql})
+    used = {n: entry for n, entry in sources.items() if f"'{n}'" in sql}
+    return datasets.save(
+        store, name, dataset, used or {n: e for n, e in sources.items() if e.role == "source"}
+    )
+
+
+def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
+    """New cells, from tables with the columns instance, feature and maybe value."""
+    frames = []
+    for records in (read_records(source, Tally()) for source in expand(inputs, encoding)):
+        names = ["instance", "feature", *["value"] * (records.sheet.column(["value"]) is not None)]
+        frames.append(
+            pl.DataFrame(
+                {n: records.text(records.sheet.require(n, (), "that header")) for n in names}
+            )
+        )
+    return _dataset(pl.concat(frames), model.recipe)
+
+
+def _dataset(cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
+    described = [column for column in _ROW if column in cells]
+    needed = ["instance", *described]
+    if not len(cells) or any(cells[c].null_count() or cells[c].dtype.is_nested() for c in needed):
+        raise FselError(f"There must be rows, each with a plain, non-null {', '.join(needed)}.")
+    instances = (
+        cells.select(needed).unique().sort("instance").cast(pl.String).rename({"instance": "name"})
+    )
+    if instances["name"].is_duplicated().any():
+        shared = [column for column in instances.columns if column != "label"]
+        instances = instances.group_by(shared, maintain_order=True).agg(
+            labels=pl.col("label").sort()
+        )
+        if instances["name"].is_duplicated().any():
+            raise FselError("An instance has two splits or two groups. Give each one.")
+    instances = instances if "split" in instances else instances.with_columns(split=pl.lit("train"))
+    for split in instances["split"].unique():
+        check_choice("split", split, SPLITS)
+    texts = [column for column in ("instance", "feature", "attribute") if column in cells]
+    cells = cells.filter(pl.col.feature.is_not_null()).with_columns(pl.col(texts).cast(pl.String))
+    if "value" in cells:
+        cells = cells.with_columns(pl.col.value.cast(pl.Float64, strict=False))
+        if not cells["value"].is_finite().fill_null(False).all():
+            raise FselError("Every value must be a finite number.")
+    if "labels" in instances:  # a join gives each cell once per label
+        cells = cells.drop("label").unique()
+    rows = instances.select(instance="name").with_row_index("row")
+    return from_cells(instances, cells.join(rows, "instance"), recipe)

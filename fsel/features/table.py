@@ -1,0 +1,86 @@
+"""A table's columns as features: `Outlook=Sunny` for a category, and a number as it is."""
+
+from typing import Any
+
+import polars as pl
+
+from fsel.dataset import Dataset
+from fsel.features.cells import from_cells
+from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.records import Records, one_spelling, read_records
+from fsel.ingest.sources import Tally
+from fsel.models.file import Model
+from fsel.store.catalog import Catalog
+
+MISSING = "?"
+_NO_NUMBER = ["", MISSING, "na", "n/a", "#n/a", "nan", "null", "none", "-"]
+_NUMBER = r"^[-+−(]?[$€£]?[\d.,'\s]*\d\.?([eE][-+]?\d+)?\s?[%)€]?$"  # however it is dressed
+
+
+def is_numeric(column: pl.Series) -> bool:
+    """Whether most values are numbers. The odd one out is then an error, not a category."""
+    values = column.filter(~column.str.to_lowercase().is_in(_NO_NUMBER))
+    return len(values) > 0 and values.str.contains(_NUMBER).sum() >= 0.75 * len(values)
+
+
+def build(
+    instances: pl.DataFrame, tables: list[Records], recipe: dict[str, Any], known: pl.Series | None
+) -> Dataset:
+    """`known` are features that exist already; a category takes their spelling."""
+    frames = []
+    for name, kind in recipe["columns"].items():
+        places = [records.sheet.require(name, (), "that header") for records in tables]
+        if kind == "number":
+            value = pl.concat(_numbers(r, place) for r, place in zip(tables, places, strict=True))
+            feature = value.is_null().replace_strict([True, False], [f"{name}={MISSING}", name])
+        else:
+            texts = pl.concat(
+                records.text(place) for records, place in zip(tables, places, strict=True)
+            )
+            feature = f"{name}=" + one_spelling(texts.replace("", MISSING), f"in {name!r}")
+            value = pl.repeat(1.0, len(texts), eager=True)
+        frame = pl.DataFrame({"feature": feature, "value": value.fill_null(1.0)})
+        frames.append(frame.with_row_index("row").with_columns(attribute=pl.lit(name)))
+    cells = pl.concat(frames)
+    if known is not None:
+        spelling = {name.lower(): name for name in known}
+        respelt = pl.col.feature.str.to_lowercase().replace_strict(spelling, default=pl.col.feature)
+        cells = cells.with_columns(respelt if spelling else pl.col.feature)
+    return from_cells(instances, cells, recipe)
+
+
+def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
+    """New rows need only the columns that the model's features come from."""
+    tables = [read_records(source, Tally()) for source in expand(inputs, encoding)]
+    columns = model.recipe["columns"]
+    used = {
+        c: kind
+        for c, kind in columns.items()
+        if any(f"{n}=".startswith(f"{c}=") for n in model.names)
+    }
+    instances = pl.concat(records.names() for records in tables).to_frame("name")
+    return build(
+        instances, tables, {"columns": used or columns}, pl.Series(model.names, dtype=pl.String)
+    )
+
+
+def _numbers(records: Records, place: int) -> pl.Series:
+    """A decimal comma is read where some value shows that it cannot part thousands."""
+    texts, name = records.text(place).str.replace("−", "-"), records.sheet.header[place]
+    if (
+        texts.str.contains(r"^[-+]?(\d*,(\d{1,2}|\d{4,})|0,\d+)$").any()
+        and not texts.str.contains(r"\.").any()
+    ):
+        texts = texts.str.replace(",", ".")
+    missing, values = (
+        texts.str.to_lowercase().is_in(_NO_NUMBER),
+        texts.cast(pl.Float64, strict=False),
+    )
+    if (bad := ~missing & ~values.is_finite().fill_null(False)).any():
+        problem = (
+            f"{texts.filter(bad)[0]!r:.40} in {name!r} is not a plain number, without units or "
+        )
+        records.check(
+            bad, f"{problem}thousands separators. Mend it, or name the column in --categorical."
+        )
+    return values.set(missing, None)

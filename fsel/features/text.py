@@ -1,0 +1,150 @@
+"""Documents as word and character n-grams."""
+
+import re
+from typing import Any
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from fsel import grams, tokens
+from fsel.dataset import Dataset, check_size, matrix
+from fsel.errors import FselError, check_choice
+from fsel.ingest.documents import TEXT_COLUMNS
+from fsel.ingest.inputs import Paths, as_list, expand
+from fsel.ingest.items import is_file
+from fsel.ingest.records import is_records, read_records
+from fsel.ingest.sources import Tally
+from fsel.models.file import Model
+from fsel.store import datasets
+from fsel.store.catalog import Catalog, check_name
+
+VALUES = ("binary", "counts", "tfidf")
+MAX_ORDER = 10
+CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
+
+
+def features_text(
+    store: Catalog,
+    *,
+    name: str = "text",
+    documents: str | None = None,
+    words: str | None = None,
+    chars: str | None = None,
+    values: str = "binary",
+    min_count: int = 1,
+    keep_case: bool = False,
+) -> dict[str, Any]:
+    """Build a dataset of n-grams. `words` and `chars` are ranges such as "1:2", the default."""
+    check_name(store.manifest(), name, "dataset")
+    check_choice("--values", values, VALUES)
+    words = "1:2" if words is None and chars is None else words
+    recipe = {
+        "task": "text",
+        "words": _orders("--words", words),
+        "chars": _orders("--chars", chars),
+    }
+    recipe |= {"values": values, "keep_case": keep_case, "min_count": min_count}
+    recipe["weighting"] = "tfidf" if values == "tfidf" else None
+    documents = store.source_with(
+        ["documents"], documents, "--documents", "fsel ingest documents PATH"
+    )
+    entry = store.entry(documents)
+    table = datasets.read_table(store, documents, entry, "documents").sort(
+        pl.col.split == "test", maintain_order=True
+    )
+    for column in {"label", "labels", "group"} & set(table.columns):
+        if table[column].null_count():
+            raise FselError(
+                f"Only some splits of {documents!r} have `{column}`. Ingest them alike."
+            )
+    if "group" not in table and table["text"].is_duplicated().any():
+        # A text in two folds would be tested on itself.
+        table = table.with_columns(
+            group=pl.int_range(pl.len()).first().over("text").cast(pl.String)
+        )
+    x, names = build(table["text"].to_list(), recipe)
+    training = (table["split"] != "test").to_numpy()
+    if training.any() and not training.all():  # what only the test split has is no feature
+        seen = np.bincount(x[training].indices, minlength=len(names)) > 0
+        x, names = x[:, seen], names.filter(seen)
+    if not len(names):
+        raise FselError("These documents have no n-gram of that length. Try --chars 1:3.")
+    dataset = Dataset(x, table.drop("text"), names.to_frame("name"), recipe)
+    return datasets.save(store, name, dataset, {documents: entry})
+
+
+def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
+    """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
+    named: list[tuple[str, str]] = []
+    for argument in as_list(inputs):
+        if not is_file(argument, folders=True):
+            named.append((argument, argument))
+            continue
+        for source in expand(argument, encoding):
+            if is_records(source):
+                records = read_records(source, Tally())
+                place = records.sheet.require(None, TEXT_COLUMNS, "the header `text`")
+                named += zip(records.names(), records.text(place), strict=True)
+            elif source.location == "-":
+                named += [(line, line) for line in source.lines() if line.strip()]
+            else:
+                named.append((str(source), source.text().strip()))
+    x, names = build([text.replace("\0", " ") for _, text in named], model.recipe)
+    return Dataset(
+        x, pl.DataFrame({"name": [n for n, _ in named]}, {"name": str}), names.to_frame("name")
+    )
+
+
+def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Series]:
+    """The matrix of scikit-learn's CountVectorizer, and its columns' names."""
+    text = "\0".join([*texts, ""])
+    text = text if recipe["keep_case"] else text.lower()
+    found = []
+    if recipe["words"]:
+        ids, vocabulary = tokens.words(text)
+        found += _ngrams(ids, pl.Series(vocabulary, dtype=pl.String), recipe["words"], "", " ")
+    if recipe["chars"]:
+        [codes], _, ids = grams.distinct([tokens.code_points(re.sub(r"\s\s+", " ", text))])
+        letters = pl.Series([chr(code) for code in codes[1:]], dtype=pl.String)
+        found += _ngrams(ids - 1, letters, recipe["chars"], CHARS, "")  # NUL becomes BREAK
+    rows, places, lists = zip(*found, strict=True)
+    names = pl.concat(lists)
+    check_size(sum(map(len, rows)), len(names), "Use shorter n-grams.")
+    order = names.arg_sort().to_numpy()
+    ranks = np.empty(len(order), np.int32)
+    ranks[order] = np.arange(len(order))
+    starts = np.cumsum([0, *map(len, lists)])
+    columns = np.concatenate(
+        [ranks[start:][each] for start, each in zip(starts, places, strict=False)]
+    )
+    (row, column), counts, _ = grams.distinct([np.concatenate(rows), columns], inverse=False)
+    indptr = np.searchsorted(row, np.arange(len(texts) + 1))
+    values = None if recipe["values"] == "binary" else counts.astype(np.float64)
+    return matrix(indptr, column, len(names), values), names.gather(order)
+
+
+def _ngrams(
+    ids: np.ndarray, vocabulary: pl.Series, orders: list[int], head: str, gap: str
+) -> list[tuple[np.ndarray, np.ndarray, pl.Series]]:
+    """For each order: the row of each occurrence, which n-gram it is, and the n-grams' names."""
+    rows, found = np.cumsum(ids == tokens.BREAK, dtype=np.int32), []
+    for n in orders:
+        ends = rows[n - 1 :]
+        starts = np.flatnonzero((rows[: len(ends)] == ends) & (ids[: len(ends)] != tokens.BREAK))
+        members, _, inverse = grams.distinct([ids[starts + step] for step in range(n)])
+        names = grams.joined([vocabulary] * n, members, gap)
+        found.append((rows[starts], inverse, (head + names if head else names).alias("name")))
+    return found
+
+
+def _orders(flag: str, given: object) -> list[int]:
+    if given is None:
+        return []
+    span = re.fullmatch(
+        r"(\d\d?)(?:[:,-](\d\d?))?",
+        ":".join(map(str, given)) if isinstance(given, tuple | list) else str(given),
+    )
+    if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= MAX_ORDER:
+        raise FselError(f"{flag} takes a length or a range, such as 2 or 1:3, up to {MAX_ORDER}.")
+    return list(range(int(span[1]), int(span[2] or span[1]) + 1))

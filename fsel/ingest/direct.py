@@ -1,0 +1,56 @@
+"""Ingests that give a dataset directly. As with a source, their splits add up."""
+
+from collections.abc import Callable
+from typing import Any
+
+import polars as pl
+import scipy.sparse as sp
+
+from fsel.dataset import Dataset
+from fsel.errors import FselError, check_choice
+from fsel.ingest.inputs import Input
+from fsel.ingest.sources import SPLITS, refuse_reuse
+from fsel.store import datasets
+from fsel.store.catalog import Catalog, check_name
+
+
+def add_split(
+    store: Catalog,
+    name: str,
+    kind: str,
+    split: str,
+    inputs: list[Input],
+    replace: bool,
+    read: Callable[[Dataset | None], Dataset],
+) -> dict[str, Any]:
+    """Store what `read` gives as one split. It is handed the other splits, to agree with them."""
+    check_choice("--split", split, SPLITS)
+    manifest, files = store.manifest(), [each.fingerprint for each in inputs]
+    check_name(manifest, name, "dataset")
+    old = manifest.entries.get(name)
+    had = old.params["files"] if old and old.params.get("ingested") == kind else {}
+    if old and not replace and not (had and set(had.get(split, ())) <= set(files)):
+        raise FselError(
+            f"The dataset {name!r} already has {f'a {split} split' if had else 'rows'} from other "
+            "files. Add --replace to drop that, or keep both with another --name."
+        )
+    refuse_reuse(had, split, inputs)
+    others = None
+    if had.keys() - {split}:
+        others = datasets.load(store, name)
+        others = others.rows((others.instances["split"] != split).to_numpy())
+    new = read(others)
+    new.instances.insert_column(0, pl.lit(split).alias("split"))
+    whole = new if others is None else _stacked(others, new)
+    whole.recipe.update(ingested=kind, files={**had, split: files})
+    return datasets.save(store, name, whole, {}, replacing=old) | {"split": split}
+
+
+def _stacked(old: Dataset, new: Dataset) -> Dataset:
+    if set(old.instances.columns) - {"instance"} != set(new.instances.columns):
+        raise FselError("This split's labels or groups are not of the same kind as the others'.")
+    features = pl.concat([old.features, new.features]).unique("name", maintain_order=True)
+    features = features.sort("name") if "attribute" in features else features
+    x = sp.vstack([each.aligned(features["name"]) for each in (old, new)], format="csr")
+    instances = pl.concat([old.instances.drop("instance"), new.instances], how="diagonal")
+    return Dataset(x, instances, features, new.recipe)

@@ -1,0 +1,142 @@
+"""A table with named columns, from CSV, TSV, JSON, JSON Lines or Parquet, all as text."""
+
+import io
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from fsel.errors import InputError
+from fsel.ingest import sheets
+from fsel.ingest.inputs import MAX_WHOLE, Input
+from fsel.ingest.sources import Tally
+
+LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
+                 "topics", "tags", "y")  # fmt: skip
+ID_COLUMNS = ("id", "unnamed: 0", "index", "rowid", "")
+_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet")
+
+
+@dataclass(frozen=True)
+class Records:
+    sheet: sheets.Sheet  # the header alone
+    columns: list[pl.Series]  # of text, "" for nothing; or of lists of text
+    lines: Sequence[int]  # where each record starts; in Parquet, its number
+
+    def check(self, bad: pl.Series, problem: str) -> None:
+        if bad.any():
+            raise InputError(self.sheet.source, self.lines[bad.arg_true()[0]], problem)
+
+    def text(self, place: int) -> pl.Series:
+        if self.columns[place].dtype != pl.String:
+            problem = f"the column {self.sheet.header[place]!r} holds lists, not single values."
+            raise InputError(self.sheet.source, None, problem)
+        return self.columns[place]
+
+    def names(self) -> pl.Series:
+        """Each record's id, or else its file and line."""
+        if (place := self.sheet.column(ID_COLUMNS)) is not None:
+            return self.text(place)
+        return f"{self.sheet.source.path.name}:" + pl.Series(self.lines).cast(pl.String)
+
+    def labels(self, place: int, separator: str | None) -> pl.Series:
+        """`label`; or `labels`, where the cells are lists or `separator` parts them."""
+        column = self.columns[place]
+        if separator and column.dtype == pl.String:
+            column = column.str.split(separator)
+        if column.dtype == pl.String:
+            self.check(
+                column == "",
+                f"the {self.sheet.header[place]!r} cell is empty. Label or drop the row.",
+            )
+            return column.alias("label")
+        item = pl.element().str.strip_chars()
+        return column.list.eval(item.filter(item != "")).alias("labels")
+
+    def groups(self, name: str | None) -> dict[str, pl.Series]:
+        if name is None:
+            return {}
+        column = self.text(self.sheet.require(name, (), "--group"))
+        self.check(column == "", f"the {name!r} cell is empty.")
+        return {"group": column}
+
+
+def is_records(source: Input) -> bool:
+    return source.name.endswith(_SUFFIXES)
+
+
+def read_records(source: Input, tally: Tally) -> Records:
+    lines: Sequence[int]
+    if source.name.endswith(".parquet"):
+        header, columns = _parquet(source)
+        first, lines = 1, range(1, len(columns[0]) + 1)
+    elif sheets.is_json(source, text := source.lines()):
+        first, (header, columns, lines) = 1, _json(source, text)
+    else:
+        (first, header), *rows = sheets.read_sheet(source, text, tally).rows
+        tally.drop("header")
+        if repeats := sum(cells == header for _, cells in rows):  # files that were joined
+            tally.drop("header", repeats)
+            rows = [row for row in rows if row[1] != header]
+        lines = [line for line, _ in rows]
+        columns = [
+            pl.Series([cells[c] for _, cells in rows], dtype=pl.String) for c in range(len(header))
+        ]
+    if not lines:
+        raise InputError(source, None, "there are no rows in it.")
+    tally.kept += len(lines)
+    return Records(sheets.Sheet(source, [(first, header)]), columns, lines)
+
+
+def one_spelling(labels: pl.Series, what: str = "the label") -> pl.Series:
+    """`Yes` and `yes` as one; and lists of labels sorted, each label once."""
+    if labels.dtype == pl.String:
+        return labels.replace(sheets.one_spelling(labels, what))
+    spelling = sheets.one_spelling(labels.explode().drop_nulls(), what)
+    return labels.list.eval(pl.element().replace(spelling).unique().sort())
+
+
+def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
+    try:
+        with source.open() as stream:
+            frame = pl.read_parquet(io.BytesIO(stream.read(MAX_WHOLE)))
+        return frame.columns, [
+            c.cast(pl.List(pl.String)).fill_null([])
+            if c.dtype == pl.List
+            else c.cast(pl.String).fill_null("")
+            for c in frame
+        ]
+    except pl.exceptions.PolarsError as error:
+        problem = "this is not a Parquet file of up to 1 GiB with plain columns, or it is damaged."
+        raise InputError(source, None, problem) from error
+
+
+def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], list[int]]:
+    found = [
+        (line, record)
+        for line, value in sheets.json_values(source, text)
+        for record in (value if isinstance(value, list) else [value])
+    ]
+    for line, record in found:
+        if not isinstance(record, dict):
+            raise InputError(
+                source, line, 'each record must be an object, as {"text": ..., "label": ...}.'
+            )
+    header = list(dict.fromkeys(key for _, record in found for key in record))
+    columns = []
+    for key in header:
+        values = [record.get(key) for _, record in found]
+        if any(isinstance(value, list) for value in values):
+            lists = [list(map(_as_text, v if isinstance(v, list) else [v])) for v in values]
+            columns.append(pl.Series(lists, dtype=pl.List(pl.String)))
+        else:
+            columns.append(pl.Series(list(map(_as_text, values)), dtype=pl.String))
+    return header, columns, [line for line, _ in found]
+
+
+def _as_text(value: Any) -> str:
+    if isinstance(value, str):  # JSON can spell half of a surrogate pair, which is not text
+        return value.encode(errors="replace").decode().replace("\0", " ").strip()
+    return "" if value is None else json.dumps(value)
