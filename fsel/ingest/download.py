@@ -51,6 +51,12 @@ def fetch(url: str) -> Iterator[IO[bytes]]:
                     if response.status in PASSING:
                         raise Interrupted(problem)
                     raise DownloadError(f"{problem}. Check the address.")
+                framed = response.length_remaining is not None or response.chunked
+                if not framed and not parts.path.lower().endswith((".gz", ".xz", ".bz2", ".zip")):
+                    raise DownloadError(
+                        f"{url}: the server does not give its length, so a cut could go unnoticed. "
+                        "Download it, and give its path."
+                    )
                 if parts.path.lower().endswith(".zip"):
                     yield from _unzipped(url, response)  # type: ignore[arg-type]
                 else:

@@ -16,9 +16,10 @@ from fsel.ingest import sample
 from fsel.ingest.download import retrying
 from fsel.ingest.inputs import Input, Paths, choose, expand
 from fsel.ingest.ngrams import job, merge
-from fsel.ingest.ngrams.job import Done, Filters, Output
+from fsel.ingest.ngrams.job import Done
 from fsel.ingest.ngrams.layouts import TOTALS, WEB1T, read_total
-from fsel.ingest.ngrams.parse import ALL_YEARS, TAGGED_WORDS, Parser
+from fsel.ingest.ngrams.outputs import ALL_YEARS, Filters, Output
+from fsel.ingest.ngrams.parse import TAGGED_WORDS, Parser
 from fsel.ingest.sources import Tally, Target
 from fsel.parallel import run_jobs
 from fsel.progress import log, progress
@@ -55,11 +56,10 @@ def ingest_ngrams(
             raise FselError(f"--{flag} must be a positive whole number, not {value}.")
     filters = Filters(_years(years), lowercase, min_count, max_order)
     inputs, totals = _files(paths, max_order)
-    settings = {"years": list(filters.years), "lowercase": lowercase}
     if (old := target.kept(store.manifest(), {})) and not replace:
         again = {each.fingerprint for each in inputs}
         staying = {key: p for key, p in old.pieces.items() if not set(p.files) <= again}
-        merge.check_agreement(name, {**staying, "": Piece("", [], facts=settings)})
+        merge.check_agreement(name, {**staying, "": Piece("", [], facts=filters.facts())})
     from_files = _total(totals, filters.years)
     limits = (diagnostics, vocabulary) if only_pos else None
 
@@ -77,13 +77,11 @@ def ingest_ngrams(
             where = inputs[0] if inputs else paths
             raise InputError(where, None, f"no n-grams are left ({dropped or 'no lines'}).")
         if tokens := total or from_files:
-            facts = {"tokens": tokens} | ({} if total else {"years": settings["years"]})
+            facts = {"tokens": tokens} | ({} if total else {"years": list(filters.years)})
             pieces[merge.TOTAL] = Piece(write.id, [], facts=facts)
         with committing(store, write) as manifest:
             entry = merge.add(manifest, target, pieces, cutoff)
-    rows = {key: piece.facts["rows"] for key, piece in pieces.items() if "rows" in piece.facts}
-    known = {key: entry.params[key] for key in ("total", "cutoff")}
-    return {"source": name, "sample": target.sample, **ingest.tally.report(), **rows, **known}
+    return merge.report(target, ingest.tally, pieces, entry)
 
 
 class _Ingest:
@@ -99,12 +97,7 @@ class _Ingest:
     ) -> None:
         if not inputs:
             return
-        facts: dict[str, Any] = {
-            "years": list(filters.years),
-            "lowercase": filters.lowercase,
-            "min_count": filters.min_count,
-            "filters": _flags(filters, limits),
-        }
+        facts: dict[str, Any] = {}
         if limits:
             words, unigrams = self._top_words(max(limits))
             filters = replace(
@@ -127,7 +120,9 @@ class _Ingest:
                 parts.append(merge.tagged_lexicon(self.write, tagged, filters.lowercase))
             cutoffs = {output.cutoff for output in found}
             counted["format_cutoff"] = cutoffs.pop() if len(cutoffs) == 1 else None
-            piece = Piece(self.write.id, parts, sorted(set(files[order])), facts | counted)
+            piece = Piece(
+                self.write.id, parts, sorted(set(files[order])), facts | filters.facts() | counted
+            )
             self.pieces[NGRAM_TABLES[order]] = piece
 
     def _run(self, inputs: list[Input], filters: Filters) -> list[Done]:
@@ -208,16 +203,6 @@ def _years(years: str | None) -> tuple[int, int]:
         if first <= last and last:
             return first, last
     raise FselError(f"--years takes a range such as 1950:2019, 1950: or 2019, not {years!r}.")
-
-
-def _flags(filters: Filters, limits: tuple[int, int] | None) -> list[str]:
-    flags = {
-        "--years {}:{}".format(*filters.years): filters.years != ALL_YEARS,
-        "--lowercase": filters.lowercase,
-        f"--min-count {filters.min_count}": filters.min_count > 1,
-        "--only-pos --diagnostics {} --vocabulary {}".format(*limits or (0, 0)): limits,
-    }
-    return [flag for flag, used in flags.items() if used]
 
 
 def _is_unigrams(source: Input, filters: Filters) -> bool:

@@ -5,7 +5,7 @@ import json
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,37 +15,12 @@ import pyarrow.parquet as pq
 from fsel.files import write_text
 from fsel.ingest.download import retrying
 from fsel.ingest.inputs import Advance, Input
-from fsel.ingest.ngrams.parse import ALL_YEARS, TAGGED_WORDS, Batch, Parser
+from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.sources import Tally
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write
-
-
-@dataclass(frozen=True)
-class Filters:
-    years: tuple[int, int] = ALL_YEARS
-    lowercase: bool = False
-    min_count: int = 1
-    max_order: int = 5
-    # With these two, only n-grams that pair a diagnostic word with a vocabulary word are kept.
-    diagnostics: tuple[str, ...] = ()
-    vocabulary: tuple[str, ...] = ()
-
-
-@dataclass
-class Output:
-    """What one file gave for one order."""
-
-    order: int
-    cutoff: int | None  # the format's own
-    settled: bool  # no later summing or filtering is owed, as far as this file shows
-    part: Part | None = None
-    rows: int = 0
-    sum: int = 0
-    smallest: int = 1 << 62
-    first: list[str] = field(default_factory=list)
-    last: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

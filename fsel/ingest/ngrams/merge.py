@@ -5,8 +5,8 @@ from typing import Any
 
 from fsel import sql
 from fsel.errors import FselError
-from fsel.ingest.ngrams.job import Filters, Output
-from fsel.ingest.sources import Target
+from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.sources import Tally, Target
 from fsel.ingest.word_classes import NAMES
 from fsel.progress import log
 from fsel.store.manifest import Entry, Manifest, Part, Piece
@@ -88,6 +88,12 @@ def add(manifest: Manifest, target: Target, new: dict[str, Piece], cutoff: int |
     }
     entry = manifest.entries[target.name] = Entry("source", target.kind, pieces, params)
     return entry
+
+
+def report(target: Target, tally: Tally, pieces: dict[str, Piece], entry: Entry) -> dict[str, Any]:
+    rows = {key: piece.facts["rows"] for key, piece in pieces.items() if "rows" in piece.facts}
+    known = {key: entry.params[key] for key in ("total", "cutoff")}
+    return {"source": target.name, "sample": target.sample, **tally.report(), **rows, **known}
 
 
 def check_agreement(name: str, pieces: dict[str, Piece]) -> None:

@@ -11,10 +11,10 @@ from fsel.errors import InputError
 from fsel.ingest.inputs import Advance, Input
 from fsel.ingest.ngrams import scan
 from fsel.ingest.ngrams.layouts import Layout, sniff
+from fsel.ingest.ngrams.outputs import ALL_YEARS
 from fsel.ingest.sources import Tally
 from fsel.store.schema import NGRAM_TABLES
 
-ALL_YEARS = (0, 9999)
 TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
 
 _FAULTS = {

@@ -1,0 +1,46 @@
+"""What is asked of one file of an ingest, and what comes of it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from fsel.store.manifest import Part
+
+ALL_YEARS = (0, 9999)
+
+
+@dataclass(frozen=True)
+class Filters:
+    years: tuple[int, int] = ALL_YEARS
+    lowercase: bool = False
+    min_count: int = 1
+    max_order: int = 5
+    # With these two, only n-grams that pair a diagnostic word with a vocabulary word are kept.
+    diagnostics: tuple[str, ...] = ()
+    vocabulary: tuple[str, ...] = ()
+
+    def facts(self) -> dict[str, Any]:
+        """What the store records of them."""
+        flags = {
+            "--years {}:{}".format(*self.years): self.years != ALL_YEARS,
+            "--lowercase": self.lowercase,
+            f"--min-count {self.min_count}": self.min_count > 1,
+            "--only-pos": self.diagnostics,
+        }
+        used = [flag for flag, applies in flags.items() if applies]
+        settings = {"years": list(self.years), "lowercase": self.lowercase}
+        return {**settings, "min_count": self.min_count, "filters": used}
+
+
+@dataclass
+class Output:
+    """What one file gave for one order."""
+
+    order: int
+    cutoff: int | None  # the format's own
+    settled: bool  # no later summing or filtering is owed, as far as this file shows
+    part: Part | None = None
+    rows: int = 0
+    sum: int = 0
+    smallest: int = 1 << 62
+    first: list[str] = field(default_factory=list)
+    last: list[str] = field(default_factory=list)
