@@ -7,6 +7,7 @@ from fsel.errors import FselError
 
 if TYPE_CHECKING:
     from fsel.api import Store
+    from fsel.evaluate.score import score
     from fsel.models.estimator import LogisticClassifier
     from fsel.select.estimators import BrainDamageSelector, Chi2Selector, L1Selector
 
@@ -18,9 +19,10 @@ __all__ = [
     "L1Selector",
     "LogisticClassifier",
     "Store",
+    "score",
 ]
 
-_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator"}
+_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator", "score": "evaluate.score"}
 
 
 def __getattr__(name: str) -> Any:

@@ -18,6 +18,7 @@ app = group(
 )
 app.add_typer(ingest.app, name="ingest")
 app.add_typer(features.app, name="features")
+app.add_typer(present.explain, name="explain")
 for module in (learn, present, store):
     app.add_typer(module.app)
 

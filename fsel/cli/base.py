@@ -19,6 +19,9 @@ _KEYWORD = inspect.Parameter.KEYWORD_ONLY
 Name = Annotated[str, typer.Option("--name", help="Its name in the store.")]
 MaybeName = Annotated[str | None, typer.Option("--name", help="Its name in the store.")]
 Encoding = Annotated[str, typer.Option(help="The files' encoding, such as iso-8859-2.")]
+Columns = Annotated[
+    str | None, typer.Option(metavar="A,B", help="The columns, as form,_,tag,chunk; else inferred.")
+]
 DatasetName = Annotated[str, typer.Argument(metavar="DATASET", help="As `fsel status` lists it.")]
 _Store = Annotated[
     str | None,

@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+import fsel
 from fsel.api import Store
-from fsel.cli.base import DatasetName, Encoding, command, given, group
+from fsel.cli.base import Columns, DatasetName, Encoding, command, given, group
 from fsel.options import Choice, Folds, Learner, Ranking, Rows
 from fsel.report import text
 
@@ -14,6 +15,13 @@ app = group("")
 
 def _list(*flags: str, help: str) -> Any:
     return Option(*flags, metavar="A,B,...", help=help)
+
+
+Methods = Annotated[str | None, _list(help="Default: chi2,bd,l1.")]
+Counts = Annotated[str | None, _list(help="Feature counts; by default, some that suit.")]
+PValues = Annotated[str | None, _list(help="p-values, for chi2 and g2.")]
+Criticals = Annotated[str | None, _list(help="Critical values, for filters.")]
+ValuesOfC = Annotated[str | None, _list("-C", help="Values of C, for l1.")]
 
 
 @command(app, text.selected, Choice, Ranking, Rows)
@@ -43,12 +51,12 @@ def evaluate(store: Store, dataset: DatasetName, **options: Any) -> Any:
 def sweep(
     store: Store,
     dataset: DatasetName,
-    methods: Annotated[str | None, _list(help="Default: chi2,bd,l1.")] = None,
-    k: Annotated[str | None, _list(help="Feature counts. Default: eight that suit.")] = None,
-    p: Annotated[str | None, _list(help="p-values, for chi2 and g2.")] = None,
-    critical: Annotated[str | None, _list(help="Critical values, for filters.")] = None,
+    methods: Methods = None,
+    k: Counts = None,
+    p: PValues = None,
+    critical: Criticals = None,
     top: Annotated[str | None, _list(help="Votes a model, for bd --rule vote.")] = None,
-    C: Annotated[str | None, _list("-C", help="Values of C, for l1.")] = None,
+    C: ValuesOfC = None,
     tolerance: Annotated[float, Option(help="Points that the answer may lose.")] = 1.0,
     plot: Annotated[str | None, Option(metavar="FILE", help="Draw it: .png, .svg or .pdf.")] = None,
     scheduler: Annotated[str | None, Option(help="Address of a Dask scheduler.")] = None,
@@ -59,6 +67,24 @@ def sweep(
     Example: fsel sweep pos --methods chi2,bd,l1 --k 25,50,100,200 --plot sweep.png
     """
     return store.sweep(**given(locals()))
+
+
+@command(app, text.tuned, Ranking, Rows, Folds, Learner, without=("sample_size", "samples"))
+def tune(
+    store: Store,
+    dataset: DatasetName,
+    methods: Methods = None,
+    k: Counts = None,
+    p: PValues = None,
+    critical: Criticals = None,
+    C: ValuesOfC = None,
+    **options: Any,
+) -> Any:
+    """Hold out a quarter, tune each method's size on the rest, and score the quarter once.
+
+    Example: fsel tune elision-short
+    """
+    return store.tune(**given(locals()))
 
 
 @command(app, text.compared, Choice, Ranking, Rows, Folds, Learner, without=("model",))
@@ -97,10 +123,25 @@ def predict(
         list[str] | None,
         Argument(metavar="[INPUT...]", help="Files, or the words, stems or texts. Default: stdin."),
     ] = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
 ) -> Any:
-    """Apply a saved model to new input.
+    """Apply a saved model to new input. A chunker or tagger appends a column to it.
 
     Example: fsel predict pos.model happily table
     """
-    return store.predict(model, inputs or ["-"], encoding=encoding)
+    return store.predict(model, inputs or ["-"], columns=columns, encoding=encoding)
+
+
+@command(app, text.scored)
+def score(
+    store: Store,
+    file: Annotated[str, Argument(metavar="[FILE]", help="Default: standard input.")] = "-",
+    types: Annotated[str | None, _list(help="Score only chunks of these types.")] = None,
+    encoding: Encoding = "utf-8",
+) -> Any:
+    """Score a file whose last two columns are the true and predicted labels, as conlleval does.
+
+    Example: fsel score tagged.txt
+    """
+    return fsel.score(**given(locals()))

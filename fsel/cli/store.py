@@ -8,6 +8,7 @@ from typer import Argument, Option
 from fsel.api import Store
 from fsel.cli.base import command, given, group
 from fsel.report import text
+from fsel.report.terminal import table
 
 app = group("")
 
@@ -21,7 +22,7 @@ def status(store: Store) -> Any:
     return store.status()
 
 
-@command(app, text.table)
+@command(app, table)
 def sql(store: Store, query: Annotated[str, Argument(metavar="QUERY", help="DuckDB SQL.")]) -> Any:
     """Run SQL over the store's views and macros.
 

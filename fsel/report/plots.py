@@ -13,7 +13,7 @@ from fsel.files import PathLike, check_writable, replacing
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMATS = (".png", ".svg", ".pdf")
+FORMATS = ("png", "svg", "pdf")
 METHOD_NAMES = {
     "chi2": "chi-square",
     "g2": "G²",
@@ -41,8 +41,8 @@ class Chart:
     chosen: Mapping[str, Any] | None = None  # the point to ring
 
 
-def sweep_chart(run: Mapping[str, Any]) -> Chart:
-    points, answer = run["points"], run["answer"] or {}
+def sweep_chart(run: Mapping[str, Any], title: str | None = None) -> Chart:
+    points, answer = run["points"], run.get("answer") or {}
     curves = [
         Curve(METHOD_NAMES.get(method, method), [p for p in points if p["method"] == method])
         for method in dict.fromkeys(point["method"] for point in points)
@@ -50,13 +50,15 @@ def sweep_chart(run: Mapping[str, Any]) -> Chart:
     chosen = next(
         (p for p in points if all(p[k] == answer.get(k) for k in ("method", "size"))), None
     )
-    title = f"{run['dataset']}: {run['instances']:,} instances, {run['columns']:,} features"
+    title = (
+        title or f"{run['dataset']}: {run['instances']:,} instances, {run['columns']:,} features"
+    )
     return Chart(title, run["metric"], curves, run["full"][run["metric"]], chosen)
 
 
 def check_path(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in FORMATS:
-        raise FselError(f"{path}: a plot's name ends in {', '.join(FORMATS)}.")
+    if Path(path).suffix.lower()[1:] not in FORMATS:
+        raise FselError(f"{path}: a plot's name ends in .{', .'.join(FORMATS)}.")
     check_writable(path)
 
 

@@ -1,47 +1,14 @@
-"""Results in words and plain tables, for the terminal."""
+"""Each command's result in words and plain tables, for the terminal."""
 
-import re
 import shlex
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-Summary = Mapping[str, Any]
-MEASURES = ("accuracy", "precision", "recall", "f1")
+from fsel.report import rows
+from fsel.report.rows import MEASURES, Summary
+from fsel.report.terminal import lines, safe, table
 
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-def table(rows: Sequence[Summary], digits: str = ".6g") -> str:
-    """Aligned columns. Text shows as typed, but for control characters, which show escaped."""
-    if not rows:
-        return "(no rows)"
-    columns = []
-    for name in dict.fromkeys(key for row in rows for key in row):
-        values = [row.get(name) for row in rows]
-        cells = [safe(name), *(_cell(value, digits) for value in values)]
-        widths = list(map(_width, cells))
-        right = all(isinstance(v, int | float | None) and not isinstance(v, bool) for v in values)
-        gaps = (" " * (most - width) for most in [max(widths)] for width in widths)
-        columns.append([g + c if right else c + g for c, g in zip(cells, gaps, strict=True)])
-    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
-
-
-def safe(text: str) -> str:
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
-
-
-def _cell(value: Any, digits: str) -> str:
-    if value is None:
-        return ""
-    return format(value, digits) if isinstance(value, float) else safe(str(value))
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return len(text) + wide - sum(bool(unicodedata.combining(c)) for c in text)
+WIDEST_CONFUSION = 12  # classes
 
 
 def _counts(counts: Summary, most: int = 12) -> str:
@@ -56,28 +23,32 @@ def _numbers(facts: Summary, but: Iterable[str] = ()) -> Summary:
     return {k: v for k, v in facts.items() if type(v) is int and k not in but}
 
 
-def _lines(*lines: object) -> str:
-    return "\n".join(str(line) for line in lines if line or line == "")
+def _accounts(report: Summary) -> str | None:
+    if not report.get("read"):
+        return None
+    dropped = f"dropped {_counts(report['dropped'])}" if report["dropped"] else "none dropped"
+    return f"  Read {report['read']:,} lines or records: kept {report['kept']:,}, {dropped}."
 
 
 def ingested(report: Summary) -> str:
-    dropped = f"dropped {_counts(report['dropped'])}" if report["dropped"] else "none dropped"
     settings = [f"{key} {report[key]:,}" for key in ("total", "cutoff") if report.get(key)]
     holds = _counts(_numbers(report, ("read", "kept", "total", "cutoff")))
-    return _lines(
+    return lines(
         f"{report['source']}{' (the built-in sample)' * report['sample']}: "
         + "; ".join(filter(None, [holds, *settings])),
-        f"  Lines: read {report['read']:,}, kept {report['kept']:,}, {dropped}.",
+        _accounts(report),
+        f"  Derived by rule: {report['derived']}." if report.get("derived") else None,
         f"  Labels: {_counts(report['labels'])}." if report.get("labels") else None,
     )
 
 
 def built(report: Summary) -> str:
     coverage = f"; coverage {report['coverage']:.1%}" if "coverage" in report else ""
-    return _lines(
+    return lines(
         f"{report['dataset']}: {report['instances']:,} instances, {report['features']:,} "
         f"features, {report['cells']:,} cells{coverage}",
         f"  Labels: {_counts(report['labels'])}.",
+        _accounts(report),
         f"  Left out: {_counts(report['lost'])}." if report.get("lost") else None,
     )
 
@@ -110,7 +81,7 @@ def status(report: Summary) -> str:
     if not (report["sources"] or report["datasets"] or report["runs"] or report["unfinished"]):
         return f"{report['store']} is empty. Try `fsel demo`, or see `fsel ingest --help`."
     damaged = [str(run["run"]) for run in report["runs"] if run["damaged"]]
-    return _lines(
+    return lines(
         f"Store: {report['store']}",
         *(
             f"\n{role.title()}\n{table([row(e) for e in report[role]], '.1f')}"
@@ -135,149 +106,70 @@ def cleaned(report: Summary) -> str:
 
 
 def exported(report: Summary) -> str:
-    return _lines("Wrote:", *(f"  {file}" for file in report["files"]))
+    return lines("Wrote:", *(f"  {file}" for file in report["files"]))
 
 
-def heading(run: Summary) -> str:
-    """One line on what was scored, and how."""
-    how = {
-        "random": f"{run.get('folds')}-fold cross-validation",
-        "grouped": f"{run.get('folds')}-fold cross-validation by group",
-        "test": "scored on the test split",
-        "samples": f"trained on {run.get('folds')} disjoint samples",
-    }.get(run.get("protocol", ""))
-    classes = f"{len(run['classes'])} classes"
-    if run["positive"]:
-        classes = safe(f"{run['classes'][1]} (positive) against {run['classes'][0]}")
-    about = (
-        f"{run['dataset']}: {run['instances']:,} instances, {run['columns']:,} features, {classes}"
-    )
-    return about + (f"; {how}" if how else "")
+def _run(run: Summary, *parts: str | None) -> str:
+    return "\n\n".join(filter(None, [safe(rows.heading(run)), *parts]))
 
 
 def selected(run: Summary) -> str:
-    return _lines(
-        heading(run),
-        f"{run['method']} at {run['size']} keeps {len(run['features']):,}"
-        + (f", at C={run['C']:g}:" if run["C"] else ":"),
-        "",
-        _features(run["features"]),
-        "\nGain by attribute:\n" + table(run["attributes"], ".6f")
-        if run.get("attributes")
-        else None,
+    at = f", at C={run['C']:g}" if run["C"] else ""
+    return _run(
+        run,
+        f"{run['method']} at {run['size']} keeps {len(run['features']):,}{at}:",
+        table(rows.features(run["features"])),
+        run.get("attributes") and table(run["attributes"], ".6f"),
     )
-
-
-def _features(features: Sequence[Summary]) -> str:
-    def copies(feature: Summary) -> Summary:
-        more = feature["n_copies"] - 2
-        named = "  ".join(feature["copies"][:2]) + f"  and {more:,} more" * (more > 0)
-        return {"equal to": named} if named else {}
-
-    return table(
-        [
-            {"rank": n, "score": f["score"], "feature": f["name"], **copies(f)}
-            for n, f in enumerate(features, 1)
-        ]
-    )
-
-
-def _scores(point: Summary, metric: str) -> dict[str, Any]:
-    row = {"features": round(point["features"]), **{m: point[m] for m in MEASURES}}
-    if point["spread"] is not None:
-        row[f"sd({metric})"] = point["spread"]
-    if "grouped" in point:
-        row[f"grouped {metric}"] = point["grouped"][metric]
-    return row
-
-
-def _difference(paired: Summary) -> str:
-    return f"{paired['difference']:+.2f} [{paired['low']:+.2f}, {paired['high']:+.2f}]"
 
 
 def _details(run: Summary, point: Summary) -> str:
-    averages = [
-        {"class": f"({a})", **{m: point[a][m] for m in MEASURES[1:]}} for a in ("micro", "macro")
-    ]
-    classes = run["classes"]
-    confusion = [
-        {"true \\ predicted": name, **{f"{c} ": n for c, n in zip(classes, row, strict=True)}}
-        for name, row in zip(classes, point.get("confusion", ()), strict=False)
-    ]
-    shown = 0 < len(confusion) <= 12
-    return _lines(
-        table([*point["per_class"], *averages], ".2f"), "\n" + table(confusion) if shown else None
-    )
+    confusion = rows.confusion(run["classes"], point)
+    shown = f"\n{table(confusion)}" if 0 < len(confusion) <= WIDEST_CONFUSION else None
+    return lines(table(rows.by_class(point), ".2f"), shown)
 
 
 def evaluated(run: Summary) -> str:
-    row = {"model": run["model"], "method": run["method"], **_scores(run, run["metric"])}
-    stable = (
+    trust = f"95% interval of {run['metric']}: {run['low']:.2f} to {run['high']:.2f}."
+    trust += (
         f" Two folds share {run['stability']:.0%} of their features." if run["stability"] else ""
     )
-    return _lines(
-        heading(run),
-        "",
-        table([row], ".2f"),
-        f"\n95% interval of {run['metric']}: {run['low']:.2f} to {run['high']:.2f}.{stable}\n",
-        _details(run, run),
-    )
+    return _run(run, table(rows.evaluated(run), ".2f"), trust, _details(run, run))
 
 
 def swept(run: Summary) -> str:
-    metric = run["metric"]
-    rows = [
-        {"method": point["method"], "size": point["size"], **_scores(point, metric)}
-        | {"stable": point["stability"], "against all [95%]": _difference(point["versus_full"])}
-        for point in run["points"]
-    ]
-    rows.append({"method": "all", **_scores(run["full"], metric)})
-    clear = [
-        f"  {c['size']}: {c['method']} - {c['other']} = {_difference(c)}"
-        for c in run["comparisons"]
-        if c["p"] < 0.05
-    ]
-    return _lines(
-        heading(run),
-        "",
-        table(rows, ".2f"),
-        _lines(f"\nPaired differences in {metric} with p < 0.05:", *clear) if clear else None,
-        "\n" + answer(run) if run["answer"] else None,
-    )
-
-
-def answer(run: Summary) -> str:
-    found = run["answer"]
-    within = f"within {found['tolerance']:g} point{'s' * (found['tolerance'] != 1)}"
-    if found["method"] == "all":
-        return f"Answer: none of these sets stays {within} of all features. Try larger sizes."
-    return (
-        f"Answer: {found['k']:,} of {run['columns']:,} features, by {found['method']} at "
-        f"{found['size']}: the smallest set {within} of all.\nOn {found['held_out']:,} rows that "
-        f"took no part in that choice, {run['metric']} is {found['score']:.2f} against "
-        f"{found['full_score']:.2f}: {_difference(found['versus_full'])}."
+    clear = rows.clear_differences(run)
+    return _run(
+        run,
+        table(rows.swept(run), ".2f"),
+        f"Paired differences in {run['metric']} with p < 0.05:\n{table(clear)}" if clear else None,
+        run["answer"] and rows.answer(run),
     )
 
 
 def compared(run: Summary) -> str:
-    models = run["models"]
-    rows = [
-        {"model": each["model"], **_scores(each, run["metric"])}
-        | {f"{a} f1": each[a]["f1"] for a in ("micro", "macro")}
-        | {
-            "against best [95%]": _difference(each["versus_best"]),
-            "p": f"{each['versus_best']['p']:.3f}",
-        }
-        for each in models
-    ]
-    details = (f"\n{each['model']}\n{_details(run, each)}" for each in models)
-    return _lines(heading(run), "", table(rows, ".2f"), *details)
+    details = (f"{each['model']}\n{_details(run, each)}" for each in run["models"])
+    return _run(run, table(rows.compared(run), ".2f"), *details)
+
+
+def tuned(run: Summary) -> str:
+    return _run(run, table(rows.tuned(run), ".2f"))
+
+
+def scored(run: Summary) -> str:
+    chunks = (
+        "; {phrases:,} chunks, {found:,} found, {correct:,} correct".format(**run)
+        if "found" in run
+        else ""
+    )
+    scores = "; ".join(f"{measure} {run[measure]:.2f}" for measure in MEASURES)
+    return lines(f"{run['tokens']:,} tokens{chunks}", scores, "", table(run["per_class"], ".2f"))
 
 
 def trained(run: Summary) -> str:
-    return _lines(
-        heading(run),
-        run.get("tree"),
+    return _run(
+        run,
+        run.get("tree") and lines(*map(safe, run["tree"].split("\n"))),
         f"Wrote {run['out']}: {run['model']} on {run['features']:,} features, "
         f"{run['bytes'] / 1e3:,.1f} kB.",
     )
@@ -285,6 +177,8 @@ def trained(run: Summary) -> str:
 
 def predicted(frame: Any) -> str:
     """Tab-separated, for the next program in a pipe: name, label, probability."""
+    if "line" in frame:
+        return "\n".join(frame["line"])
     if "labels" in frame:
         return "\n".join(
             f"{safe(n)}\t{safe(','.join(x))}" for n, x in frame.select("name", "labels").iter_rows()
@@ -305,13 +199,31 @@ def demo(run: Summary) -> str:
         f"fsel train {name} --method bd --k 200 --out pos.model",
         "fsel predict pos.model happily table believe",
     )
-    return _lines(
+    return lines(
         "Can a word's class be told from the frequent words beside it? (built-in sample)\n",
         built(run["dataset"]),
         "",
         swept({**run["sweep"], "comparisons": []}),
         "\nThe top features by brain damage. left:the:typical means `the WORD` is frequent.\n",
-        _features(run["features"]),
+        table(rows.features(run["features"])),
         "\nThe sample is thin; full n-grams score far higher (docs/corpora.md). Try next:",
         *(f"  {command}{store}" for command in commands),
     )
+
+
+def explained(report: Summary) -> str:
+    """A sentence, and then each of the report's tables under its key."""
+    shown = (
+        f"{key.replace('_', ' ').capitalize()}:\n{table(value, '.5g')}"
+        for key, value in report.items()
+        if isinstance(value, list) and value
+    )
+    return "\n\n".join([safe(report["summary"]), *shown])
+
+
+def reproduced(report: Summary) -> str:
+    verdicts = [
+        f"{c['verdict']:12}  {c['claim']}\n{'':14}thesis: {c['thesis']}; here: {c['here']}"
+        for c in report["claims"]
+    ]
+    return lines(*verdicts, *(f"Missing: {text}" for text in report["missing"]), exported(report))

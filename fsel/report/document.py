@@ -1,0 +1,63 @@
+"""A report as data, and the files that it can become."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fsel.errors import FselError, check_choice
+from fsel.files import PathLike, check_writable, write_text
+from fsel.options import listed
+from fsel.report import page, plots, tables
+from fsel.report.plots import Chart
+from fsel.report.tables import Table
+
+FORMATS = ("html", *tables.FORMATS, *plots.FORMATS)
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: list[str | Table | Chart] = field(default_factory=list)
+
+
+def check(out: PathLike, formats: object) -> list[str]:
+    """Refuse a target that cannot be written, and return the formats of the single files."""
+    check_choice("ending of --out", Path(out).suffix.lower()[1:], FORMATS)
+    check_writable(out)
+    chosen = listed(formats, "--formats", str)
+    for each in chosen:
+        check_choice("format", each, FORMATS[1:])
+    return chosen
+
+
+def write(
+    title: str, sections: Sequence[Section], out: PathLike, formats: Sequence[str] = ()
+) -> list[str]:
+    """Write a page, all the tables, or the first plot, by `out`'s ending.
+
+    With `formats`, each table and plot also gets files of its own, in a folder beside `out`.
+    """
+    out, blocks = Path(out), [(s.title, block) for s in sections for block in s.blocks]
+    kind = out.suffix.lower()[1:]
+    if kind == "html":
+        write_text(out, page.render(title, sections))
+    elif kind in tables.FORMATS:
+        tables.save([block for _, block in blocks if isinstance(block, Table)], out)
+    elif chart := next((block for _, block in blocks if isinstance(block, Chart)), None):
+        plots.save(chart, out)
+    else:
+        raise FselError("These runs have no curve to plot. Run `fsel sweep` first.")
+    files = [out]
+    for number, (heading, block) in enumerate(blocks, 1):
+        stem = "-".join([f"{number:03}", *re.findall(r"[a-z0-9]+", heading.lower())[:5]])
+        for each in formats:
+            file = out.with_name(f"{out.stem}-files") / f"{stem}.{each}"
+            if isinstance(block, Table) and each in tables.FORMATS:
+                tables.save([block], file)
+            elif isinstance(block, Chart) and each in plots.FORMATS:
+                plots.save(block, file)
+            else:
+                continue
+            files.append(file)
+    return list(map(str, files))

@@ -1,0 +1,107 @@
+"""Tables as CSV, Excel, Markdown and LaTeX. In each, a user's text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from fsel.files import replacing, write_text
+from fsel.report.terminal import cell, is_numeric, safe
+
+FORMATS = ("csv", "xlsx", "md", "tex")
+
+_LATEX = {
+    **{mark: f"\\{mark}" for mark in "#$%&_{}"},
+    **{mark: f"{{{mark}}}" for mark in "[]*-,"},  # after \\ they are arguments, or form ligatures
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    rows: Sequence[Mapping[str, Any]]
+    digits: str = ".2f"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(key for row in self.rows for key in row))
+
+    def values(self) -> list[list[Any]]:
+        """The header, and then each row."""
+        columns = self.columns
+        return [columns, *([row.get(column) for column in columns] for row in self.rows)]
+
+    def texts(self) -> list[list[str]]:
+        return [[cell(value, self.digits) for value in row] for row in self.values()]
+
+    def numeric(self) -> list[bool]:
+        return [is_numeric(column[1:]) for column in zip(*self.values(), strict=True)]
+
+
+def save(tables: Sequence[Table], path: Path) -> None:
+    tables, kind = [table for table in tables if table.rows], path.suffix.lower()[1:]
+    if kind == "xlsx":
+        return _excel(tables, path)
+    start = {"csv": "\ufeff", "md": "", "tex": "% Needs \\usepackage[T1]{fontenc} and booktabs.\n"}[
+        kind
+    ]
+    render = {"csv": _csv, "md": _markdown, "tex": _latex}[kind]
+    return write_text(path, start + "\n".join(map(render, tables)))
+
+
+def _csv(table: Table) -> str:
+    """CSV cannot mark a cell as text, so what a spreadsheet would run gets an apostrophe first."""
+
+    def inert(value: Any) -> Any:
+        risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{value}" if risky else value
+
+    csv.writer(text := io.StringIO()).writerows(map(inert, row) for row in table.values())
+    return text.getvalue()
+
+
+def _excel(tables: Sequence[Table], path: Path) -> None:
+    from xlsxwriter import Workbook
+
+    with replacing(path) as scratch, Workbook(scratch, {"in_memory": True}) as book:
+        for table in tables:
+            sheet = book.add_worksheet()
+            for r, row in enumerate([[table.caption], *table.values()]):
+                for c, value in enumerate(row):
+                    if isinstance(value, int | float):
+                        sheet.write_number(r, c, value)
+                    elif value:
+                        sheet.write_string(r, c, value)
+
+
+def _markdown(table: Table) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|$&~]", r"\\\g<0>", text)
+
+    header, *rows = ([escaped(text) for text in row] for row in table.texts())
+    rule = ["--:" if numeric else "---" for numeric in table.numeric()]
+    lines = (f"| {' | '.join(row)} |\n" for row in (header, rule, *rows))
+    return f"**{escaped(safe(table.caption))}**\n\n{''.join(lines)}"
+
+
+def _latex(table: Table) -> str:
+    def escaped(text: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in text)
+
+    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in table.texts())
+    columns = "".join("r" if numeric else "l" for numeric in table.numeric())
+    lines = [r"\begin{table}[ht]\centering\small", rf"\caption{{{escaped(safe(table.caption))}}}"]
+    lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])

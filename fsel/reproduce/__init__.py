@@ -1,0 +1,1 @@
+"""The thesis's experiments, as recipes over `fsel.Store`: one file a chapter."""

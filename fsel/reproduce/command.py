@@ -1,0 +1,45 @@
+"""`reproduce`: run the chapters' recipes and write their report."""
+
+from typing import Any
+
+from fsel.api import Store
+from fsel.errors import check_choice
+from fsel.files import PathLike
+from fsel.report import document
+from fsel.report.document import Section
+from fsel.report.tables import Table
+from fsel.reproduce import chunk, elision, pos
+from fsel.reproduce.notebook import Notebook
+
+CHAPTERS = {"pos": pos.run, "elision": elision.run, "chunk": chunk.run}
+THESIS = (
+    "Katalin Pajkossy, Studying feature selection methods applied to classification tasks in "
+    "natural language processing, MSc thesis, ELTE, 2013."
+)
+
+
+def reproduce(
+    store: Store,
+    chapter: str = "all",
+    *,
+    out: PathLike = "reproduction.html",
+    formats: object = None,
+) -> dict[str, Any]:
+    """Run the thesis's experiments on the store's sources. Its datasets are named `thesis-...`."""
+    check_choice("chapter", chapter, [*CHAPTERS, "all"])
+    separate, book = document.check(out, formats), Notebook(store)
+    for name, run in CHAPTERS.items():
+        if chapter in (name, "all"):
+            run(book)
+    overview = Section(
+        "Conclusions",
+        [
+            f"{THESIS} The data differs, so compare the trends and not the levels. A verdict applies "
+            "the stated test to one run; the plots' bands show how close a call it is.",
+            *(f"Missing: {text}" for text in book.missing),
+            Table("The thesis's conclusions", book.claims),
+            Table("Where the data differs", book.data),
+        ],
+    )
+    files = document.write("The thesis, reproduced", [overview, *book.sections], out, separate)
+    return {"claims": book.claims, "data": book.data, "missing": book.missing, "files": files}
