@@ -17,6 +17,7 @@ from fsel.models.state import COST, GOAL, RUNNING, Round
 
 MAX_EPOCHS = 1500  # no round starts later; Newton takes over
 FLOAT32_TOLERANCE = 1e-5  # and likewise below this
+LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
 
@@ -67,7 +68,7 @@ class Block:
         rounds = [range(int(first)), range(int(first), int(first) + int(second))]
         while (start := rounds[-1].stop) < MAX_EPOCHS:
             rounds.append(range(start, start + int(length)))
-            length *= self.tuning.epoch_growth
+            length = min(length * self.tuning.epoch_growth, LONGEST_ROUND)
         return [*rounds, range(start, start)]
 
     def _lanes_of(self, k: int) -> slice:
