@@ -70,7 +70,7 @@ def explain_feature(
         named = f"name = {literal(feature)}"
         having = dict(db.execute(f"select dataset, feature from features where {named}").fetchall())
         dataset = dataset or next(iter(having), None)
-        if dataset not in having:
+        if dataset is None or dataset not in having:
             raise FselError(
                 f"No such dataset has a feature {feature!r}. `fsel select` lists names."
             )
@@ -148,7 +148,7 @@ def explain_prediction(
     if loaded.recipe["task"] == "pos":
         ratios = ratios_of(store, loaded.recipe, [names[row - 1]]).select("feature", *_EVIDENCE[1:])
         table = table.join(ratios, "feature", "left", maintain_order="left")
-    margin = float(bias + table["adds"].sum())
+    margin = bias + float(values @ weights)
     summary = (
         f"{names[row - 1][:60]!r}: {best} ({chances.max():.3f}) leads {rival} by {margin:.2f}, of which "
         f"the intercept gives {bias:.2f} and {len(table)} features the rest."

@@ -48,8 +48,8 @@ def _unique(
             (np.cumsum(counts > 0, dtype=np.int32) - 1)[keys[: len(places)]],
         )
     if inverse and bits + spare > 63:
-        values, places, counts = np.unique(keys, return_inverse=True, return_counts=True)
-        return values, counts, places.astype(np.int32)
+        values, where, counts = np.unique(keys, return_inverse=True, return_counts=True)
+        return values, counts, where.astype(np.int32)
     if inverse:  # each key carries its position through the sort
         keys <<= spare
         keys |= np.arange(n)

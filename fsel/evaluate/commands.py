@@ -36,7 +36,7 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
     if kept is None:
         raise FselError(f"--method {ALL} selects nothing. Name a method, such as chi2.")
     summary = experiment.heading() | {"method": point.method, "size": str(point.size), "C": kept.C}
-    summary["features"] = _features(experiment, kept)
+    summary["features"] = features = _features(experiment, kept)
     if (
         point.method == "gain"
         and "attribute" in experiment.task.dataset.features
@@ -46,7 +46,7 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
         summary["attributes"] = query.rows(store, f"select attribute, gain {scores}")
     if out:
         with replacing(out) as scratch, scratch.open("wb") as stream:
-            write_lines(stream, (feature["name"] for feature in summary["features"]))
+            write_lines(stream, (feature["name"] for feature in features))
     return experiment.finish("select", summary, final=[Fitted(point, fold, kept, None)])
 
 

@@ -72,7 +72,7 @@ class Engine:
             for f, fold in enumerate(folds)
             for p, kept in enumerate(selections[f])
         }
-        models = {}
+        models: dict[tuple[int, int], Any] = {}
         for learner in dict.fromkeys(point.learner for point in points):
             keys = [key for key in jobs if points[key[1]].learner == learner]
             models.update(zip(keys, self.fit([jobs[key] for key in keys], learner), strict=True))

@@ -90,7 +90,7 @@ def size_lists(options: dict[str, Any]) -> dict[str, list[Any]]:
     """Move the sizes out of `options`, as lists."""
     if "method" in options:
         raise FselError("This takes `methods`, a list.")
-    kinds = {"k": int, "p": float, "critical": float, "top": int, "C": parse_C}
+    kinds: dict[str, Any] = {"k": int, "p": float, "critical": float, "top": int, "C": parse_C}
     return {name: listed(options.pop(name, None), flag(name), kind) for name, kind in kinds.items()}
 
 

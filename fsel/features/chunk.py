@@ -48,7 +48,11 @@ def features_chunk(
 ) -> dict[str, Any]:
     """Build a chunking dataset: of NPs by default, or of the `types` listed, or of `all`."""
     check_choice("--scheme", scheme, (5, 8))
-    given = {"radius": radius, "pattern_radius": pattern_radius, "min_count": min_count}
+    given: dict[str, Any] = {
+        "radius": radius,
+        "pattern_radius": pattern_radius,
+        "min_count": min_count,
+    }
     given |= {"conjunctions": conjunctions, "history": history, "templates": template or None}
     chosen = templates.settings(DEFAULTS, config, given)
     reach = f"[{-chosen['radius']}:{chosen['radius']}]"

@@ -48,8 +48,10 @@ def features_pos(
     dropped = {drop_band, "typical" if narrow else None}
     name = name or ("pos-narrow" if narrow else f"pos-no-{drop_band}" if drop_band else "pos")
     check_name(store.manifest(), name, "dataset")
-    ngrams = store.source_with(["bigrams"], ngrams, "--ngrams", "fsel ingest ngrams")
-    labels = labels or ("ldv" if "ldv" in store.manifest().entries else None)
+    ngrams = store.source_with(
+        ["bigrams"], ngrams or _usual(store, "ngrams"), "--ngrams", "fsel ingest ngrams"
+    )
+    labels = labels or _usual(store, "ldv")
     labels = store.source_with(["lexicon", "tokens"], labels, "--labels", "fsel ingest ldv")
     inputs = {source: store.entry(source) for source in (ngrams, labels)}
     check_filter(ngrams, inputs[ngrams], diagnostics, vocabulary)
@@ -160,6 +162,18 @@ def check_filter(name: str, source: Entry, diagnostics: int, vocabulary: int) ->
                 f"{name!r} was ingested with --only-pos for {most[0]} diagnostic words and a "
                 f"vocabulary of {most[1]}. Stay within those, or ingest it again with more."
             )
+
+
+def _usual(store: Catalog, name: str) -> str | None:
+    """The source of the default name, unless it is a sample and the user has one of their own."""
+    entries = store.manifest().entries
+    table = "bigrams" if name == "ngrams" else "lexicon"
+    fitting = [
+        n for n, entry in entries.items() if entry.parts(table) and not entry.params["sample"]
+    ]
+    if name in fitting or (name in entries and not fitting):
+        return name
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _is_lower(ngrams: Entry) -> bool:

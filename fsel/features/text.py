@@ -39,7 +39,7 @@ def features_text(
     check_name(store.manifest(), name, "dataset")
     check_choice("--values", values, VALUES)
     words = "1:2" if words is None and chars is None else words
-    recipe = {
+    recipe: dict[str, Any] = {
         "task": "text",
         "words": _orders("--words", words),
         "chars": _orders("--chars", chars),
@@ -60,9 +60,7 @@ def features_text(
             )
     if "group" not in table and table["text"].is_duplicated().any():
         # A text in two folds would be tested on itself.
-        table = table.with_columns(
-            group=pl.int_range(pl.len()).first().over("text").cast(pl.String)
-        )
+        table = table.with_columns(group=pl.col.text.rank("dense").cast(pl.String))
     x, names = build(table["text"].to_list(), recipe)
     training = (table["split"] != "test").to_numpy()
     if training.any() and not training.all():  # what only the test split has is no feature

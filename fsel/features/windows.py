@@ -40,7 +40,7 @@ class _Layout:
         self.places = (np.arange(len(tokens)) + radius * (2 * sentences - 1)).astype(np.int32)
         self.size = len(tokens) + 2 * radius * int(starts.sum())
         self.before = (self.places[starts, None] - np.arange(1, radius + 1)).ravel()
-        self.layer, self._types = cache(self._layer), cache(self._distinct)  # type: ignore[method-assign]
+        self.layer, self._types = cache(self._layer), cache(self._distinct)
 
     def _distinct(self, columns: tuple[str, ...]) -> tuple[pl.DataFrame, np.ndarray]:
         """The distinct rows of some columns, and each token's place among them."""
@@ -71,7 +71,7 @@ class _Layout:
         types, ids = self._types(columns)
         lists = [split(*row) for row in types.iter_rows()]
         names, ranks = grams.in_name_order(
-            _spaceless(pl.Series([x for some in lists for x in some], dtype=str))
+            _spaceless(pl.Series([x for some in lists for x in some], dtype=pl.String))
         )
         owners = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         values = sp.csr_array(

@@ -156,6 +156,8 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
 
 
 def _separator(lines: list[str]) -> str:
+    lines = lines[len(lines) > 2 :]  # the first may be a title
+
     def share(mark: str) -> float:
         return sum(mark in line for line in lines) / max(len(lines), 1)
 

@@ -50,7 +50,7 @@ def _stacked(old: Dataset, new: Dataset) -> Dataset:
     if set(old.instances.columns) - {"instance"} != set(new.instances.columns):
         raise FselError("This split's labels or groups are not of the same kind as the others'.")
     features = pl.concat([old.features, new.features]).unique("name", maintain_order=True)
-    features = features.sort("name") if "attribute" in features else features
+    features = features.sort("name" if "attribute" in features else pl.col.name.cast(int))
     x = sp.vstack([each.aligned(features["name"]) for each in (old, new)], format="csr")
     instances = pl.concat([old.instances.drop("instance"), new.instances], how="diagonal")
     return Dataset(x, instances, features, new.recipe)

@@ -234,7 +234,7 @@ def _members(file: str, named: bool, encoding: str) -> Iterator[Input]:
             members = dict(_tar(file))
         else:
             yield Input(file, None, named, encoding)
-    except (tarfile.TarError, *_damage_errors()) as error:
+    except _damage_errors() as error:
         raise InputError(
             file, None, f"the archive is damaged ({error}). Get a new copy."
         ) from error
@@ -272,12 +272,13 @@ def _open_zip(path: Path, *version: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def _damage_errors() -> tuple[type[Exception], ...]:
+def _damage_errors() -> tuple[Any, ...]:
     from gzip import BadGzipFile
 
-    from isal import isal_zlib
+    from isal.igzip_lib import IsalError
 
-    return (EOFError, BadGzipFile, isal_zlib.error, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+    archives = (zipfile.BadZipFile, tarfile.TarError)
+    return (EOFError, BadGzipFile, IsalError, zlib.error, lzma.LZMAError, *archives)
 
 
 class _Counted(io.RawIOBase):

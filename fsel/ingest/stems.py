@@ -96,11 +96,11 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
         rows = rows[1:]
     if None in places[:2]:
         places = [0, 1, 2 if len(sheet.header) > 2 else None]
-    listed = [(line, *(cells[p] if p is not None else "" for p in places)) for line, cells in rows]
+    listed = [(line, [cells[p] if p is not None else "" for p in places]) for line, cells in rows]
     if not listed:
         raise InputError(source, None, "there are no stems in it.")
-    spelling = sheets.one_spelling((row[2] for row in listed), "the label")
-    for line, stem, label, group in listed:
+    spelling = sheets.one_spelling((cells[1] for _, cells in listed), "the label")
+    for line, (stem, label, group) in listed:
         if not stem or not label or len(stem) > MAX_STEM:
             raise InputError(
                 source, line, f"a row needs a label, and a stem of up to {MAX_STEM} letters."

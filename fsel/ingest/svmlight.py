@@ -52,7 +52,7 @@ def ingest_svmlight(
 
 def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.DataFrame]:
     """The matrix, with each index as its column; and the rows' names, labels and query ids."""
-    blocks = []
+    blocks: list[list[Any]] = []
     with progress("Reading svmlight", sum(each.size for each in inputs)) as advance:
         for source in inputs:
             line = 1
@@ -61,8 +61,8 @@ def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.D
                     source, chunk if chunk.endswith(b"\n") else chunk + b"\n", line
                 )
                 blocks.append(block)
-                tally.kept += len(block[0])
-                tally.drop("empty or comment", lines - len(block[0]))
+                tally.kept += len(blocks[-1][0])
+                tally.drop("empty or comment", lines - len(blocks[-1][0]))
                 line += lines
     if not sum(len(block[0]) for block in blocks):
         raise InputError(inputs[0], None, "there are no rows in it.")
@@ -165,9 +165,7 @@ def _scan(
                     colon = at
                 else:
                     numeric &= ZERO <= text[at] <= ZERO + 9
-                    index = (
-                        min(index * 10 + np.int64(text[at]) - ZERO, widest + 1) if numeric else 0
-                    )
+                    index = min(index * 10 + (text[at] & 15), widest + 1) if numeric else 0
                 at += 1
             if at == start:
                 at += 1
@@ -178,7 +176,7 @@ def _scan(
             elif colon == start + 3 and text[start] == Q:
                 query, filled = 0, ends[cells]
                 for place in range(colon + 1, at):
-                    query = (query * 10 + np.int64(text[place]) - ZERO) & ((1 << 59) - 1)
+                    query = (query * 10 + (text[place] & 15)) & ((1 << 59) - 1)
             elif colon <= start or colon + 1 == at or not numeric or index > widest:
                 fault = TOO_WIDE if index > widest else NOT_A_PAIR
                 break

@@ -112,7 +112,7 @@ def _listings(source: Input, tally: Tally) -> Iterator[Listing]:
 
 def _labels(cell: str) -> list[str]:
     """The labels in a cell. Spaces part them only where that gives known ones."""
-    labels = []
+    labels: list[str] = []
     for piece in _BETWEEN_LABELS.split(cell):
         words = piece.split()
         apart = len(words) > 1 and not classes(piece, "?") and all(classes(w, "?") for w in words)

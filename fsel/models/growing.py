@@ -44,7 +44,7 @@ def _two_way(data: Data, weights: np.ndarray, min_leaf: int, seed: int) -> list[
     counts = np.zeros((fitted.node_count, data.n_classes))
     counts[:, model.classes_] = np.round(fitted.value[:, 0] * fitted.weighted_n_node_samples[:, None], 9)
     nodes = {0: (-1, OTHERWISE, -np.inf, np.inf, counts[0])}
-    for node in np.flatnonzero(fitted.children_left >= 0):
+    for node in np.flatnonzero(fitted.children_left >= 0).tolist():
         column, left, right = fitted.feature[node], fitted.children_left[node], fitted.children_right[node]
         cut = fitted.threshold[node] * is_numeric[column]
         nodes[left] = (node, column, -np.inf, cut, counts[left])

@@ -61,7 +61,5 @@ def transitions(y: np.ndarray, starts: np.ndarray, labels: int) -> np.ndarray:
     """log P(b | a) - log P(b), from the labels of whole sentences."""
     path = np.append(np.insert(y, np.flatnonzero(starts), labels), labels)
     counts = np.bincount(path[:-1] * (labels + 1) + path[1:], minlength=(labels + 1) ** 2)
-    counts = counts.reshape(labels + 1, -1) + SMOOTHING
-    return np.log(counts / counts.sum(axis=1, keepdims=True)) - np.log(
-        counts.sum(axis=0) / counts.sum()
-    )
+    seen = counts.reshape(labels + 1, -1) + SMOOTHING
+    return np.log(seen / seen.sum(axis=1, keepdims=True)) - np.log(seen.sum(axis=0) / seen.sum())

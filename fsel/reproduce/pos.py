@@ -58,7 +58,7 @@ def run(book: Notebook) -> None:
             book.missing.append(f"enough data for {recipe.__doc__} {error}")
 
 
-def _sweep(book: Notebook, dataset: str = SETS["wide"], **options: Any) -> Run:
+def _sweep(book: Notebook, dataset: str = SETS["wide"], /, **options: Any) -> Run:
     usual = {"methods": "bd", "k": SIZES, "tolerance": None, "metric": "accuracy"}
     return book.store.sweep(dataset, **usual | options).summary
 

@@ -33,7 +33,7 @@ def merit(weights: np.ndarray, ranking: Ranking) -> np.ndarray:
     """
     size = np.abs(weights)
     if ranking.rule in ("max", "average", "min"):
-        return {"max": np.max, "average": np.mean, "min": np.min}[ranking.rule](size, axis=1)
+        return getattr(size, ranking.rule.replace("average", "mean"))(axis=1)
     orders = np.argsort(-size, axis=0, kind="stable")
     if ranking.rule == "balanced":
         return 1 / _turns(orders)

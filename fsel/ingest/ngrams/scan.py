@@ -3,6 +3,8 @@
 No CSV parser fits: quotes are words, v3 lines are ragged, and a key's years must be summed.
 """
 
+from typing import Any
+
 import numpy as np
 from numba import njit
 
@@ -19,7 +21,7 @@ inline = njit(forceinline=True, error_model="numpy")
 
 
 @inline
-def _at(text: np.ndarray, place: int) -> int:
+def _at(text: np.ndarray, place: int) -> Any:
     return np.int64(text[np.uint64(place)])  # unsigned: no test for a negative index
 
 

@@ -1,0 +1,103 @@
+"""Timing a process, and printing one row of the results."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "benchmarks" / "data"
+CASES = {}
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str = ""
+
+    def __add__(self, other):
+        return Timing(
+            self.seconds + other.seconds, max(self.megabytes, other.megabytes), other.output
+        )
+
+    @property
+    def json(self):
+        return json.loads(self.output)
+
+
+def case(function):
+    """Register a benchmark. It gets an empty scratch folder."""
+    CASES[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def corpora():
+    if not (folder := os.environ.get("FSEL_CORPORA")):
+        sys.exit("Set FSEL_CORPORA to the folder of real data; see docs/corpora.md.")
+    return Path(folder).resolve()
+
+
+def process(*command):
+    """Wall time and peak memory of a whole process, start-up included."""
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        running = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err, cwd=ROOT)
+        _, status, usage = os.wait4(running.pid, 0)
+        seconds, running.returncode = time.perf_counter() - start, status
+        out.seek(0)
+        err.seek(0)
+        if status:
+            sys.exit(f"{command} failed:\n{err.read()}")
+        return Timing(
+            seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3), out.read()
+        )
+
+
+def fsel(store, *arguments):
+    return process(sys.executable, "-m", "fsel", *arguments, "--store", store)
+
+
+def script(function, *arguments):
+    """Run a function as a process of its own. What it returns comes back as `.json`."""
+    code = (
+        f"import json, sys; from {function.__module__} import {function.__name__} as f; "
+        "print(json.dumps(f(*json.loads(sys.argv[1]))))"
+    )
+    return process(sys.executable, "-c", code, json.dumps(arguments, default=str))
+
+
+def inside(function, *arguments):
+    """The same, for a function that returns (seconds, result) of its own work: no start-up."""
+    timing = script(function, *arguments)
+    seconds, result = timing.json
+    return Timing(seconds, timing.megabytes, json.dumps(result))
+
+
+def clocked(work, times=3):
+    """(seconds, result) of the fastest of a few calls."""
+    runs = []
+    for _ in range(times):
+        start = time.perf_counter()
+        result = work()
+        runs.append((time.perf_counter() - start, result))
+    return min(runs, key=lambda run: run[0])
+
+
+def fastest(run, times=3):
+    return min((run() for _ in range(times)), key=lambda timing: timing.seconds)
+
+
+def row(what, ours, peer_name="", peer=None, note=""):
+    cells = [what, f"{ours.seconds:.2f}", f"{ours.megabytes:.0f}", peer_name, "", "", "", note]
+    if peer:
+        cells[4:7] = (
+            f"{peer.seconds:.2f}",
+            f"{peer.megabytes:.0f}",
+            f"**{peer.seconds / ours.seconds:.1f}x**",
+        )
+    print("| " + " | ".join(cells) + " |", flush=True)

@@ -1,0 +1,104 @@
+"""The manual's commands, queries and Python, run as written on invented files."""
+
+import re
+import shlex
+from pathlib import Path
+
+import manual
+import pytest
+from conftest import Cli
+from test_corpora import SZEGED
+from test_lecture import DAYS, weather
+from test_own_data import reviews
+from test_sequences import invent
+
+import fsel
+
+ROOT = Path(__file__).parents[1]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+
+
+def typed(page):
+    lines = (line[2:] for block in blocks(page, "console") for line in block.splitlines())
+    return [command for line in lines for command in re.split(r"; (?=fsel)", line)]
+
+
+@pytest.mark.parametrize("page", manual.PAGES)
+def test_generated_pages_are_current(page):
+    assert (manual.DOCS / page).read_text("utf-8") == manual.PAGES[page](), "run tests/manual.py"
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *manual.DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)", page.read_text("utf-8")):
+            assert (page.parent / target).exists(), (page, target)
+
+
+@pytest.fixture
+def run(write, tmp_path, monkeypatch, capfd):
+    """Type a line in a folder that has the files which the manual names."""
+    stems = [f"{a}{b}{end}" for a in "bkstv" for b in ("ak", "em", "ut") for end in ("or", "ár")]
+    files = {
+        "reviews.csv": "label,text\n" + "".join("{label},{text}\n".format(**r) for r in reviews()),
+        "weather.csv": weather(DAYS.split()),
+        "stems.tsv": "".join(f"{stem}\t{int(stem.endswith('or'))}\n" for stem in stems),
+        "train.txt": invent(40, 0),
+        "test.txt": invent(10, 1),
+        "words.csv": "word,pos\nrun,verb\n",
+        "novel.txt": "It was late.",
+        "data.svm": "1 1:1\n",
+        "szeged.xml": SZEGED["a.xml"],
+    }
+    for name, content in files.items():
+        write(name, content)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("FSEL_STORE", raising=False)
+    cli = Cli(fsel.Store(), capfd)
+
+    def run(line):
+        command, _, target = line.partition(" > ")
+        arguments = shlex.split(command)[1:]
+        out = cli(*arguments, *["-c", "from sources"] * (arguments == ["shell"]))
+        assert out.strip(), line
+        if target:
+            Path(target).write_text(out)
+
+    return run
+
+
+def test_the_manual(run, write):
+    for line in typed("docs/tutorial.md"):
+        run(line)
+    store = fsel.Store()
+    for query in blocks("docs/cookbook.md", "sql"):
+        assert len(store.sql(query)), query
+    exec("\n".join(blocks("docs/tutorial.md", "python")), {})
+    [config] = blocks("docs/tutorial.md", "toml")
+    assert store.features_chunk(config=write("chunk.toml", config))["features"] > 0
+    for line in typed("README.md"):
+        run(line)
+
+
+def test_the_examples_in_the_help(run, world, write, tmp_path):
+    import lzma
+    import zipfile
+
+    for file in world.files:  # with the words that the examples ask about
+        text = re.sub(r"\bw1\b", "they", re.sub(r"\bw2\b", "happily", file.read_text()))
+        write(f"{file.name}.xz", lzma.compress(text.encode()))
+    write("words.csv", world.word_list.read_bytes())
+    write("tagged.txt", "a B-NP B-NP\n")
+    with zipfile.ZipFile(tmp_path / "treebank.zip", "w") as archive:
+        archive.writestr("a.mrg", "(NP (NN Rain))")
+    examples = {name: c.help.partition("Example: ")[2].strip() for name, c in manual.commands()}
+    examples.pop("fsel reproduce")  # the tutorial runs a shorter one
+    examples.pop("fsel demo")  # has a test of its own
+    for name in [name for name in examples if name.startswith("fsel ingest")]:
+        run(examples.pop(name))
+    run("fsel features pos")
+    run("fsel train pos --out pos.model")
+    for name in sorted(examples, key=lambda name: ("explain" not in name, "features" not in name)):
+        run(examples[name])
