@@ -36,7 +36,7 @@ def our_sweep(store):
 
 
 def sklearn_fold(x, y, train, test):
-    """One fold of the same sweep. L1 climbs the same ladder of C, once for all sizes."""
+    """One fold of the same sweep. L1 climbs the powers of two for C, once for all sizes."""
     import numpy as np
     from sklearn.feature_selection import chi2
     from sklearn.linear_model import LogisticRegression

@@ -4,7 +4,8 @@ import unicodedata
 from functools import cache
 
 import numpy as np
-from numba import njit
+
+from fsel.jit import allocating
 
 BREAK = -1  # the id between sentences, and for a NUL, which parts documents
 SPACE, NEWLINE, NUL, LETTER, DIGIT, JOINER, POINT, STOP, WIDE_STOP, CLOSER, SINGLE = range(11)
@@ -63,7 +64,7 @@ def _tokens(text: str, punctuation: bool, newlines: int) -> tuple[np.ndarray, li
     return ids, [text[start:end] for start, end in spans.tolist()]
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def _scan(
     codes: np.ndarray, kinds: np.ndarray, shortest: int, newlines: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -122,7 +123,7 @@ def _scan(
     return ids[:n], spans[:types]
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def _rehashed(hashes: np.ndarray, size: int) -> np.ndarray:
     slots = np.full(size, -1, np.int32)
     for known in range(len(hashes)):

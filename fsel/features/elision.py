@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numba import njit
 
 from fsel import grams
 from fsel.dataset import Dataset, matrix
@@ -18,6 +17,7 @@ from fsel.files import PathLike
 from fsel.ingest.compounds import VOWELS
 from fsel.ingest.inputs import Paths
 from fsel.ingest.items import read_items
+from fsel.jit import kernel
 from fsel.models.file import Model
 from fsel.options import listed
 from fsel.progress import log
@@ -167,7 +167,7 @@ def _extras(instances: pl.DataFrame, sounds: list[list[str]], recipe: dict[str, 
     )
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _products(
     ends: np.ndarray,
     table: np.ndarray,
@@ -208,7 +208,7 @@ def _products(
         seen[np.uint32(code)] = True
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _renumber(codes: np.ndarray, seen_so_far: np.ndarray) -> None:
     for cell in range(len(codes)):
         codes[cell] = seen_so_far[np.uint32(codes[cell])] - 1

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 BANDS = ("typical", "neutral", "unlikely")
 MAX_DIAGNOSTICS = 100_000
 FEATURE_NAME = "side || ':' || diagnostic || ':' || band"
+_BAND = f"enum{BANDS}"
 _TABLES = ("unigrams", "bigrams", "lexicon", "tokens")
 
 
@@ -61,16 +62,20 @@ def features_pos(
     with writing(store) as write, write.spilling(store.connect(inputs, _TABLES)) as db:
         db.execute(_labels(labels, treebank, four_classes, _is_lower(inputs[ngrams])))
         db.execute(_words(ngrams, diagnostics, vocabulary, treebank, four_classes))
-        make_ratios(db, ngrams, inputs[ngrams])
+        _pair_up(db, ngrams, inputs[ngrams])
         db.execute(_matrix(bands))
         facts = _facts(db, ngrams, labels, vocabulary)
         single = "from word_rows where single order by instance"
+        total = inputs[ngrams].params["total"]
         described = "word as name, labels[1] as label, 'train' as split"
         queries = {
             "instances": f"select instance, {described} {single}",
             "matrix_rows": f"select instance, features {single}",
             "features": "select feature, name from columns order by feature",
-            "ratios": "select * from ratios semi join (from word_rows where single) using (word)",
+            "ranked_words": f"""
+                select rank, word, count, {total}::bigint as total, single as is_classified, is_diagnostic
+                from words""",
+            "ranked_pairs": "from pairs",
         }
         if treebank:
             queries["ambiguous"] = (
@@ -79,7 +84,7 @@ def features_pos(
         parts = [write.query(table, db, query) for table, query in queries.items()]
         recipe = {"task": "pos", "ngrams": ngrams, "bands": bands, "diagnostics": diagnostics}
         recipe["lowercase"] = _is_lower(inputs[ngrams])
-        recipe["total"] = inputs[ngrams].params["total"]
+        recipe["total"] = total
         return commit_dataset(store, write, name, parts, recipe, inputs, facts)
 
 
@@ -115,35 +120,43 @@ def ratios_of(
     spelt = [word.lower() for word in words] if recipe["lowercase"] else words
     asked = pl.DataFrame({"word": spelt}, {"word": pl.String}).with_row_index("row")
     only_pos = source.pieces["bigrams"].facts.get("only_pos")
-    top = "unigrams order by count desc, word limit"
+    top = "from unigrams order by count desc, word limit"
     diagnostics = f"{top} {recipe['diagnostics']}"
     if beside is not None:
-        diagnostics = f"unigrams semi join unnest({literal(beside)}::text[]) t(word) using (word)"
+        diagnostics = f"from unnest({literal(beside)}::text[]) t(word)"
+    known = f"({top} {only_pos['limits'][1]})" if only_pos else "unigrams"
     with store.connect({ngrams: source}, _TABLES[:2]) as db:
         db.register("asked", asked)
         db.execute(f"""
-            create table diagnostics as from {diagnostics};
             create table words as
-            from (from {f"{top} {only_pos['limits'][1]}" if only_pos else "unigrams"})
-            semi join asked using (word);
+            select
+                '' as dataset, row_number() over () as rank, word, count,
+                {source.params["total"]} as total,
+                word in (select word from asked) as is_classified,
+                word in (select word from ({diagnostics})) as is_diagnostic
+            from {known}
+            where is_classified or is_diagnostic
         """)
-        make_ratios(db, ngrams, source)
-        return db.sql(f"""
-            select row, {FEATURE_NAME} as feature, ratios.*,
-                words.count as word_count, diagnostics.count as diagnostic_count
-            from ratios join asked using (word) join words using (word)
-            join diagnostics on diagnostics.word = diagnostic
-        """).pl()
+        _pair_up(db, ngrams, source)
+        db.execute(f"""
+            create view ranked_words as from words;
+            create view ranked_pairs as select '' as dataset, * from pairs;
+            {sql.text("ratios")}
+        """)
+        named = (
+            f"select row, {FEATURE_NAME} as feature, ratios.* from ratios join asked using (word)"
+        )
+        return db.sql(named).pl()
 
 
-def make_ratios(db: "DuckDBPyConnection", ngrams: str, source: Entry) -> None:
-    """Make the table `ratios` from the tables `words` and `diagnostics`."""
-    total, cutoff = (literal(source.params[key]) for key in ("total", "cutoff"))
+def _pair_up(db: "DuckDBPyConnection", ngrams: str, source: Entry) -> None:
+    """Make the table `pairs` from the table `words`."""
+    total, cutoff = (f"{literal(source.params[key])}::bigint" for key in ("total", "cutoff"))
     db.execute(
-        f"""{sql.text("word_ratios")}
-        create table ratios as from word_ratios(
-            {literal(ngrams)}, 'words', 'diagnostics', {total}::bigint, {cutoff}::bigint
-        )"""
+        f"""{sql.text("banded_pairs")}
+        create table pairs as
+        select * replace (band::{_BAND} as band)
+        from banded_pairs({literal(ngrams)}, 'words', {total}, {cutoff})"""
     )
 
 
@@ -203,16 +216,21 @@ def _words(ngrams: str, diagnostics: int, vocabulary: int, treebank: bool, four:
     wanted = f"labels[1] in {literal(list(FOUR_CLASSES.values()))}" if four else "true"
     return f"""
         create table frequent as
-        select word, count, row_number() over (order by count desc, word) as rank
+        select word, count, row_number() over (order by count desc, word)::int as rank
         from (
             from unigrams where source = {literal(ngrams)}
             order by count desc, word limit {max(diagnostics, vocabulary)}
         );
-        create table diagnostics as from frequent where rank <= {diagnostics};
         create table candidates as
         select word, count, labels, len(labels) = 1 as one_label, one_label and {wanted} as single
         from labelled left join (from frequent where rank <= {vocabulary}) using (word);
-        create table words as from candidates where count > 0 and (single or {treebank});
+        create table words as
+        select
+            *,
+            coalesce(single or (labels is not null and {treebank}), false) as is_classified,
+            rank <= {diagnostics} as is_diagnostic
+        from frequent left join (from candidates where count > 0) using (word, count)
+        where is_classified or is_diagnostic;
     """
 
 
@@ -222,19 +240,22 @@ def _matrix(bands: list[str]) -> str:
         create table columns as
         select *, (row_number() over (order by name) - 1)::int as feature
         from (
-            select word as diagnostic, side, band, {FEATURE_NAME} as name
-            from diagnostics, unnest(['left', 'right']) s(side), unnest({literal(bands)}) b(band)
+            select
+                rank as diagnostic_rank, word as diagnostic, side = 'left' as is_left,
+                band::{_BAND} as band, {FEATURE_NAME} as name
+            from words, unnest(['left', 'right']) s(side), unnest({literal(bands)}) b(band)
+            where is_diagnostic
         );
         create table word_rows as
         select *, (row_number() over (partition by single order by word) - 1)::int as instance
         from words inner join (
             select
-                word,
+                word_rank as rank,
                 count(*) as known,
                 coalesce(list_sort(list(feature) filter (feature is not null)), []) as features
-            from ratios left join columns using (diagnostic, side, band)
-            group by word
-        ) using (word);
+            from pairs left join columns using (diagnostic_rank, is_left, band)
+            group by word_rank
+        ) using (rank);
     """
 
 
@@ -250,7 +271,7 @@ def _facts(db: "DuckDBPyConnection", ngrams: str, labels: str, vocabulary: int) 
         ),
         (select count(*), sum(len(features)), sum(known) from word_rows where single),
         (select count(*) from columns),
-        (select 2 * count(*) from diagnostics)
+        (select 2 * count(*) from words where is_diagnostic)
     """).fetchall()
     reasons = {
         "several labels": several,

@@ -11,13 +11,13 @@ from functools import cache
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
-from numba import njit
 
 from fsel import grams
 from fsel.chunks import sentence_starts
 from fsel.dataset import check_size, matrix
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.features.templates import Template
+from fsel.jit import kernel
 from fsel.parallel import cores, run_jobs
 
 BEFORE, AFTER = "<S>", "</S>"
@@ -156,7 +156,7 @@ def _assemble(
     return matrix(indptr, indices, width)
 
 
-@njit(nogil=True, cache=True)
+@kernel
 def _rows(
     rows: np.ndarray,
     places: np.ndarray,

@@ -22,7 +22,7 @@ from fsel.progress import log
 
 MAX_LINE = 64 << 20  # bytes in a line of a streamed file
 MAX_WHOLE = 1 << 30  # bytes of a file, or a tar archive, that is read whole
-CHUNK = 4 << 20
+CHUNK = 1 << 20  # small enough to stay in the processor's cache
 
 Paths = PathLike | Sequence[PathLike]
 Advance = Callable[[float], None]
@@ -90,13 +90,14 @@ class Input:
         """The decompressed bytes. `advance` hears of the bytes read, up to `size`."""
         from xopen import xopen
 
+        damage = _damage_errors()
         with ExitStack() as stack:
             counted = _Counted(self._raw(stack), advance, known_size=not self.remote)
             try:
                 yield stack.enter_context(
                     xopen(io.BufferedReader(counted, 1 << 20), "rb", threads=0)
                 )
-            except _damage_errors() as error:
+            except damage as error:
                 problem = f"the file is damaged or cut short ({error}). Get a new copy of it."
                 if self.remote:
                     raise Interrupted(f"{self}: the download is damaged or cut short") from error
@@ -148,20 +149,22 @@ class Input:
         )
 
     def chunks(self, advance: Advance | None = None) -> Iterator[bytes]:
-        """The bytes in pieces of a few megabytes, each of whole lines."""
+        """The bytes in pieces of about a megabyte, each of whole lines."""
         with self.open(advance) as stream:
             rest = stream.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
+            long: list[bytes] = []  # the blocks of a line that has not ended yet
             while block := stream.read(CHUNK):
                 # A final \r may be half of a \r\n, so it never ends a chunk.
                 cut = block.rfind(b"\n") + 1 or block.rfind(b"\r", 0, -1) + 1
-                if len(rest) + (cut or len(block)) > MAX_LINE + CHUNK:
+                if len(long) * CHUNK > MAX_LINE:
                     problem = f"a line is over the limit of {MAX_LINE >> 20} MiB. Add line breaks."
                     raise InputError(self, None, problem)
                 if cut:
-                    yield b"".join((rest, memoryview(block)[:cut]))
-                    rest = b""
-                rest += block[cut:]
-            if rest:
+                    yield b"".join((rest, *long, memoryview(block)[:cut]))
+                    rest, long = block[cut:], []
+                else:
+                    long.append(block)
+            if rest := b"".join((rest, *long)):
                 yield rest
 
 

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
-from numba import njit
 
 from fsel.dataset import MAX_COLUMNS, Dataset, check_size, matrix
 from fsel.errors import InputError
 from fsel.ingest.direct import add_split
 from fsel.ingest.inputs import Input, Paths, expand
 from fsel.ingest.sources import Tally
+from fsel.jit import allocating
 from fsel.progress import progress
 from fsel.store.catalog import Catalog
 
@@ -141,7 +141,7 @@ def _instances(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def _scan(
     text: np.ndarray, widest: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int, bool, int]:

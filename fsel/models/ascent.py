@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from fsel.models.jit import inline, kernel
+from fsel.jit import inline, kernel
 from fsel.models.matrix import Array, Matrix, add_row
 from fsel.models.simd import (
     Lanes,

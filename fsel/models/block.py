@@ -15,8 +15,10 @@ from fsel.models.matrix import Array, Matrix, aligned, keep_columns, no_columns
 from fsel.models.problem import Problem, Settings, Solution
 from fsel.models.state import COST, GOAL, RUNNING, Round
 
-MAX_EPOCHS = 1500  # no round starts later; Newton takes over
-FLOAT32_TOLERANCE = 1e-5  # and likewise below this
+# Newton takes over after MAX_EPOCHS. On a large matrix it costs as much as 30,000 more, so a lane
+# whose gap is already below NEARLY gets PATIENCE times as many.
+MAX_EPOCHS, NEARLY, PATIENCE = 1500, 0.05, 5
+FLOAT32_TOLERANCE = 1e-5  # Newton takes over below this too
 LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
@@ -44,14 +46,18 @@ class Block:
         solutions: dict[int, Solution] = {}
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
+        proven = np.zeros(self.width)  # every check's bound stays valid
         for epochs in self._rounds():
             poll()
             # L1 needs the first check's pull to choose its columns; L2 has no use for it.
             objective, bound, factors = self._check(epochs.start == 0 and not self.settings.l1)
-            finished = (objective <= bound * (1 + tolerance)) | ~np.isfinite(objective + bound)
+            proven = np.fmax(proven, np.where(np.isfinite(bound), bound, 0))
+            finished = (objective <= proven * (1 + tolerance)) | ~np.isfinite(objective + bound)
+            if epochs.start >= MAX_EPOCHS:
+                finished |= objective > proven * (1 + NEARLY)
             for k in range(len(self.problems)):
                 if self.live[k] and (finished[k] or not epochs):
-                    solutions[k] = self._solution(k, objective[k], bound[k])
+                    solutions[k] = self._solution(k, objective[k], proven[k])
                     self.live[self._lanes_of(k)] = False
             if not self.live.any():
                 break
@@ -66,7 +72,7 @@ class Block:
         """The epochs of each round. The last is empty: it only checks."""
         first, second, length = self.tuning[:3]
         rounds = [range(int(first)), range(int(first), int(first) + int(second))]
-        while (start := rounds[-1].stop) < MAX_EPOCHS:
+        while (start := rounds[-1].stop) < MAX_EPOCHS * PATIENCE:
             rounds.append(range(start, start + int(length)))
             length = min(length * self.tuning.epoch_growth, LONGEST_ROUND)
         return [*rounds, range(start, start)]

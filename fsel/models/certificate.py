@@ -1,6 +1,6 @@
 """The passes, all in float64, that give a block's objectives and lower bounds on their optima."""
 
-from fsel.models.jit import kernel
+from fsel.jit import kernel
 from fsel.models.matrix import Array, Matrix, add_row
 from fsel.models.simd import (
     absolute,

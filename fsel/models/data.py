@@ -1,7 +1,7 @@
 """A matrix with its labels, and logistic fits on it for one-of and any-of tasks alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import scipy.sparse as sp
@@ -15,6 +15,10 @@ class Data:
     x: sp.csr_array
     y: np.ndarray  # (n,) class codes; or, in an any-of task, (n, n_classes) booleans
     n_classes: int
+    # The latest L2 fits on all columns: brain damage and the baseline both need them.
+    full_models: dict[tuple | None, LinearModel] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def any_of(self) -> bool:
@@ -39,13 +43,27 @@ class Data:
 def fit_logistic(data: Data, fits: Sequence[Fit], penalty: str, scheme: str) -> list[LinearModel]:
     """One model per fit. For an any-of task it has a column of weights for each label."""
     if not data.any_of:
-        return fit_many(
-            data.x, data.y, fits, penalty=penalty, scheme=scheme, n_classes=data.n_classes
+        keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
+        known = {key: data.full_models[key] for key in keys if key in data.full_models}
+        new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]
+        fitted = iter(
+            fit_many(data.x, data.y, new, penalty=penalty, scheme=scheme, n_classes=data.n_classes)
         )
+        models = [known[key] if key in known else next(fitted) for key in keys]
+        if any(keys):
+            data.full_models.clear()
+            data.full_models.update((k, m) for k, m in zip(keys, models, strict=True) if k)
+        return models
     by_label = [
         fit_logistic(data.one_label(c), fits, penalty, "ovr") for c in range(data.n_classes)
     ]
     return [_side_by_side(models) for models in zip(*by_label, strict=True)]
+
+
+def _key(fit: Fit, scheme: str) -> tuple | None:
+    if fit.columns is not None or fit.rows is None or fit.rows.dtype != bool:
+        return None
+    return np.packbits(fit.rows).tobytes(), fit.C, scheme
 
 
 def _side_by_side(models: Sequence[LinearModel]) -> LinearModel:

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from fsel.errors import FselError
-from fsel.models.jit import inline, kernel
+from fsel.jit import inline, kernel
 from fsel.models.simd import Lanes, fma, load, store
 
 Array = np.ndarray

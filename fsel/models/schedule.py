@@ -16,6 +16,7 @@ from fsel.models import newton
 from fsel.models.block import Block
 from fsel.models.matrix import from_scipy
 from fsel.models.problem import Problem, Settings, Solution
+from fsel.parallel import cores
 from fsel.progress import progress
 
 Task = TypeVar("Task")
@@ -35,7 +36,7 @@ def solve_all(
 ) -> list[Solution]:
     """Solve in lanes, then by Newton's method whatever is not yet certified."""
     matrix = from_scipy(x)
-    threads = threads or _cores()
+    threads = threads or cores()
     solutions: dict[int, Solution] = {}
 
     def in_lanes(block: list[int], poll: Poll) -> None:
@@ -66,12 +67,6 @@ def solve_all(
 def _is_toy(x: sp.csr_array, problem: Problem) -> bool:
     featureless = x.nnz == 0 or (problem.columns is not None and len(problem.columns) == 0)
     return featureless or (x.shape[0] <= TOY_ROWS and x.nnz <= TOY_CELLS)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def _width(problems: int, outputs: int, cells: int) -> int:

@@ -5,7 +5,7 @@ A lane is a binary problem, or one class of a softmax problem. The intercept is 
 
 from typing import NamedTuple
 
-from fsel.models.jit import inline
+from fsel.jit import inline
 from fsel.models.matrix import Array
 from fsel.models.simd import double, load, total, where
 

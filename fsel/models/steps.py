@@ -3,7 +3,7 @@
 import numpy as np
 
 from fsel.models.ascent import urgency_of
-from fsel.models.jit import inline, kernel
+from fsel.jit import inline, kernel
 from fsel.models.matrix import Array, Matrix, add_row
 from fsel.models.simd import (
     Lanes,

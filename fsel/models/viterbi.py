@@ -5,10 +5,11 @@
 """
 
 import numpy as np
-from numba import njit
+
+from fsel.jit import allocating, inline
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def viterbi(scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """Exact, for scores that do not depend on earlier labels."""
     n, labels = scores.shape
@@ -34,7 +35,7 @@ def viterbi(scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray) -> np.nda
     return path
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def beam_search(
     margins: np.ndarray,
     bounds: np.ndarray,
@@ -86,7 +87,7 @@ def beam_search(
     return path
 
 
-@njit(nogil=True, cache=True)
+@inline
 def _log_chances(margins: np.ndarray, extra: np.ndarray, sigmoids: bool, out: np.ndarray) -> None:
     top, mass = -np.inf, 0.0
     for c in range(len(out)):
@@ -100,7 +101,7 @@ def _log_chances(margins: np.ndarray, extra: np.ndarray, sigmoids: bool, out: np
         out[c] -= shift
 
 
-@njit(nogil=True, cache=True)
+@inline
 def _keep_best(values: np.ndarray, best: np.ndarray, places: np.ndarray) -> int:
     """Fill `best` and `places`, the highest first. When all fit, only the first is in order."""
     held, everything = 0, len(values) <= len(best)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fsel.models.jit import kernel
+from fsel.jit import kernel
 from fsel.models.matrix import Array
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numba import njit
 
 from fsel.dataset import is_binary
+from fsel.jit import allocating
 from fsel.models.data import Data
 
 _SMALL_A, _SMALL_B = 64, 1024
@@ -40,7 +40,7 @@ def class_counts(data: Data, masks: Sequence[np.ndarray], sums: bool) -> Iterato
             yield count(total.copy(), used & ~mask, -1)
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def _add(
     counts: np.ndarray,
     rows: np.ndarray,
@@ -59,7 +59,7 @@ def _add(
                 into[np.uint32(indices[cell])] += sign * values[cell] if len(values) else sign
 
 
-@njit(nogil=True, cache=True)
+@allocating
 def distinct(a: np.ndarray, present: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Columns that stand for all (a, present) pairs, and each column's place among them.
 

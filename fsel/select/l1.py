@@ -1,8 +1,8 @@
 """L1: keep the features with a non-zero weight in any binary model."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,85 +15,110 @@ from fsel.select import brain_damage
 from fsel.select.base import Part, Selection, best
 from fsel.select.counts import class_counts
 
-LARGEST_C = 64  # for cells of about 1. Beyond it supports hardly grow, and fits take long.
-GROWTH = 2.5  # doubling C seldom multiplies the support by more
+LARGEST_C = 64  # for cells of about 1
+LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more
 
 
 def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Selection]]:
-    """For a size k: the k largest weights at the first power of two for C that has so many."""
-    paths = [_Path(part, ladder) for part, ladder in zip(parts, ladders(data, parts), strict=True)]
-    while wanted := [(path, C) for path in paths for C in path.next_values()]:
-        fits = [Fit(path.part.rows, C, path.part.columns) for path, C in wanted]
-        models = fit_logistic(data, fits, "l1", ranking.rank_scheme)
-        for (path, C), model in zip(wanted, models, strict=True):
+    """For a size k, C climbs by powers of two until k features have a weight; the heaviest stay.
+
+    Each size climbs on its own, so that it gives the same whatever other sizes are asked for.
+    """
+    searches = [
+        [_Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 2)) for size in part.sizes]
+        for part, bounds in zip(parts, _bounds(data, parts), strict=True)
+    ]
+    fitted: dict[tuple[int, float], Selection] = {}
+    while wanted := sorted(
+        {(p, s.C) for p, some in enumerate(searches) for s in some} - set(fitted)
+    ):
+        fits = [Fit(parts[p].rows, C, parts[p].columns) for p, C in wanted]
+        for (p, C), model in zip(
+            wanted, fit_logistic(data, fits, "l1", ranking.rank_scheme), strict=True
+        ):
             scores = np.abs(model.weights).max(axis=1, initial=0)
-            path.fitted[C] = replace(best(scores, len(scores), model.columns), C=C)
-    _fill_up(data, [path for path in paths if not path.reaches(path.most)], ranking)
-    return [[path.selection(size) for size in path.part.sizes] for path in paths]
+            fitted[p, C] = replace(best(scores, len(scores), model.columns), C=C)
+        for p, some in enumerate(searches):
+            for search in some:
+                while not search.done and (p, search.C) in fitted:
+                    search.climb(len(fitted[p, search.C].columns))
+    found = [[fitted[p, search.C] for search in some] for p, some in enumerate(searches)]
+    _fill_up(data, parts, found, ranking)
+    return [
+        [
+            kept.first(size.k) if size.k else kept
+            for size, kept in zip(part.sizes, some, strict=True)
+        ]
+        for part, some in zip(parts, found, strict=True)
+    ]
 
 
-def ladders(data: Data, parts: Sequence[Part]) -> list[list[float]]:
-    """For each part that asks for a k: the powers of two from the first that keeps a feature."""
+@dataclass
+class _Search:
+    size: Size
+    C: float
+    largest: float
+    before: tuple[float, int] = (0, 0)  # the last C, and its support
+    done: bool = False
+
+    def climb(self, support: int) -> None:
+        """Raise C if it keeps too few. Doubling C roughly doubles the support, at most."""
+        k, (last_C, last_support) = self.size.k or 0, self.before
+        levelled = False
+        if last_support and self.largest / LARGEST_C <= last_C:
+            growth = (support / last_support) ** (1 / math.log2(self.C / last_C))
+            levelled = growth < LEVELLED and support * growth < k
+        self.done = support >= k or self.largest <= self.C or levelled
+        if not self.done:
+            rungs = max(math.ceil(math.log2(k / max(support, 1))), 1)
+            # Past C = 1 fits get dear and supports level off, so go one rung at a time.
+            limit = max(self.largest / LARGEST_C, 2 * self.C)
+            self.before, self.C = (self.C, support), min(self.C * 2**rungs, limit, self.largest)
+
+
+def _bounds(data: Data, parts: Sequence[Part]) -> Iterator[dict[int, tuple[float, float]]]:
+    """For each part, and each k that it asks for: the first and the largest C to try."""
     if not any(size.k for part in parts for size in part.sizes):
-        return [[] for _ in parts]
-    binary, found = is_binary(data.x), []
+        yield from ({} for _ in parts)
+        return
+    binary = is_binary(data.x)
     counted = class_counts(data, [part.rows for part in parts], sums=not binary)
     for part, sums in zip(parts, counted, strict=True):
-        shares = data.class_sizes(part.rows) / part.rows.sum()
-        # With only an intercept, this is the loss's steepest slope; C below its inverse keeps none.
-        slope = max(
-            np.abs(sums[c] - share * sums[-1]).max(initial=0) for c, share in enumerate(shares)
-        )
+        # With only an intercept, a feature gets a weight once C times its slope passes 1.
+        slopes = np.zeros(sums.shape[1])
+        for own, size in zip(sums, data.class_sizes(part.rows), strict=False):
+            np.maximum(slopes, np.abs(own - size / part.rows.sum() * sums[-1]), out=slopes)
+        slopes = np.sort(slopes[slopes > 1e-12])[::-1]
         cells = np.ones(1) if binary else np.abs(data.x[part.rows].data)
-        typical = float(np.median(cells[cells > 0])) if cells.any() else 1
-        last = round(math.log2(LARGEST_C / typical))
-        first = math.floor(-math.log2(slope)) + 1 if slope > 0 else last
-        found.append([2.0**power for power in range(min(first, last), last + 1)])
-    return found
+        last = round(math.log2(LARGEST_C / (np.median(cells[cells > 0]) if cells.any() else 1)))
+        unit = last - round(math.log2(LARGEST_C))
+        firsts = {
+            k: math.floor(-math.log2(slopes[k - 1])) + 1 if k <= len(slopes) else unit
+            for size in part.sizes
+            if (k := size.k)
+        }
+        yield {k: (2.0 ** min(first, unit), 2.0**last) for k, first in firsts.items()}
 
 
-class _Path:
-    """The fits made so far on one part."""
-
-    def __init__(self, part: Part, ladder: list[float]) -> None:
-        self.part, self.ladder = part, ladder
-        self.most = max(size.k or 0 for size in part.sizes)
-        self.fitted: dict[float, Selection] = {}
-        self.filled: Selection | None = None
-
-    def climbed(self) -> list[Selection]:
-        gap = next((n for n, C in enumerate(self.ladder) if C not in self.fitted), len(self.ladder))
-        return [self.fitted[C] for C in self.ladder[:gap]]
-
-    def reaches(self, k: int) -> bool:
-        return k == 0 or any(len(rung.columns) >= k for rung in self.climbed())
-
-    def next_values(self) -> list[float]:
-        """The values of C asked for, and as many rungs as will surely be needed."""
-        values = [float(size.C) for size in self.part.sizes if size.C]
-        if not self.reaches(self.most):
-            climbed = self.climbed()
-            support = max((len(rung.columns) for rung in climbed), default=0)
-            rungs = math.ceil(math.log(self.most / max(support, 1), GROWTH))
-            values += self.ladder[len(climbed) :][: max(rungs, 1)]
-        return [C for C in dict.fromkeys(values) if C not in self.fitted]
-
-    def selection(self, size: Size) -> Selection:
-        if size.k is None:
-            return self.fitted[float(size.C or 1)]
-        enough = (rung for rung in self.climbed() if len(rung.columns) >= size.k)
-        return next(enough, self.filled or self.climbed()[-1]).first(size.k)
-
-
-def _fill_up(data: Data, paths: list[_Path], ranking: Ranking) -> None:
+def _fill_up(
+    data: Data, parts: Sequence[Part], found: list[list[Selection]], ranking: Ranking
+) -> None:
     """Where L1 never keeps k features, brain damage's best others follow, with a score of 0."""
-    if not paths:
+    short = [
+        (p, place, size.k)
+        for p, part in enumerate(parts)
+        for place, size in enumerate(part.sizes)
+        if size.k and len(found[p][place].columns) < size.k
+    ]
+    if not short:
         return
-    parts = [replace(path.part, sizes=(Size(k=2 * path.most),)) for path in paths]
-    for path, [others] in zip(paths, brain_damage.select(data, parts, ranking), strict=True):
-        last = path.climbed()[-1]
-        extra = others.columns[~np.isin(others.columns, last.columns)]
-        scores = np.concatenate([last.scores, np.zeros(len(extra))])
-        path.filled = Selection(np.concatenate([last.columns, extra]), scores, last.C)
-    reached = max(len(path.climbed()[-1].columns) for path in paths)
+    places = sorted({p for p, _, _ in short})
+    most = Size(k=2 * max(k for _, _, k in short))
+    ranked = brain_damage.select(data, [replace(parts[p], sizes=(most,)) for p in places], ranking)
+    reached = max(len(found[p][place].columns) for p, place, _ in short)
+    for p, place, _ in short:
+        kept, [others] = found[p][place], ranked[places.index(p)]
+        extra = others.columns[~np.isin(others.columns, kept.columns)]
+        scores = np.append(kept.scores, np.zeros(len(extra)))
+        found[p][place] = Selection(np.append(kept.columns, extra), scores, kept.C)
     log.info(f"L1 keeps at most about {reached:,} features here; bd fills up the larger sets.")

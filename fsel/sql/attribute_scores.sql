@@ -26,6 +26,6 @@ from class_counts
 group by all;
 
 comment on view attribute_scores is 'one row per categorical attribute, outside the test split';
-comment on column attribute_scores.dataset is 'name of the dataset';
+comment on column attribute_scores.dataset is 'the dataset';
 comment on column attribute_scores.attribute is 'the column of the table';
 comment on column attribute_scores.gain is 'information gain of its multi-way split, in bits';

@@ -9,7 +9,7 @@ select
 from matrix_rows;
 
 comment on view cells is 'one row per non-zero cell of a dataset''s matrix';
-comment on column cells.dataset is 'name of the dataset';
+comment on column cells.dataset is 'the dataset';
 comment on column cells.instance is 'row, as in instances';
 comment on column cells.feature is 'column, as in features';
 comment on column cells.value is 'the raw value: no tf-idf, no cut-off';

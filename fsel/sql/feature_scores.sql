@@ -55,7 +55,7 @@ tested as (
 select *, log10_p(chi2) as log10_p, g2(a, b, c, d) as g2, gain(a, b, c, d) as gain from tested;
 
 comment on view feature_scores is 'one row per feature and label, counted outside the test split';
-comment on column feature_scores.dataset is 'name of the dataset';
+comment on column feature_scores.dataset is 'the dataset';
 comment on column feature_scores.feature is 'column, as in features';
 comment on column feature_scores.name is 'name of the feature';
 comment on column feature_scores.label is 'the class, set against all others';

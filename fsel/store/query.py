@@ -72,7 +72,7 @@ def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     import signal
     import textwrap
 
-    views = ", ".join(["sources", *TABLES, "cells", "feature_scores", "attribute_scores"])
+    views = ", ".join(["sources", *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"])
     if sys.stdin.isatty():
         for line in (f"Store: {store.path}", f"Views: {views}", f"Macros: {MACRO_NAMES}"):
             print(textwrap.fill(line, 88, subsequent_indent="  "), file=sys.stderr)

@@ -99,17 +99,27 @@ TABLES: dict[str, Table] = {
             "text": (TEXT, "its text"),
         },
     ),
-    "ratios": Table(
+    "ranked_words": Table(
         "dataset",
-        "one row per word, diagnostic word and side whose band is known",
+        "one row per word that `ratios` mentions",
         {
-            "word": (TEXT, "the word being classified"),
-            "diagnostic": (TEXT, "the frequent word beside it"),
-            "side": (TEXT, "left if the diagnostic word comes first, else right"),
+            "rank": (INT, "its place by frequency, from 1"),
+            "word": (TEXT, "the word, as written"),
+            "count": (LONG, "occurrences in the corpus"),
+            "total": (LONG, "tokens in the corpus"),
+            "is_classified": ("boolean", "whether it is to be classified"),
+            "is_diagnostic": ("boolean", "whether it serves as context"),
+        },
+    ),
+    "ranked_pairs": Table(
+        "dataset",
+        "the rows of `ratios` as they are stored",
+        {
+            "word_rank": (INT, "the word, as in ranked_words"),
+            "diagnostic_rank": (INT, "the diagnostic word, likewise"),
+            "is_left": ("boolean", "whether the diagnostic word comes first"),
             "count": (LONG, "count of the bigram; null if it is below the cut-off"),
-            "expected": (REAL, "the count if the two words were independent"),
-            "ratio": (REAL, "count / expected"),
-            "band": (TEXT, "typical (above 5), unlikely (below 0.2) or neutral"),
+            "band": (TEXT, "typical, neutral or unlikely"),
         },
     ),
     "instances": Table(

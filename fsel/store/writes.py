@@ -55,7 +55,7 @@ class Write:
 
     def query(self, table: str, connection: "DuckDBPyConnection", query: str) -> Part:
         file = self.new_file(table)
-        options = "format parquet, compression zstd, compression_level 1"
+        options = "format parquet, compression zstd, compression_level 1, write_bloom_filter false"
         connection.execute(f"copy ({query}) to {sql.literal(file)} ({options})")
         return self.seal(file)
 

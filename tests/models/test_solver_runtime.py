@@ -88,5 +88,5 @@ def test_an_install_that_cannot_be_written_compiles_once_with_a_note(tmp_path):
     )
     first, second = (python(code, cwd=tmp_path, env=env) for _ in range(2))
     assert first.stdout == second.stdout == "[0 1]\n"
-    assert first.stderr.count("Compiling the solver") == 1
+    assert first.stderr.count("Compiling fsel's kernels") == 1
     assert "Compiling" not in second.stderr

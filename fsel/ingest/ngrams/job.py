@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -21,6 +21,8 @@ from fsel.ingest.sources import Tally
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write
+
+ROW_GROUP = 250_000
 
 
 @dataclass(frozen=True)
@@ -60,38 +62,30 @@ def _convert(
     source: Input, filters: Filters, write: Write, advance: Advance | None
 ) -> tuple[list[Output], Tally]:
     parser = Parser(source, filters.years)
-    needed = [pa.array(words, pa.string()) for words in (filters.diagnostics, filters.vocabulary)]
+    needed = [
+        pa.array(words, pa.string()) for words in (filters.diagnostics, filters.vocabulary) if words
+    ]
     outputs: dict[int, Output] = {}
-    writers: dict[int, tuple[Path, pq.ParquetWriter]] = {}
+    sinks: dict[int, _Sink] = {}
     with ExitStack() as stack:
-        # Compressing one batch overlaps with parsing the next.
-        background = ThreadPoolExecutor(1)
-        pending: Future[None] | None = None
-        try:
-            for batch in parser.batches(advance):
-                if batch.order > filters.max_order:
-                    parser.tally.drop("above --max-order", batch.lines.sum())
-                    continue
-                table = _filtered(batch, filters, needed, parser)
-                if batch.order not in outputs:
-                    # A list may repeat a key far apart, so its counts are judged once summed.
-                    owed = filters.lowercase or (
-                        filters.min_count > 1 and not parser.layout.published
-                    )
-                    cutoff = parser.layout.cutoff(batch.order)
-                    outputs[batch.order] = Output(batch.order, cutoff, settled=not owed)
-                    file = write.new_file(NGRAM_TABLES.get(batch.order, "tagged"))
-                    writers[batch.order] = file, stack.enter_context(_writer(file, table.schema))
-                _note(outputs[batch.order], batch, table)
-                if pending:
-                    pending.result()
-                pending = background.submit(writers[batch.order][1].write_table, table)
-            if pending:
-                pending.result()
-        finally:
-            background.shutdown()
-    for order, (file, _) in writers.items():
-        outputs[order].part = write.seal(file)
+        for batch in parser.batches(advance):
+            if batch.order > filters.max_order:
+                parser.tally.drop("above --max-order", batch.lines.sum())
+                continue
+            table = _filtered(batch, filters, needed, parser)
+            if batch.order not in outputs:
+                # A list may repeat a key far apart, so its counts are judged once summed.
+                owed = filters.lowercase or (filters.min_count > 1 and not parser.layout.published)
+                cutoff = parser.layout.cutoff(batch.order)
+                outputs[batch.order] = Output(batch.order, cutoff, settled=not owed)
+                file = write.new_file(NGRAM_TABLES.get(batch.order, "tagged"))
+                sinks[batch.order] = stack.enter_context(closing(_Sink(file, table.schema)))
+            _note(outputs[batch.order], batch, table)
+            sinks[batch.order].add(table)
+        for sink in sinks.values():
+            sink.flush()
+    for order, sink in sinks.items():
+        outputs[order].part = write.seal(sink.file)
     return list(outputs.values()), parser.tally
 
 
@@ -129,14 +123,41 @@ def _note(output: Output, batch: Batch, table: pa.Table) -> None:
     output.smallest = min(output.smallest, int(batch.counts.min()))
 
 
-def _writer(file: Path, schema: pa.Schema) -> pq.ParquetWriter:
-    first = schema.names[:1]  # sorted, so it repeats, and its range finds a word's row groups
-    return pq.ParquetWriter(
-        file,
-        schema,
-        compression="zstd",
-        compression_level=1,
-        use_dictionary=first if len(schema) > 2 else False,
-        write_statistics=first,
-        write_batch_size=1 << 14,
-    )
+class _Sink:
+    """A Parquet file that compresses one row group while the next is being parsed."""
+
+    def __init__(self, file: Path, schema: pa.Schema) -> None:
+        *words, count = schema.names
+        repeating = words[: len(words) > 1]  # sorted, so the first of several words repeats
+        encodings = dict.fromkeys(words[len(repeating) :], "DELTA_LENGTH_BYTE_ARRAY")
+        self.file, self._background = file, ThreadPoolExecutor(1)
+        self._held: list[pa.Table] = []
+        self._pending: Future[None] = self._background.submit(lambda: None)
+        self._writer = pq.ParquetWriter(
+            file,
+            schema,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=repeating,
+            column_encoding={**encodings, count: "DELTA_BINARY_PACKED"},
+            write_statistics=words[:1],  # its range finds a word's row groups
+            write_batch_size=1 << 14,
+        )
+
+    def add(self, table: pa.Table) -> None:
+        self._held.append(table)
+        if sum(map(len, self._held)) >= ROW_GROUP or len(self._held) > 100:
+            self.flush()
+
+    def flush(self) -> None:
+        self._pending.result()
+        if self._held:
+            self._pending = self._background.submit(
+                self._writer.write_table, pa.concat_tables(self._held)
+            )
+        self._held = []
+
+    def close(self) -> None:
+        self._background.shutdown()
+        self._writer.close()
+        self._pending.result()

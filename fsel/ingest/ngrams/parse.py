@@ -49,6 +49,7 @@ class Parser:
     tally: Tally = field(default_factory=Tally)  # the caller counts the rows that it keeps
     layout: Layout = field(default_factory=Layout)
     _line: int = 1
+    _rows: np.ndarray = field(default_factory=lambda: np.empty((4, 0), np.int64))  # reused
     _orders: Counter[int] = field(default_factory=Counter)
     _first_line_of: dict[int, int] = field(default_factory=dict)
 
@@ -83,32 +84,45 @@ class Parser:
 
     def _parse(self, chunk: bytes) -> Iterator[Batch]:
         chunk, separator = self.layout.plain(chunk)
-        if not chunk.endswith(b"\n"):
-            chunk += b"\n" * bool(chunk)
-        text = np.frombuffer(chunk, np.uint8)
-        rows, lines, empty, zero, fault, place = scan.split_lines(
-            text, self.layout.kind, ord(separator), *self.years
+        end = b"\n" * (bool(chunk) and not chunk.endswith(b"\n"))
+        text = np.frombuffer(chunk + end + bytes(scan.PADDING), np.uint8)
+        if self._rows.shape[1] <= len(text) // 4:
+            self._rows = np.empty((4, len(text) // 2), np.int64)
+        n, lines, empty, zero, fault, place = scan.split_lines(
+            text, self.layout.kind, ord(separator), *self.years, self._rows
         )
         if fault:
             raise self._error(chunk, place, _FAULTS[fault])
         self.tally.drop("empty", empty)
         self.tally.drop("zero count" if self.years == ALL_YEARS else "outside the years", zero)
-        orders = scan.classify(text, rows, self.layout.tags)
-        uniform = len(orders) and orders.min() == orders.max()
-        for order in map(int, orders[:1] if uniform else np.unique(orders)):
-            chosen = rows if uniform else rows[orders == order]
-            if abs(order) not in NGRAM_TABLES:
-                raise self._error(chunk, chosen[0, 0], "an n-gram has from one to five words")
-            if abs(order) not in self._first_line_of:
-                first = rows[np.argmax(np.abs(orders) == abs(order)), 0]
-                self._first_line_of[abs(order)] = self._line_at(chunk, first)
-            self._orders[abs(order)] += len(chosen)
-            if order < 0:
-                self.tally.drop("tagged repeat", chosen[:, 3].sum())
-            if order >= TAGGED_WORDS:
-                yield _batch(text, chosen, order)
+        rows, tags = self._rows[:, :n], self.layout.tags and b"_" in chunk
+        # Nearly every chunk goes on with the one order of those before it.
+        usual = n and len(self._orders) == 1 and not tags and _batch(text, rows, *self._orders)
+        if usual:
+            self._orders[usual.order] += n
+        yield from [usual] if usual else self._by_order(chunk, text, rows, tags)
         self._line += lines
         self._check_orders(finished=False)
+
+    def _by_order(
+        self, chunk: bytes, text: np.ndarray, rows: np.ndarray, tags: bool
+    ) -> Iterator[Batch]:
+        orders = np.empty(rows.shape[1], np.int64)
+        scan.classify(text, rows[scan.START], rows[scan.END], tags, orders)
+        for order in sorted(np.unique_values(orders).tolist()):
+            chosen = np.compress(orders == order, rows, axis=1)
+            if abs(order) not in NGRAM_TABLES:
+                raise self._error(
+                    chunk, chosen[scan.START, 0], "an n-gram has from one to five words"
+                )
+            if abs(order) not in self._first_line_of:
+                first = rows[scan.START, np.argmax(np.abs(orders) == abs(order))]
+                self._first_line_of[abs(order)] = self._line_at(chunk, first)
+            self._orders[abs(order)] += chosen.shape[1]
+            if order < 0:
+                self.tally.drop("tagged repeat", chosen[scan.LINES].sum())
+            if order >= TAGGED_WORDS and (batch := _batch(text, chosen, order)):
+                yield batch
 
     def _check_orders(self, finished: bool) -> None:
         """Only a list in SRILM's manner mixes orders; elsewhere an odd line is a broken one."""
@@ -130,10 +144,20 @@ class Parser:
         return InputError(self.source, self._line_at(chunk, place), f"{problem}: {line!r}")
 
 
-def _batch(text: np.ndarray, rows: np.ndarray, order: int) -> Batch:
-    offsets, data, rising = scan.gather(text, rows, abs(order))
+def _batch(text: np.ndarray, rows: np.ndarray, order: int) -> Batch | None:
+    """None if some row has another number of words."""
+    starts, ends, counts, lines = rows
+    room = int(ends.sum() - starts.sum()) + scan.PADDING
+    offsets, data = (
+        np.empty((abs(order), len(starts) + 1), np.int32),
+        np.empty(abs(order) * room, np.uint8),
+    )
+    offsets[:, 0] = np.arange(abs(order)) * room
+    fits, rising = scan.gather(text, starts, ends, offsets, data)
+    if not fits:
+        return None
     words = [
-        pa.StringArray.from_buffers(len(rows), pa.py_buffer(ends), pa.py_buffer(column[: ends[-1]]))
-        for ends, column in zip(offsets, data, strict=True)
+        pa.StringArray.from_buffers(len(starts), pa.py_buffer(each), pa.py_buffer(data))
+        for each in offsets
     ]
-    return Batch(order, words, rows[:, 2].copy(), rows[:, 3].copy(), rising)
+    return Batch(order, words, counts.copy(), lines.copy(), rising)

@@ -6,7 +6,11 @@ No CSV parser fits: quotes are words, v3 lines are ragged, and a key's years mus
 from typing import Any
 
 import numpy as np
-from numba import njit
+from numba import types
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic
+
+from fsel.jit import inline, kernel
 
 COUNT_LIST, BOOKS_V1, BOOKS_V2, BOOKS_V3 = range(4)
 OK, NO_COUNT, BAD_COUNT, NO_WORDS, BAD_YEARS = range(5)
@@ -16,13 +20,50 @@ TAB, LF, CR, SPACE, COMMA, ZERO, UNDERSCORE = b"\t\n\r ,0_"
 TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PRON", "DET", "ADP", "NUM", "CONJ", "PRT", "X", ".")
 _TAG_CODES = tuple(int.from_bytes(tag.encode(), "little") for tag in TAGS)
 
-kernel = njit(nogil=True, cache=True, error_model="numpy")
-inline = njit(forceinline=True, error_model="numpy")
+PADDING = 16  # bytes after the text and after each output, since both go eight at a time
+START, END, COUNT, LINES = range(4)  # the rows of `rows`
+_signed: Any = np.int64
+_ONES, _TOPS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
+
+
+@intrinsic
+def _eight(typing: Any, array: Any, place: Any) -> Any:
+    """The eight bytes at `place`, the first as the lowest."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_pointer(context, builder, signature, arguments), align=1)
+
+    return types.uint64(array, types.int64), generate
+
+
+@intrinsic
+def _put_eight(typing: Any, array: Any, place: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _pointer(context, builder, signature, arguments), align=1)
+
+    return types.void(array, types.int64, types.uint64), generate
+
+
+def _pointer(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    wide = context.get_value_type(types.uint64).as_pointer()
+    return builder.bitcast(builder.gep(data, [arguments[1]]), wide)
 
 
 @inline
-def _at(text: np.ndarray, place: int) -> Any:
-    return np.int64(text[np.uint64(place)])  # unsigned: no test for a negative index
+def _next_below(text: np.ndarray, at: int, limit: int) -> int:
+    """The first place from `at` on whose byte is below `limit`."""
+    while True:
+        eight = _eight(text, at)
+        low = (eight - _ONES * np.uint64(limit)) & ~eight & _TOPS
+        if low:
+            return at + (_signed(trailing_zeros(low)) >> 3)
+        at += 8
+
+
+@inline
+def _at(text: np.ndarray, place: int) -> int:
+    return _signed(text[np.uint64(place)])  # unsigned: no test for a negative index
 
 
 @inline
@@ -53,9 +94,9 @@ def _number(text: np.ndarray, at: int) -> tuple[int, int]:
 @inline
 def _list_line(text: np.ndarray, start: int, separator: int) -> tuple[int, int, int, int]:
     """`key SEPARATOR count` as (fault, end of the key, count, end of the line)."""
-    end = start
+    end = _next_below(text, start, CR + 1)
     while not _ends_line(_at(text, end)):
-        end += 1
+        end = _next_below(text, end + 1, CR + 1)
     last = end
     while last > start and (_blank(_at(text, last - 1)) or _at(text, last - 1) == separator):
         last -= 1
@@ -84,9 +125,9 @@ def _books_line(
     text: np.ndarray, start: int, layout: int, first: int, last: int
 ) -> tuple[int, int, int, int]:
     """As `_list_line`, with the matches summed over the years from `first` to `last`."""
-    at = start
+    at = _next_below(text, start, CR + 1)
     while _at(text, at) != TAB and not _ends_line(_at(text, at)):
-        at += 1
+        at = _next_below(text, at + 1, CR + 1)
     key_end, count, groups = at, 0, 0
     between = COMMA if layout == BOOKS_V3 else TAB
     while _at(text, at) == TAB and _at(text, at + 1) > SPACE:
@@ -114,24 +155,27 @@ def _books_line(
 @inline
 def _compare(a: np.ndarray, i: int, i_end: int, j: int, j_end: int) -> int:
     """The sign of a[i:i_end] - a[j:j_end], in byte order."""
-    for step in range(min(i_end - i, j_end - j)):
-        if _at(a, i + step) != _at(a, j + step):
-            return _at(a, i + step) - _at(a, j + step)
+    shared = min(i_end - i, j_end - j)
+    for step in range(0, shared, 8):
+        differing = _eight(a, i + step) ^ _eight(a, j + step)
+        if differing:
+            at = step + (_signed(trailing_zeros(differing)) >> 3)
+            if at < shared:
+                return _at(a, i + at) - _at(a, j + at)
     return (i_end - i) - (j_end - j)
 
 
 @kernel
 def split_lines(
-    text: np.ndarray, layout: int, separator: int, first: int, last: int
-) -> tuple[np.ndarray, int, int, int, int, int]:
-    """Parse `text`, which ends in a line feed. Adjacent lines with one key become one row.
+    text: np.ndarray, layout: int, separator: int, first: int, last: int, rows: np.ndarray
+) -> tuple[int, int, int, int, int, int]:
+    """Parse `text`, which ends in a line feed, into `rows`. Adjacent lines of one key are one row.
 
-    Returns rows of (start, end, count, lines), then the number of lines, of empty ones and of
-    those with a count of zero, a fault, and the place of the faulty line.
+    Returns the number of rows, of lines, of empty lines and of those with a count of zero; then a
+    fault, and the place of the faulty line.
     """
-    rows = np.empty((len(text) // 4 + 1, 4), np.int64)
     n = lines = empty = zero = start = 0
-    while start < len(text):
+    while start < len(text) - PADDING:
         if layout == COUNT_LIST:
             fault, key_end, count, end = _list_line(text, start, separator)
         else:
@@ -139,25 +183,27 @@ def split_lines(
         if fault == OK and count >= 0 and key_end == start:
             fault = NO_WORDS
         if fault != OK:
-            return rows[:0], lines, empty, zero, fault, start
+            return 0, lines, empty, zero, fault, start
+        here, before = np.uint64(n), np.uint64(max(n - 1, 0))
         if count < 0:
             empty += 1
         elif count == 0:
             zero += 1
         elif (
-            n
-            and key_end - start == rows[n - 1, 1] - rows[n - 1, 0]
-            and rows[n - 1, 2] < 1 << 62
-            and _compare(text, start, key_end, rows[n - 1, 0], rows[n - 1, 1]) == 0
+            layout != COUNT_LIST
+            and n
+            and rows[COUNT, before] < 1 << 62
+            and _compare(text, start, key_end, rows[START, before], rows[END, before]) == 0
         ):
-            rows[n - 1, 2] += count
-            rows[n - 1, 3] += 1
+            rows[COUNT, before] += count
+            rows[LINES, before] += 1
         else:
-            rows[n, 0], rows[n, 1], rows[n, 2], rows[n, 3] = start, key_end, count, 1
+            rows[START, here], rows[END, here] = start, key_end
+            rows[COUNT, here], rows[LINES, here] = count, 1
             n += 1
         lines += 1
         start = end + (2 if _at(text, end) == CR and _at(text, end + 1) == LF else 1)
-    return rows[:n], lines, empty, zero, OK, 0
+    return n, lines, empty, zero, OK, 0
 
 
 @inline
@@ -174,47 +220,56 @@ def _has_tag(text: np.ndarray, start: int, end: int) -> bool:
     return known and _at(text, at) == UNDERSCORE and (at == start) == bare
 
 
+@inline
+def _word(text: np.ndarray, at: int, end: int) -> tuple[int, int]:
+    """The start and end of the next word before `end`; the same place twice if there is none."""
+    while at < end and _blank(_at(text, at)):
+        at += 1
+    stop = _next_below(text, at, SPACE + 1)
+    while stop < end and not _blank(_at(text, stop)):
+        stop = _next_below(text, stop + 1, SPACE + 1)
+    return at, min(stop, end)
+
+
 @kernel
-def classify(text: np.ndarray, rows: np.ndarray, tags: bool) -> np.ndarray:
+def classify(
+    text: np.ndarray, starts: np.ndarray, ends: np.ndarray, tags: bool, orders: np.ndarray
+) -> None:
     """For each row the number of its words, negated if one of them carries a tag."""
-    orders = np.empty(len(rows), np.int64)
-    for i in range(len(rows)):
-        words, after_blank, underscore = 0, True, False
-        for at in range(rows[i, 0], rows[i, 1]):
-            blank = _blank(_at(text, at))
-            words += after_blank & ~blank
-            after_blank = blank
-            underscore |= _at(text, at) == UNDERSCORE
-        orders[i] = words
-        if tags and underscore:
-            start = rows[i, 0]
-            for at in range(rows[i, 0], rows[i, 1] + 1):
-                if at == rows[i, 1] or _blank(_at(text, at)):
-                    if at > start and _has_tag(text, start, at):
-                        orders[i] = -words
-                    start = at + 1
-    return orders
+    for i in range(len(starts)):
+        words, tagged = 0, False
+        start, stop = _word(text, starts[i], ends[i])
+        while start < stop:
+            words += 1
+            tagged |= tags and _has_tag(text, start, stop)
+            start, stop = _word(text, stop, ends[i])
+        orders[i] = -words if tagged else words
 
 
 @kernel
-def gather(text: np.ndarray, rows: np.ndarray, order: int) -> tuple[np.ndarray, np.ndarray, bool]:
-    """The rows' words as offsets and bytes, a column each; and whether the rows strictly rise."""
-    offsets = np.zeros((order, len(rows) + 1), np.int32)
-    data = np.empty((order, len(text)), np.uint8)
+def gather(
+    text: np.ndarray, starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray, data: np.ndarray
+) -> tuple[bool, bool]:
+    """Copy the rows' words into `data`, where each column starts at its first offset.
+
+    Returns whether each row had a word for each column and no more, and whether they strictly rise.
+    """
     rising = True
-    for i in range(len(rows)):
-        at, end = rows[i, 0], rows[i, 1]
-        difference = 0 if i else 1
-        for column in range(order):
-            while _blank(_at(text, at)):
-                at += 1
-            start = place = offsets[column, i]
-            while at < end and not _blank(_at(text, at)):
-                data[column, np.uint64(place)] = _at(text, at)
-                at += 1
-                place += 1
-            offsets[column, i + 1] = place
-            if rising and difference == 0:
-                difference = _compare(data[column], start, place, offsets[column, i - 1], start)
+    for i in range(len(starts)):
+        stop, difference = starts[i], 0 if i else 1
+        for column in range(len(offsets)):
+            start, stop = _word(text, stop, ends[i])
+            if start == stop:
+                return False, False
+            place = _signed(offsets[column, i])
+            _put_eight(data, place, _eight(text, start))
+            for step in range(8, max(stop - start, 9), 8):
+                _put_eight(data, place + step, _eight(text, start + step))
+            offsets[column, i + 1] = place + stop - start
+            if difference == 0:
+                before = _signed(offsets[column, i - 1])
+                difference = _compare(data, place, place + stop - start, before, place)
+        if stop < ends[i] and _word(text, stop, ends[i])[0] < ends[i]:
+            return False, False
         rising &= difference > 0
-    return offsets, data, rising
+    return True, rising

@@ -2,23 +2,42 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from fsel.progress import log
 
-# Kernels allocate nothing, so they need no reference counting.
+# Kernels that allocate nothing need no reference counting.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile a function that Python calls. It releases the GIL."""
-    try:
-        return numba.njit(nogil=True, cache=True, **_OPTIONS)(function)
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        return numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS | options)(function)
+    # If neither the package's folder nor the user's cache can be written, each run compiles.
+    with suppress(RuntimeError):
+        dispatcher._cache = _QuickCache(function)
+    return dispatcher
+
+
+def allocating(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that makes arrays of its own."""
+    return kernel(function, _nrt=True)
+
+
+class _QuickCache(FunctionCache):
+    """Numba's cache, without importing the whole compiler first: half a second a command."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+        return None
 
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -36,7 +55,9 @@ class _CompileNote(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         ours = module.startswith(f"{__package__}.")
         if ours and self.unsaid.acquire(blocking=False):
-            log.info("Compiling the solver for this processor. Later runs load it from a cache.")
+            log.info(
+                "Compiling fsel's kernels for this processor. Later runs load them from a cache."
+            )
 
     def on_end(self, ended: event.Event) -> None:
         """Only the start is worth a note."""

@@ -1,0 +1,44 @@
+-- One row per word, diagnostic word and side whose band is known.
+-- `words` names a table like ranked_words, and `total` is the corpus's token total. A bigram that
+-- is absent from the source occurs fewer than `cutoff` times; with a null cutoff, nothing follows
+-- from absence. Words go by their integer ranks, which join far faster than text.
+
+create or replace macro banded_pairs(ngrams, words, total, cutoff) as table
+with ranked as materialized (
+    select rank, word, count, is_classified, is_diagnostic from query_table(words)
+),
+
+both_known as materialized (
+    select
+        bigrams.count,
+        one.rank as rank1, one.count as n1, one.is_classified and two.is_diagnostic as on_right,
+        two.rank as rank2, two.count as n2, one.is_diagnostic and two.is_classified as on_left
+    from bigrams
+    inner join ranked as one on w1 = one.word
+    inner join ranked as two on w2 = two.word
+    where source = ngrams and (on_left or on_right)
+),
+
+seen as not materialized (
+    select rank2 as word_rank, rank1 as diagnostic_rank, true as is_left, count, n1, n2
+    from both_known where on_left
+    union all
+    select rank1, rank2, false, count, n1, n2
+    from both_known where on_right
+),
+
+-- Pairs so frequent apart that even cutoff - 1 meetings would be unlikely. The first condition
+-- only narrows the search; ratio_band decides.
+must_meet as (
+    select one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left
+    from (from ranked where is_classified) as one
+    inner join (from ranked where is_diagnostic) as two
+        on one.count::double >= 4.99 * (cutoff - 1) * total::double / two.count
+    where ratio_band(cutoff - 1, one.count, two.count, total) = 'unlikely'
+)
+
+select word_rank, diagnostic_rank, is_left, count, ratio_band(count, n1, n2, total) as band
+from seen
+union all
+select word_rank, diagnostic_rank, is_left, null, 'unlikely'
+from must_meet anti join seen using (word_rank, diagnostic_rank, is_left);
