@@ -2,10 +2,12 @@
 
 import unicodedata
 from functools import cache
+from typing import Any
 
 import numpy as np
+import polars as pl
 
-from fsel.jit import allocating
+from fsel.jit import allocating, inline
 
 BREAK = -1  # the id between sentences, and for a NUL, which parts documents
 SPACE, NEWLINE, NUL, LETTER, DIGIT, JOINER, POINT, STOP, WIDE_STOP, CLOSER, SINGLE = range(11)
@@ -22,6 +24,8 @@ _MARKS = {
     **dict.fromkeys("。！？", WIDE_STOP),
     **dict.fromkeys('"”»“)]」』）', CLOSER),
 }
+_LOW = 0xFFFFFFFF
+_signed: Any = np.int64
 _UNSPACED = ("CJK ", "HIRAGANA", "KATAKANA")  # each character is a token
 
 
@@ -29,15 +33,44 @@ def code_points(text: str) -> np.ndarray:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
-def running(text: str, newlines: int) -> tuple[np.ndarray, list[str]]:
-    """Ids of words and punctuation, and their texts. Sentences end after `.`, `!` or `?` with
-    a space behind, and at so many `newlines` in a row."""
-    return _tokens(text, True, newlines)
+class Tokeniser:
+    """Takes text piece by piece, and gives the ids of all its tokens at the end.
 
+    With `newlines`, it takes words and punctuation, and ends a sentence after `.`, `!` or `?` with
+    a space behind, and at so many line breaks in a row. Without, it takes the runs of two or more
+    letters and digits, as scikit-learn does.
+    """
 
-def words(text: str) -> tuple[np.ndarray, list[str]]:
-    """Ids of the runs of two or more letters and digits, as scikit-learn takes them."""
-    return _tokens(text, False, 0)
+    def __init__(self, newlines: int = 0) -> None:
+        self.newlines, self.count = newlines, 0
+        self._places: list[np.ndarray] = []  # of each token's text in the pool
+        self._pool = np.empty(0, np.uint32)  # each distinct token's code points, and a 0
+        self._slots = np.zeros(1 << 12, np.int64)  # a hash above a place in the pool, or 0
+        self._filled, self._types = 1, 0
+
+    def add(self, text: str) -> None:
+        """`text` must not end inside a token."""
+        codes = code_points(text + "  ")  # room to look ahead
+        present = np.arange(128) if text.isascii() else np.flatnonzero(np.bincount(codes))
+        kinds = np.zeros(present[-1] + 1, np.uint8)
+        kinds[present] = [_kind(code, bool(self.newlines)) for code in present.tolist()]
+        if len(self._pool) < (room := self._filled + 2 * len(codes)):
+            pool, self._pool = self._pool[: self._filled], np.zeros(room * 3 // 2, np.uint32)
+            self._pool[: len(pool)] = pool
+        places, self._slots, self._filled, self._types = _scan(
+            codes, kinds, self.newlines, self._pool, self._slots, self._filled, self._types
+        )
+        self._places.append(places)
+        self.count += len(places)
+
+    def result(self) -> tuple[np.ndarray, pl.Series]:
+        """Each token as a place among the distinct ones, or BREAK; and those distinct ones."""
+        pool = self._pool[: self._filled]
+        ids = np.append(np.cumsum(pool == 0, dtype=np.int32) - 1, np.int32(BREAK))
+        words = pool[1:].tobytes().decode("utf-32-le").split("\0")[:-1]
+        return ids[np.concatenate([np.empty(0, np.int32), *self._places])], pl.Series(
+            words, dtype=pl.String
+        )
 
 
 @cache
@@ -55,25 +88,19 @@ def _kind(code: int, punctuation: bool) -> int:
     return DIGIT if category == "Nd" else LETTER
 
 
-def _tokens(text: str, punctuation: bool, newlines: int) -> tuple[np.ndarray, list[str]]:
-    codes = code_points(text + "  ")  # room to look ahead
-    present = np.arange(128) if text.isascii() else np.flatnonzero(np.bincount(codes))
-    kinds = np.zeros(present[-1] + 1, np.uint8)
-    kinds[present] = [_kind(code, punctuation) for code in present.tolist()]
-    ids, spans = _scan(codes, kinds, 1 if punctuation else 2, newlines)
-    return ids, [text[start:end] for start, end in spans.tolist()]
-
-
 @allocating
 def _scan(
-    codes: np.ndarray, kinds: np.ndarray, shortest: int, newlines: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The ids in order of first appearance, and where in `codes` each first appears."""
+    codes: np.ndarray,
+    kinds: np.ndarray,
+    newlines: int,
+    pool: np.ndarray,
+    slots: np.ndarray,
+    filled: int,
+    types: int,
+) -> tuple[np.ndarray, np.ndarray, int, int]:
+    """Each token's place in `pool`, to which the new ones are added; and the table's new state."""
     ids = np.empty(2 * len(codes), np.int32)
-    spans = np.empty((len(codes), 2), np.int32)
-    hashes = np.empty(len(codes), np.uint64)
-    slots = np.full(1 << 12, -1, np.int32)
-    n = types = at = run = 0
+    n = at = run = 0
     stop = SPACE  # the kind of full stop that the last tokens end in, if any
     while at < len(codes) - 1:
         kind, start = kinds[codes[at]], at
@@ -98,37 +125,42 @@ def _scan(
                     break
             digest = digest * np.uint64(0x100000001B3) + np.uint64(codes[at])
             at += 1
-        if at - start < shortest:
+        if at - start < 2 and not newlines:
             continue
-        digest *= np.uint64(0x9E3779B97F4A7C15)
-        slot = np.int64(digest >> np.uint64(33)) & (len(slots) - 1)
-        known = slots[slot]
-        while known >= 0:
-            if hashes[known] == digest and spans[known, 1] - spans[known, 0] == at - start:
-                same = True
-                for step in range(at - start):
-                    same &= codes[start + step] == codes[spans[known, 0] + step]
-                if same:
-                    break
+        key = _signed((digest * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33))
+        slot = key & (len(slots) - 1)
+        while slots[slot] and not (
+            slots[slot] >> 32 == key and _is_at(pool, slots[slot] & _LOW, codes, start, at)
+        ):
             slot = (slot + 1) & (len(slots) - 1)
-            known = slots[slot]
-        if known < 0:
-            known = slots[slot] = types
-            spans[types, 0], spans[types, 1], hashes[types] = start, at, digest
+        if not slots[slot]:
+            slots[slot] = key << 32 | filled
+            for place in range(start, at):
+                pool[filled] = codes[place]
+                filled += 1
+            filled += 1
             types += 1
-            if 3 * types > len(slots):
-                slots = _rehashed(hashes[:types], 4 * len(slots))
-        ids[n] = known
+        ids[n] = slots[slot] & _LOW
         n += 1
-    return ids[:n], spans[:types]
+        if 2 * types > len(slots):
+            slots = _rehashed(slots)
+    return ids[:n], slots, filled, types
+
+
+@inline
+def _is_at(pool: np.ndarray, place: int, codes: np.ndarray, start: int, end: int) -> bool:
+    for step in range(end - start):
+        if pool[np.uint64(place + step)] != codes[np.uint64(start + step)]:
+            return False
+    return pool[place + end - start] == 0
 
 
 @allocating
-def _rehashed(hashes: np.ndarray, size: int) -> np.ndarray:
-    slots = np.full(size, -1, np.int32)
-    for known in range(len(hashes)):
-        slot = np.int64(hashes[known] >> np.uint64(33)) & (size - 1)
-        while slots[slot] >= 0:
-            slot = (slot + 1) & (size - 1)
-        slots[slot] = known
+def _rehashed(old: np.ndarray) -> np.ndarray:
+    slots = np.zeros(2 * len(old), np.int64)
+    for entry in old:
+        slot = entry >> 32 & (len(slots) - 1)
+        while entry and slots[slot]:
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] |= entry
     return slots

@@ -96,14 +96,21 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
 
 def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Series]:
     """The matrix of scikit-learn's CountVectorizer, and its columns' names."""
-    text = "\0".join([*texts, ""])
-    text = text if recipe["keep_case"] else text.lower()
+
+    def prepared(some: list[str]) -> str:
+        text = "\0".join([*some, ""])
+        return text if recipe["keep_case"] else text.lower()
+
     found = []
     if recipe["words"]:
-        ids, vocabulary = tokens.words(text)
-        found += _ngrams(ids, pl.Series(vocabulary, dtype=pl.String), recipe["words"], "", " ")
+        tokeniser = tokens.Tokeniser()
+        for start in range(0, len(texts), 1000):
+            tokeniser.add(prepared(texts[start : start + 1000]))
+        found += _ngrams(*tokeniser.result(), recipe["words"], "", " ")
     if recipe["chars"]:
-        [codes], _, ids = grams.distinct([tokens.code_points(re.sub(r"\s\s+", " ", text))])
+        [codes], _, ids = grams.distinct(
+            [tokens.code_points(re.sub(r"\s\s+", " ", prepared(texts)))]
+        )
         letters = pl.Series([chr(code) for code in codes[1:]], dtype=pl.String)
         found += _ngrams(ids - 1, letters, recipe["chars"], CHARS, "")  # NUL becomes BREAK
     rows, places, lists = zip(*found, strict=True)

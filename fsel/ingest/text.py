@@ -16,6 +16,7 @@ from fsel.ingest.inputs import MAX_LINE, Advance, Input, Paths, expand
 from fsel.ingest.ngrams import merge
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Tally, Target
+from fsel.parallel import run_jobs
 from fsel.progress import progress
 from fsel.store.catalog import Catalog
 from fsel.store.datasets import read_part
@@ -24,8 +25,9 @@ from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write, committing, writing
 
 START, END = "<S>", "</S>"
-BLOCK = 4 << 20  # bytes of text tokenised at once
-SPILL = 24_000_000  # tokens counted in memory before their counts go to disk
+PART = 2_000_000  # n-grams spelt out at once
+BLOCK = 1 << 20  # bytes of text tokenised at once
+SPILL = 32_000_000  # tokens counted in memory before their counts go to disk
 
 
 def ingest_text(
@@ -57,14 +59,14 @@ def ingest_text(
     target.kept(store.manifest(), dict.fromkeys(NGRAM_TABLES.values(), files))
     filters = Filters(lowercase=lowercase, min_count=min_count)
     with writing(store) as write:
-        counter = _Counter(write, order, filters)
+        counter = _Counter(write, order, filters, lines)
         if corpus:
-            _count_corpus(store, corpus, counter, lines)
+            _count_corpus(store, corpus, counter)
         with progress("Counting", sum(each.size for each in inputs)) as advance:
             for source in inputs:
                 for block in _blocks(source, tally, advance):
-                    counter.add_text(block, lines)
-                counter.add(np.array([tokens.BREAK]), [])
+                    counter.add_text(block)
+                counter.add_text("\0")
         counter.spill()
         if not counter.outputs:
             raise InputError(inputs[0] if inputs else corpus, None, "there are no words in it.")
@@ -83,58 +85,57 @@ def ingest_text(
 
 
 class _Counter:
-    """Gathers token ids, and now and then writes the counts so far as parts."""
+    """Gathers tokens, and now and then writes their counts as parts."""
 
-    def __init__(self, write: Write, order: int, filters: Filters) -> None:
+    def __init__(self, write: Write, order: int, filters: Filters, lines: bool) -> None:
         self.write, self.order, self.filters = write, order, filters
         self.outputs: dict[int, list[Output]] = defaultdict(list)
-        self._restart([])
+        self._tokeniser = tokens.Tokeniser(newlines=1 if lines else 2)
+        self._carried = [END]  # counted already; they only lead into the n-grams that follow
 
-    def _restart(self, carried: list[str]) -> None:
-        """`carried` are counted already, and only lead into the n-grams that follow."""
-        self.ids = {START: 0, END: 1}
-        self.blocks = [np.array([self.ids.setdefault(w, len(self.ids)) for w in carried], np.int32)]
-        self.carried, self.held = len(carried), 0
-
-    def add_text(self, text: str, lines: bool) -> None:
-        text = text if text.isascii() else unicodedata.normalize("NFC", text)
-        self.add(*tokens.running(text, 1 if lines else 2))
-
-    def add(self, ids: np.ndarray, words: list[str]) -> None:
-        """Add tokens as places in `words`, with BREAK between sentences."""
-        known, spelt = self.ids, map(str.lower, words) if self.filters.lowercase else words
-        # BREAK is -1, so it finds the last of these.
-        ids = np.array([*(known.setdefault(w, len(known)) for w in spelt), 1], np.int32)[ids]
-        last = next((block[-1] for block in reversed(self.blocks) if len(block)), 1)
-        after_end = np.append(last, ids[:-1])[: len(ids)] == 1
-        keep = ~(after_end & (ids == 1))
-        if keep.any():
-            self.blocks.append(np.insert(ids[keep], np.flatnonzero(after_end[keep]), 0))
-            self.held += len(self.blocks[-1])
-        if self.held > SPILL:
+    def add_text(self, text: str) -> None:
+        self._tokeniser.add(text if text.isascii() else unicodedata.normalize("NFC", text))
+        if self._tokeniser.count > SPILL:
             self.spill()
 
     def spill(self) -> None:
-        if not self.held:
-            return
-        vocabulary, ranks = grams.in_name_order(pl.Series(list(self.ids)))
-        stream, end = ranks[np.concatenate(self.blocks)], ranks[1]
+        found, self._tokeniser = (
+            self._tokeniser.result(),
+            tokens.Tokeniser(self._tokeniser.newlines),
+        )
+        self.count(*found)
+
+    def count(self, ids: np.ndarray, words: pl.Series) -> None:
+        """Count tokens that are places in `words`, with BREAK between sentences."""
+        words = words.str.to_lowercase() if self.filters.lowercase else words
+        marks = pl.Series([*self._carried, START, END])  # BREAK is -1, so it finds END
+        vocabulary, ranks = grams.in_name_order(pl.concat([words, marks]))
+        carried, start, end = len(self._carried), ranks[-2], ranks[-1]
+        stream = np.concatenate([ranks[len(words) : -2], ranks[ids]])
+        opening = np.flatnonzero(stream[carried - 1 : -1] == end) + carried
+        repeated = stream[opening] == end
+        stream = np.delete(stream, opening[repeated])
+        stream = np.insert(stream, (opening - np.cumsum(repeated))[~repeated], start)
         for n in range(1, self.order + 1):
-            first = max(self.carried - n + 1, 0)
+            first = max(carried - n + 1, 0)
             columns = [stream[first + i : max(len(stream) - n + 1 + i, 0)] for i in range(n)]
             members, counts, _ = grams.distinct(columns, inverse=False)
             within = np.logical_and.reduce([m != end for m in members[:-1]] + [counts > 0])
-            if within.any():
-                words = [vocabulary.gather(member[within]) for member in members]
-                table = pl.DataFrame(
-                    [*words, pl.Series(counts[within])], [*word_columns(n), "count"]
-                )
-                part = self.write.frame(NGRAM_TABLES[n], table)
-                settled = self.filters.min_count == 1
-                facts = (len(table), int(table["count"].sum()), 1)
-                ends = (list(table.row(0)[:-1]), list(table.row(-1)[:-1]))
-                self.outputs[n].append(Output(n, 1, settled, part, *facts, *ends))
-        self._restart(vocabulary.gather(stream[-self.order :]).to_list())
+            members, counts = [member[within] for member in members], counts[within]
+            spans = [slice(start, start + PART) for start in range(0, len(counts), PART)]
+            jobs = [(vocabulary, [m[span] for m in members], counts[span]) for span in spans]
+            for _, output in run_jobs(self._output, jobs):
+                self.outputs[n].append(output)
+        self._carried = vocabulary.gather(stream[-self.order :]).to_list()
+
+    def _output(
+        self, vocabulary: pl.Series, members: list[np.ndarray], counts: np.ndarray
+    ) -> Output:
+        n, words = len(members), [vocabulary.gather(member) for member in members]
+        table = pl.DataFrame([*words, pl.Series(counts)], [*word_columns(n), "count"])
+        facts = (self.write.frame(NGRAM_TABLES[n], table), len(table), int(counts.sum()), 1)
+        ends = (list(table.row(0)[:-1]), list(table.row(-1)[:-1]))
+        return Output(n, 1, self.filters.min_count == 1, *facts, *ends)
 
 
 def _blocks(source: Input, tally: Tally, advance: Advance) -> Iterator[str]:
@@ -168,7 +169,7 @@ def _blocks(source: Input, tally: Tally, advance: Advance) -> Iterator[str]:
     tally.kept += line - (not text or text.endswith("\n"))
 
 
-def _count_corpus(store: Catalog, name: str, counter: _Counter, lines: bool) -> None:
+def _count_corpus(store: Catalog, name: str, counter: _Counter) -> None:
     """A treebank keeps its own tokens and sentences; documents are running text."""
     entry = store.entry(
         store.source_with(["tokens", "documents"], name, "--corpus", "fsel ingest ptb")
@@ -177,7 +178,7 @@ def _count_corpus(store: Catalog, name: str, counter: _Counter, lines: bool) -> 
         table = read_part(file)
         words, ids = grams.in_name_order(table["form"])
         ends = np.append(np.flatnonzero(table["position"].to_numpy() == 0), len(ids))
-        counter.add(np.insert(ids, ends, tokens.BREAK), words.to_list())
+        counter.count(np.insert(ids, ends, tokens.BREAK), words)
     for file in store.files(name, entry, "documents"):
         for some in read_part(file).iter_slices(2000):
-            counter.add_text("".join(f"{text}\0" for text in some["text"]), lines)
+            counter.add_text("".join(f"{text}\0" for text in some["text"]))
