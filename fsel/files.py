@@ -1,14 +1,17 @@
 """Writing a file so that a crash leaves the old one or the new one, never a mix."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
 from fsel.errors import FselError
 
 PathLike = str | os.PathLike[str]
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def token() -> str:
@@ -39,14 +42,39 @@ def check_writable(target: PathLike) -> Path:
 
 
 @contextmanager
+def needing_room(folder: Path) -> Iterator[None]:
+    """If the block fails and `folder` has no room, raise the `OSError` that says so.
+
+    Polars, DuckDB and XlsxWriter each report a full disk as an error of their own, so this asks
+    the disk itself.
+    """
+    try:
+        yield
+    except FselError:
+        raise
+    except Exception as error:
+        probe = folder / f".fsel-{token()}"
+        try:
+            probe.write_bytes(os.urandom(1 << 20))  # zeros might take no room
+        except OSError as refusal:
+            if refusal.errno in NO_ROOM:
+                raise OSError(refusal.errno, refusal.strerror, str(folder)) from error
+        finally:
+            with suppress(OSError):
+                probe.unlink()
+        raise
+
+
+@contextmanager
 def replacing(target: PathLike) -> Iterator[Path]:
     """Yield a scratch path with `target`'s suffix; it becomes `target` if the block succeeds."""
     path = check_writable(target)
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".fsel-{token()}{path.suffix}")
     try:
-        yield scratch
-        sync(scratch)
+        with needing_room(path.parent):
+            yield scratch
+            sync(scratch)
         scratch.replace(path)
         sync(path.parent)
     finally:

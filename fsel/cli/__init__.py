@@ -1,6 +1,5 @@
 """The `fsel` command. Each command parses, calls one method of `fsel.Store`, and prints."""
 
-import errno
 import os
 import sys
 from typing import Annotated
@@ -11,6 +10,7 @@ import fsel
 from fsel.cli import features, ingest, learn, present, store
 from fsel.cli.base import group, show_notes
 from fsel.errors import FselError
+from fsel.files import NO_ROOM
 
 app = group(
     "Which few of your million sparse features matter, and what do you lose by dropping the "
@@ -58,18 +58,17 @@ def main(arguments: list[str] | None = None) -> None:
 def _message(error: Exception) -> str | None:
     if isinstance(error, FselError):
         return str(error)
-    duckdb, polars = sys.modules.get("duckdb"), sys.modules.get("polars")
+    duckdb = sys.modules.get("duckdb")
     if isinstance(error, MemoryError) or (
         duckdb and isinstance(error, duckdb.OutOfMemoryException)
     ):
         return "Out of memory. The store is as it was; try with fewer rows or features."
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return "The disk is full. The store is as it was: free some space (`fsel clean`) and retry."
-    engine_io = (duckdb and isinstance(error, duckdb.IOException)) or (
-        polars
-        and isinstance(error, polars.exceptions.ComputeError)
-        and isinstance(error.__cause__, OSError)
-    )
-    if isinstance(error, OSError) or engine_io:
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        where = f" at {error.filename}" if error.filename else ""
+        return (
+            f"The disk is full{where}. The store is as it was: free some space (`fsel clean`) "
+            "and retry."
+        )
+    if isinstance(error, OSError) or (duckdb and isinstance(error, duckdb.IOException)):
         return f"{error}. Check the path, its permissions and the free space."
     return None

@@ -17,6 +17,8 @@ from fsel.store.manifest import Entry, Manifest, Part
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
+NOT_UTF8 = re.compile(r"[\udc80-\udcff]")  # how Python holds such bytes of a path
+
 
 def default_path() -> Path:
     return Path(os.environ.get("FSEL_STORE") or "fsel-store").expanduser().absolute()
@@ -31,6 +33,7 @@ class Catalog:
 
     def __init__(self, path: PathLike | None = None) -> None:
         self.path = Path(path).expanduser().absolute() if path else default_path()
+        _check_path(self.path)
         manifest = self.manifest()
         if (self.path / manifests.MANIFEST).exists() and self._views_lag(manifest):
             with suppress(ReadOnlyError, OSError), self.editing():
@@ -68,37 +71,54 @@ class Catalog:
         where = f"The source {name!r}" if name else f"The store {self.path}"
         raise FselError(f"{where} has no {' or '.join(tables)}. Run `{remedy}` first.")
 
-    def files(self, name: str, entry: Entry, table: str | None = None) -> list[Path]:
-        """Where the parts of `entry` are, having checked that they are there."""
+    def files(
+        self, name: str, entry: Entry, table: str | None = None, thorough: bool = True
+    ) -> list[Path]:
+        """Where the parts of `entry` are, having checked that they are whole."""
         parts = entry.parts(table)
-        if broken := self.damaged(parts):
+        if broken := self.damaged(parts, thorough):
             raise FselError(
                 f"{self.path / broken[0].path} is missing or damaged. Restore it, or run "
                 f"`fsel remove {name}` and make that {entry.role} again."
             )
         return [self.path / part.path for part in parts]
 
-    def damaged(self, parts: Iterable[Part]) -> list[Part]:
-        def whole(part: Part) -> bool:
-            path = self.path / part.path
-            return path.is_file() and path.stat().st_size == part.bytes
+    def damaged(self, parts: Iterable[Part], thorough: bool = False) -> list[Part]:
+        from fsel.store.damage import is_whole
 
-        return [part for part in parts if not whole(part)]
+        return [part for part in parts if not is_whole(self.path, part, thorough)]
+
+    def check(self, manifest: Manifest, thorough: bool) -> None:
+        """Raise an error that names the first damaged part, if there is one."""
+        for name, entry in (*manifest.entries.items(), *manifest.runs.items()):
+            self.files(name, entry, thorough=thorough)
+
+    @contextmanager
+    def diagnosing(self) -> Iterator[None]:
+        """If DuckDB fails in a way that a damaged part could explain, look for that part."""
+        try:
+            yield
+        except Exception as error:
+            from fsel.store.damage import could_be_damage
+
+            if could_be_damage(error):
+                self.check(self.manifest(), thorough=True)
+            raise
 
     def connect(
         self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
     ) -> "DuckDBPyConnection":
         """An in-memory DuckDB with the store's views; only `entries` and `tables`, if given."""
         connection = sql.connect()
-        connection.execute(self.views_script(entries, tables))
+        with self.diagnosing():
+            connection.execute(self.views_script(entries, tables))
         return connection
 
     def views_script(
         self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
     ) -> str:
         manifest = self.manifest() if entries is None else Manifest(entries)
-        for name, entry in (*manifest.entries.items(), *manifest.runs.items()):
-            self.files(name, entry)
+        self.check(manifest, thorough=False)
         root = f"set variable fsel_root = {sql.unglobbed(self.path)};\n"
         return root + views.script(manifest, tables)
 
@@ -135,6 +155,18 @@ class Catalog:
     def _views_lag(self, manifest: Manifest) -> bool:
         path = self.path / "views.sql"
         return not path.exists() or path.read_bytes() != views.script(manifest).encode()
+
+
+def _check_path(path: Path) -> None:
+    """Refuse the paths that DuckDB cannot be told. In a pattern, it parts folders at `\\`."""
+    text = path.as_posix()
+    if NOT_UTF8.search(text):
+        problem = "is not valid UTF-8"
+    elif "\\" in text and re.search(r"[*?\[]", text):
+        problem = "has both a backslash and one of * ? ["
+    else:
+        return
+    raise FselError(f"The path {path} {problem}. Rename the folder, or give another --store.")
 
 
 def check_name(manifest: Manifest, name: str, role: str) -> None:

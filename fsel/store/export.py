@@ -7,7 +7,7 @@ from fsel import sql
 from fsel.errors import FselError, check_choice
 from fsel.files import PathLike, check_writable, replacing
 from fsel.store import views
-from fsel.store.catalog import Catalog
+from fsel.store.catalog import NOT_UTF8, Catalog
 from fsel.store.schema import TABLES
 
 FORMATS = ("npz", "svmlight", "mtx", "parquet", "crfsuite", "duckdb")
@@ -52,6 +52,11 @@ def export(
 
 
 def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
+    full = out.resolve().as_posix()
+    if "?" in full or "\\" in full or NOT_UTF8.search(full):
+        raise FselError(
+            f"DuckDB cannot write to {full}. Give an --out whose path is UTF-8, without ? or \\."
+        )
     if out.exists() and not replace:
         raise FselError(
             f"{out} exists, and may hold tables of your own. Add --replace to lose them."
@@ -63,10 +68,20 @@ def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
     if not store.manifest().entries:
         raise FselError(f"{store.path} is empty. Ingest something first.")
     tables = ["sources", *TABLES]
-    with replacing(out) as scratch, store.connect() as db:
-        db.execute(f"attach {sql.literal(scratch)} as target")
+    with replacing(out) as scratch:
+        try:
+            _copy(store, tables, scratch)
+        finally:
+            Path(f"{scratch}.wal").unlink(missing_ok=True)
+    return {"format": "duckdb", "tables": tables, "files": [str(out)]}
+
+
+def _copy(store: Catalog, tables: list[str], file: Path) -> None:
+    store.check(store.manifest(), thorough=True)
+    with store.connect() as db:
+        db.execute(f"attach {sql.literal(file)} as target")
         for table in tables:
             db.execute(f"create table target.{table} as from {table}")
         db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
-        db.execute("use memory; detach target")
-    return {"format": "duckdb", "tables": tables, "files": [str(out)]}
+        # Spelt out, so that a failure to move the log into the file cannot pass in silence.
+        db.execute("checkpoint target; use memory; detach target")

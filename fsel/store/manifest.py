@@ -20,6 +20,7 @@ class Part:
     table: str
     path: str
     bytes: int
+    crc: int | None = None  # CRC-32 of the whole file
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,9 @@ def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
         try:
             if not connection.extract_statements(query):
                 raise FselError("The query is empty. Try: select * from sources")
-            result = connection.sql(query)  # None for a statement that gives no rows
-            yield connection.sql("select 1 where false") if result is None else result
+            with store.diagnosing():
+                result = connection.sql(query)  # None for a statement that gives no rows
+                yield connection.sql("select 1 where false") if result is None else result
         except duckdb.Error as error:
             raise FselError(str(error)) from error
 

@@ -19,13 +19,22 @@ _OURS = re.compile(
 )
 
 
-def status(store: Catalog) -> dict[str, Any]:
-    """What the store holds, with what is stale, damaged or unfinished."""
+def status(store: Catalog, verify: bool = False) -> dict[str, Any]:
+    """What the store holds, with what is stale, damaged or unfinished.
+
+    With `verify`, large files are read in full too, and compared with their checksums.
+    """
     manifest = store.manifest()
 
+    def damaged(entry: Entry) -> bool:
+        return bool(store.damaged(entry.parts(), verify))
+
     def described(role: str) -> list[dict[str, Any]]:
-        entries = manifest.entries.items()
-        return [_describe(store, manifest, n, entry) for n, entry in entries if entry.role == role]
+        return [
+            _describe(manifest, name, entry) | {"damaged": damaged(entry)}
+            for name, entry in manifest.entries.items()
+            if entry.role == role
+        ]
 
     return {
         "store": str(store.path),
@@ -33,7 +42,7 @@ def status(store: Catalog) -> dict[str, Any]:
         "sources": described("source"),
         "datasets": described("dataset"),
         "runs": [
-            {"run": int(run), "command": entry.kind, "damaged": bool(store.damaged(entry.parts()))}
+            {"run": int(run), "command": entry.kind, "damaged": damaged(entry)}
             for run, entry in manifest.runs.items()
         ],
         "unfinished": sum((folder / RESUME).exists() for folder in _write_folders(store)),
@@ -98,7 +107,7 @@ def _write_folders(store: Catalog) -> list[Path]:
     ]
 
 
-def _describe(store: Catalog, manifest: Manifest, name: str, entry: Entry) -> dict[str, Any]:
+def _describe(manifest: Manifest, name: str, entry: Entry) -> dict[str, Any]:
     return {
         "name": name,
         "kind": entry.kind,
@@ -107,5 +116,4 @@ def _describe(store: Catalog, manifest: Manifest, name: str, entry: Entry) -> di
         "params": entry.params,
         "inputs": list(entry.inputs),
         "stale": bool(manifest.stale_inputs(entry)),
-        "damaged": bool(store.damaged(entry.parts())),
     }

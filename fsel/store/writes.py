@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from fsel import sql
 from fsel.errors import FselError, InputError
-from fsel.files import sync, token, write_text
+from fsel.files import needing_room, sync, token, write_text
 from fsel.store.catalog import Catalog, check_name
+from fsel.store.damage import checksum
 from fsel.store.manifest import Entry, Manifest, Part, Piece
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ class Write:
         """Make a finished file durable, and describe it for the manifest."""
         sync(file)
         table = file.name.partition("-")[0]
-        return Part(table, f"parts/{self.id}/{file.name}", file.stat().st_size)
+        return Part(table, f"parts/{self.id}/{file.name}", file.stat().st_size, checksum(file))
 
     def file(self, part: Part) -> Path:
         return self.folder / Path(part.path).name
@@ -85,7 +86,8 @@ def writing(store: Catalog, resume_key: str | None = None) -> Iterator[Write]:
     try:
         if resume_key:
             write_text(folder / RESUME, resume_key)
-        yield Write(folder)
+        with needing_room(store.path):
+            yield Write(folder)
     except BaseException as error:
         keep = not isinstance(error, InputError) and any(folder.glob("done-*.json"))
         raise
