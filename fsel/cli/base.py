@@ -3,8 +3,13 @@
 import inspect
 import json
 import logging
+import os
+import signal
 import sys
-from collections.abc import Callable, Mapping
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import fields
 from typing import Annotated, Any
 
@@ -15,6 +20,7 @@ from fsel.progress import log
 
 Command = Callable[..., Any]
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY
+GRACE_SECONDS = 2.0  # for tidying up after Ctrl-C
 
 Name = Annotated[str, typer.Option("--name", help="Its name in the store.")]
 MaybeName = Annotated[str | None, typer.Option("--name", help="Its name in the store.")]
@@ -63,7 +69,9 @@ def command(
                     del arguments[each.name]
             if "as_json" in own:
                 arguments["as_json"] = as_json
-            result = function(Store(store), **arguments)
+            opened = Store(store)
+            with _interruptible(), opened.diagnosing():
+                result = function(opened, **arguments)
             text = json.dumps(result, default=_plain, allow_nan=False) if as_json else show(result)
             if text:
                 print(text)
@@ -85,6 +93,43 @@ def command(
         return function
 
     return register
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Make Ctrl-C end the command soon, and without a traceback.
+
+    Python cannot raise while a long query or kernel runs, so a thread hears the signal too, and
+    ends the process if need be. That is safe, because the store survives a kill.
+    """
+    if os.name != "posix" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    hear, tell = os.pipe()
+    os.set_blocking(tell, False)
+    heard = threading.Event()
+
+    def watch() -> None:
+        with os.fdopen(hear, "rb", buffering=0) as signals:
+            if bytes([signal.SIGINT]) not in iter(lambda: signals.read(1), b""):
+                return
+            heard.set()
+            time.sleep(GRACE_SECONDS)
+            if os.isatty(2):
+                os.write(2, b"\x1b[?25h\n")  # a progress bar hides the cursor
+            os._exit(130)
+
+    threading.Thread(target=watch, daemon=True).start()
+    previous = signal.set_wakeup_fd(tell)
+    try:
+        yield
+    except Exception as error:
+        if heard.wait(0.02):  # engines wrap the interrupt in errors of their own
+            raise KeyboardInterrupt from error
+        raise
+    finally:
+        signal.set_wakeup_fd(previous)
+        os.close(tell)
 
 
 def given(parameters: dict[str, Any]) -> dict[str, Any]:
