@@ -90,14 +90,15 @@ class Input:
         """The decompressed bytes. `advance` hears of the bytes read, up to `size`."""
         from xopen import xopen
 
-        damage = _damage_errors()
         with ExitStack() as stack:
             counted = _Counted(self._raw(stack), advance, known_size=not self.remote)
             try:
                 yield stack.enter_context(
                     xopen(io.BufferedReader(counted, 1 << 20), "rb", threads=0)
                 )
-            except damage as error:
+            except Exception as error:
+                if not _is_damage(error):
+                    raise
                 problem = f"the file is damaged or cut short ({error}). Get a new copy of it."
                 if self.remote:
                     raise Interrupted(f"{self}: the download is damaged or cut short") from error
@@ -109,7 +110,11 @@ class Input:
         if self.remote:
             return stack.enter_context(fetch(self.location))
         if self.member:
-            return stack.enter_context(_zip(self.location).open(self.member))
+            try:
+                return stack.enter_context(_zip(self.location).open(self.member))
+            except (zipfile.BadZipFile, RuntimeError, OSError, UnicodeError) as error:
+                problem = f"the zip is damaged, locked or of a rare kind ({error}). Unpack it."
+                raise InputError(self, None, problem) from error
         if self.location == "-":
             return sys.stdin.buffer
         return stack.enter_context(Path(self.location).open("rb"))
@@ -195,6 +200,14 @@ def expand(paths: Paths, encoding: str = "utf-8", urls: bool = False) -> list[In
     return list(found.values())
 
 
+def single(path: Paths, encoding: str = "utf-8") -> Input:
+    """The input of a command that reads one file."""
+    first, *others = expand(path, encoding)
+    if others:
+        raise FselError(f"Give one file, not several ({first}, {others[0]}).")
+    return first
+
+
 def choose(inputs: list[Input], wanted: Callable[[Input], object], why: str) -> list[Input]:
     """Leave out, with a note, what came in a folder or archive and is not `wanted`."""
     kept = [each for each in inputs if each.named or wanted(each)]
@@ -237,7 +250,9 @@ def _members(file: str, named: bool, encoding: str) -> Iterator[Input]:
             members = dict(_tar(file))
         else:
             yield Input(file, None, named, encoding)
-    except _damage_errors() as error:
+    except Exception as error:
+        if not (_is_damage(error) or isinstance(error, NotImplementedError | UnicodeError)):
+            raise
         raise InputError(
             file, None, f"the archive is damaged ({error}). Get a new copy."
         ) from error
@@ -275,13 +290,17 @@ def _open_zip(path: Path, *version: int) -> zipfile.ZipFile:
     return zipfile.ZipFile(path)
 
 
-def _damage_errors() -> tuple[Any, ...]:
+def _is_damage(error: Exception) -> bool:
     from gzip import BadGzipFile
 
     from isal.igzip_lib import IsalError
 
     archives = (zipfile.BadZipFile, tarfile.TarError)
-    return (EOFError, BadGzipFile, IsalError, zlib.error, lzma.LZMAError, *archives)
+    return (
+        isinstance(error, (EOFError, BadGzipFile, IsalError, zlib.error, lzma.LZMAError, *archives))
+        or type(error).__name__ == "ZstdError"  # its module depends on the version of Python
+        or (type(error) is OSError and error.errno is None)  # bzip2 has no error of its own
+    )
 
 
 class _Counted(io.RawIOBase):
