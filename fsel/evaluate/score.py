@@ -8,8 +8,10 @@ import polars as pl
 from fsel import chunks, grams
 from fsel.errors import InputError
 from fsel.evaluate import tallies
-from fsel.ingest.columns import are_labels, read_columns
-from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
+from fsel.ingest.inputs import Paths, single
+from fsel.ingest.records import one_spelling
+from fsel.ingest.sheets import Sheet
 from fsel.ingest.sources import Tally
 from fsel.options import listed
 
@@ -19,11 +21,13 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
 
     With `types`, chunks of other types count as outside.
     """
-    source = expand(file, encoding)[0]
+    source = single(file, encoding)
     columns = read_columns(source, Tally())
     if columns.width < 2 or not len(columns.cells):
         raise InputError(source, None, "each line must end in two columns: true, then predicted.")
-    both = [columns.column(-2), columns.column(-1)]
+    both = [columns.column(place) for place in _places(columns)]
+    for labels in both:
+        columns.check(labels == "", "is an empty label.", labels)
     chunked = any(
         are_labels(each) and each.str.contains("^[Oo]$|-|^[BbIi]$").any() for each in both
     )
@@ -32,7 +36,9 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
         for n, labels in enumerate(both):
             columns.check_labels(labels)
             both[n] = labels.replace({x: chunks.standard(x, kinds) for x in labels.unique()})
-    names, codes = grams.in_name_order(pl.concat(both))
+    names, codes = grams.in_name_order(
+        pl.concat(both) if chunked else one_spelling(pl.concat(both))
+    )
     (gold, predicted), block = codes.reshape(2, -1), np.zeros(len(columns.cells), np.int64)
     if chunked:
         scheme, starts = (
@@ -54,3 +60,14 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
         "per_class": tallies.by_class(tally, classes),
         **{average: tallies.scalars(tally, average) for average in ("micro", "macro")},
     }
+
+
+def _places(columns: Columns) -> tuple[int, int]:
+    """The true and the predicted column: as a header names them, or else the last two."""
+    header = Sheet(columns.source, [(columns.header or 1, columns.names or [])])
+    predicted = header.column(PREDICTED_COLUMNS)
+    if predicted is None:
+        return -2, -1
+    # `predict` appends its column to a corpus, where a tagger's truth need not be the chunk.
+    true = header.column([name for name in TRUE_COLUMNS if name != "chunk"])
+    return (predicted - 1 if true is None else true), predicted

@@ -14,6 +14,7 @@ from fsel.store.catalog import Catalog
 
 MISSING = "?"
 _NO_NUMBER = ["", MISSING, "na", "n/a", "#n/a", "nan", "null", "none", "-"]
+_DECIMAL_COMMA = r"^[-+]?(\d*,(\d{1,2}|\d{4,})|0,\d+)$"  # cannot part thousands
 _NUMBER = r"^[-+−(]?[$€£]?[\d.,'\s]*\d\.?([eE][-+]?\d+)?\s?[%)€]?$"  # however it is dressed
 
 
@@ -28,6 +29,8 @@ def build(
 ) -> Dataset:
     """`known` are features that exist already; a category takes their spelling."""
     frames = []
+    for records in tables:
+        _check_points(records, [c for c, kind in recipe["columns"].items() if kind == "number"])
     for name, kind in recipe["columns"].items():
         places = [records.sheet.require(name, (), "that header") for records in tables]
         if kind == "number":
@@ -53,24 +56,31 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
     """New rows need only the columns that the model's features come from."""
     tables = [read_records(source, Tally()) for source in expand(inputs, encoding)]
     columns = model.recipe["columns"]
-    used = {
-        c: kind
-        for c, kind in columns.items()
-        if any(f"{n}=".startswith(f"{c}=") for n in model.names)
-    }
+    starts = {n[:at] for n in model.names for at, sign in enumerate(f"{n}=") if sign == "="}
+    used = {c: kind for c, kind in columns.items() if c in starts}
     instances = pl.concat(records.names() for records in tables).to_frame("name")
     return build(
         instances, tables, {"columns": used or columns}, pl.Series(model.names, dtype=pl.String)
     )
 
 
+def _check_points(records: Records, names: list[str]) -> None:
+    """Beside a column with decimal commas, `1.200` may be either of two numbers."""
+    columns = {n: records.text(records.sheet.require(n, (), "that header")) for n in names}
+    commas = (c for c in columns.values() if c.str.contains(",", literal=True).any())
+    if any(column.str.contains(_DECIMAL_COMMA).any() for column in commas):
+        for name, column in columns.items():
+            records.check(
+                column.str.contains(r"^[-+]?[1-9]\d{0,2}\.\d{3}$"),
+                f"{name!r} seems to have thousands separators, as this table has decimal commas. "
+                "Remove them.",
+            )
+
+
 def _numbers(records: Records, place: int) -> pl.Series:
     """A decimal comma is read where some value shows that it cannot part thousands."""
     texts, name = records.text(place).str.replace("−", "-"), records.sheet.header[place]
-    if (
-        texts.str.contains(r"^[-+]?(\d*,(\d{1,2}|\d{4,})|0,\d+)$").any()
-        and not texts.str.contains(r"\.").any()
-    ):
+    if texts.str.contains(_DECIMAL_COMMA).any() and not texts.str.contains(r"\.").any():
         texts = texts.str.replace(",", ".")
     missing, values = (
         texts.str.to_lowercase().is_in(_NO_NUMBER),

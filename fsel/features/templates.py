@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fsel.errors import FselError, InputError
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.files import PathLike
-from fsel.ingest.inputs import expand
+from fsel.ingest.inputs import single
 
 MAX_RADIUS = 10
 HISTORY = ("label[-1]", "label[-2]|label[-1]")
@@ -49,6 +49,8 @@ def _expanded(text: str) -> list[Template]:
         )
     if alone:
         offsets = range(int(found[0][2]), int(found[0][3] or found[0][2]) + 1)
+        if not offsets:
+            raise FselError(f"{text!r} runs backwards. Put the smaller offset first.")
         templates = [Template((found[0][1],), (offset,)) for offset in offsets]
     else:
         templates = [Template(tuple(t[1] for t in found), tuple(int(t[2]) for t in found))]
@@ -66,10 +68,10 @@ def settings(
     """`defaults`, overridden by a TOML file, overridden by the options that were given."""
     chosen: dict[str, Any] = {}
     if config:
-        source = expand(config)[0]
+        text = (source := single(config)).text()
         try:
-            chosen = {k.replace("-", "_"): v for k, v in tomllib.loads(source.text()).items()}
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            chosen = {k.lower().replace("-", "_"): v for k, v in tomllib.loads(text).items()}
+        except (ValueError, RecursionError) as error:
             raise InputError(source, None, f"this is not valid TOML: {error}") from error
         for key, value in chosen.items():
             if key not in defaults or type(value) is not type(defaults[key]):

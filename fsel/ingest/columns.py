@@ -10,7 +10,7 @@ import polars as pl
 from fsel import chunks
 from fsel.errors import FselError, InputError
 from fsel.ingest.inputs import Input
-from fsel.ingest.sheets import header_key
+from fsel.ingest.sheets import header_key, unquote
 from fsel.ingest.sources import Tally
 
 ROLES = ("id", "form", "lemma", "tag", "xpos", "feats", "head", "relation", "chunk")
@@ -19,9 +19,13 @@ _NAMES = {role: role for role in ROLES} | {
     "postag": "tag", "upostag": "tag", "kr": "tag", "msd": "tag", "xpostag": "xpos", "feat": "feats",
     "deprel": "relation", "label": "chunk", "gold": "chunk", "np": "chunk", "npbio": "chunk",
 }  # fmt: skip
+TRUE_COLUMNS = ("gold", "true", "truth", "actual", "reference", "expected", "ytrue", "truelabel",
+                "goldlabel", "label", "chunk", "target", "class")  # fmt: skip
+PREDICTED_COLUMNS = ("predicted", "prediction", "pred", "guess", "ypred", "predictedlabel")
 _TEN = ("id", "form", "lemma", "tag", "xpos", "feats", "head", "relation", "_", "_")
 _FOURTEEN = ("id", "form", "lemma", "_", "tag", "_", "feats", "_", "head", "_", "relation")
 _SAMPLE = 5000
+MAX_WIDTH = 1000  # columns
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,7 @@ class Columns:
                 f"{self.source} has {self.width} columns. --columns names each, with form among "
                 f"them, from: {', '.join(ROLES)}, or _ to skip one."
             )
-        picked = {role: self.column(place) for place, role in enumerate(roles) if role != "_"}
+        picked = {role: self.column(roles.index(role)) for role in ROLES if role in roles}
         tokens = self.cells.select("line", "sentence", **picked)
         if "id" in tokens:
             blank = pl.exclude("line", "sentence", "form", "id").replace("_", None)
@@ -99,8 +103,11 @@ class Columns:
         if width >= 8 and self.column(0).str.contains(r"^\d+$").all():
             return [*[*(_FOURTEEN if width >= 13 else _TEN), *"_" * width][:width], *labels]
         roles = ["form", *"_" * (width - 1)]
-        if width > 1:  # of several, the tags are the column with the fewest different values
-            tag = min(reversed(range(1, width)), key=lambda c: self.column(c).n_unique())
+        if (
+            width > 1
+        ):  # of several, the tags are the column with the fewest values, but not just one
+            values = {c: self.column(c).n_unique() for c in reversed(range(1, width))}
+            tag = min(values, key=lambda c: (values[c] == 1 and len(self.cells) > 4, values[c]))
             roles[1], roles[tag] = "lemma" if tag > 1 else "_", "tag"
         return roles + labels
 
@@ -110,8 +117,10 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
     every = pl.Series("text", source.lines() if lines is None else lines, pl.String)
     sample = [line.strip(" \t") for line in every[:_SAMPLE] if line.strip()]
     separator = _separator([line for line in sample if not line.startswith("# ")] or sample)
+    firsts = [line.partition("\t")[0] for line in sample]
+    quoted = '""""' in firsts or all(unquote(cell) != cell for cell in firsts)
     frame = every.to_frame().with_columns(
-        line=pl.int_range(1, pl.len() + 1), cells=_split(every, separator)
+        line=pl.int_range(1, pl.len() + 1), cells=_split(every, separator, quoted)
     )
     first = pl.col.cells.list.first()
     numbered = sum(bool(re.match(r"\d+([-.]\d+)?\t", line)) for line in sample) > len(sample) / 3
@@ -136,13 +145,15 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
     declared = next((x for x in sample[:5] if re.match(r"#\s*global\.columns\s*=", x)), None)
     names, header = declared.partition("=")[2].split() if declared else None, None
     for place, (line, cells) in enumerate(rows.head(5).select("line", "cells").iter_rows()):
-        known = [_NAMES.get(header_key(cell)) for cell in cells]
-        if len(cells) > 1 and "form" in known and sum(map(bool, known)) > 1:
+        if _is_header(cells):
             names, header, rows = cells, line, rows[place + 1 :]
             tally.drop("title or header", place + 1)
             break
     widths = rows["cells"].list.len()
     width = len(names) if names else max(widths.mode(), default=1)
+    if width > MAX_WIDTH:
+        problem = f"over the limit of {MAX_WIDTH} columns. Write one token a line."
+        raise InputError(source, header or next(iter(rows["line"]), None), problem)
     if (widths != width).any():
         row = rows.filter(widths != width).row(0, named=True)
         problem = f"{len(row['cells'])} columns where the other lines have {width}."
@@ -155,7 +166,17 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
     return columns
 
 
+def _is_header(cells: list[str]) -> bool:
+    keys = {header_key(unquote(cell.strip())) for cell in cells}
+    roles = {_NAMES[key] for key in keys if key in _NAMES}
+    scored = not keys.isdisjoint(TRUE_COLUMNS) and not keys.isdisjoint(PREDICTED_COLUMNS)
+    return scored or ("form" in roles and len(roles) > 1)
+
+
 def _separator(lines: list[str]) -> str:
+    for line in lines[:5]:
+        if mark := next((mark for mark in "\t;," if _is_header(line.split(mark))), None):
+            return mark
     lines = lines[len(lines) > 2 :]  # the first may be a title
 
     def share(mark: str) -> float:
@@ -166,13 +187,12 @@ def _separator(lines: list[str]) -> str:
     return next((mark for mark in ";," if share(mark) > 0.9), " " if share(" ") > 0.5 else "\t")
 
 
-def _split(lines: pl.Series, separator: str) -> pl.Series:
+def _split(lines: pl.Series, separator: str, quoted: bool) -> pl.Series:
     if separator == " ":
         return lines.str.extract_all(r"[^ \t]+")
-    if separator == "\t":
-        return (
-            lines.str.strip_chars_end(" \t").str.replace_all(r" +\t *|\t +", "\t").str.split("\t")
-        )
+    if separator == "\t" and not quoted:
+        trimmed = lines.str.strip_chars_end(" \t").str.strip_chars_start(" ")
+        return trimmed.str.replace_all(r" +\t *|\t +", "\t").str.split("\t")
     rows = (
         next(csv.reader([line.rstrip(f" {separator}")], delimiter=separator), []) for line in lines
     )

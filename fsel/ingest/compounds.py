@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 VOWELS = frozenset("aáeéiíoóöőuúüűy")
+MAX_STEM = 200  # letters
 SURE = 5  # a final part this long is a word and not a suffix, whatever stands before it
 
 

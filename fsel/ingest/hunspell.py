@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from fsel.errors import InputError
-from fsel.ingest.compounds import last_part
+from fsel.ingest.compounds import MAX_STEM, last_part
 from fsel.ingest.inputs import MAX_WHOLE, Input
 from fsel.ingest.sources import Tally
 
@@ -57,7 +57,7 @@ def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]]
     def text(source: Input, line: int, data: bytes) -> str:
         try:
             return data.decode(declared.decode())
-        except (LookupError, UnicodeError) as error:
+        except (LookupError, ValueError) as error:
             raise InputError(
                 source, line, f"this is not in the encoding that {aff} declares."
             ) from error
@@ -79,6 +79,8 @@ def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]]
                     dic, number, f"{aff} has no AM line {fields[0]}. Do they belong together?"
                 )
             fields = meanings[int(fields[0]) - 1]
+        if len(word) > MAX_STEM:
+            raise InputError(dic, number, f"this word is over the limit of {MAX_STEM} letters.")
         words.add(word)
         if "po:noun" not in fields:
             tally.drop("not a common noun")

@@ -4,8 +4,9 @@ import os
 import re
 
 from fsel.errors import FselError
+from fsel.ingest import sheets
 from fsel.ingest.inputs import Input, Paths, as_list, expand
-from fsel.ingest.sheets import header_key, unquote
+from fsel.ingest.sources import Tally
 
 _FILE_NAME = re.compile(
     r"\S*\w\.(txt|[ct]sv|lst|list|jsonl?|parquet|gz|xz|bz2|zip)|\.{0,2}/\S*\w", re.I
@@ -19,7 +20,7 @@ def is_file(argument: str, folders: bool = False) -> bool:
 
 
 def read_items(inputs: Paths, encoding: str, heading: str) -> list[str]:
-    """Each argument itself; or, if it is a file, the first cell of each of its lines."""
+    """Each argument itself; or, if it is a file, its column `heading`, or else its first."""
     items: list[str] = []
     for argument in as_list(inputs):
         if is_file(argument):
@@ -33,8 +34,15 @@ def read_items(inputs: Paths, encoding: str, heading: str) -> list[str]:
 
 
 def _listed(source: Input, heading: str) -> list[str]:
-    lines = [line.strip() for line in source.lines() if line.strip()]
-    separator = next((s for s in "\t;," if sum(s in x[1:] for x in lines) > len(lines) / 2), "\t")
-    rows = [line.split(separator) for line in lines]
-    headed = len(rows) > 1 and len(rows[0]) > 1 and header_key(unquote(rows[0][0])) == heading
-    return [unquote(row[0].strip()) for row in rows[headed:] if row[0].strip()]
+    lines = source.lines()
+    filled = [line.strip() for line in lines if line.strip()]
+    if not any(sum(mark in line[1:] for line in filled) > len(filled) / 2 for mark in "\t;,"):
+        items = [sheets.unquote(line.partition("\t")[0].strip()) for line in filled]
+        # Atop a plain list, `word` is a word like any other.
+        tabular = len(items) > 1 and source.name.endswith((".csv", ".tsv"))
+        return items[tabular and sheets.header_key(items[0]) == heading :]
+    rows, place = sheets.split_rows(source, lines, Tally()), 0
+    top = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    if (named := sheets.Sheet(source, rows[top:]).column([heading])) is not None:
+        rows, place = rows[top + 1 :] or rows, named
+    return [cell for _, cells in rows for cell in cells[place : place + 1] if cell]

@@ -76,6 +76,8 @@ def read_records(source: Input, tally: Tally) -> Records:
         first, (header, columns, lines) = 1, _json(source, text)
     else:
         (first, header), *rows = sheets.read_sheet(source, text, tally).rows
+        if not header[-1]:  # as R writes row names; the names would be one column off
+            raise InputError(source, first, "the header has too few names. Name every column.")
         tally.drop("header")
         if repeats := sum(cells == header for _, cells in rows):  # files that were joined
             tally.drop("header", repeats)
@@ -125,6 +127,9 @@ def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], l
                 source, line, 'each record must be an object, as {"text": ..., "label": ...}.'
             )
     header = list(dict.fromkeys(key for _, record in found for key in record))
+    if not header:
+        raise InputError(source, None, "there are no rows in it.")
+    sheets.check_cells(source, len(found), len(header))
     columns = []
     for key in header:
         values = [record.get(key) for _, record in found]
@@ -133,10 +138,10 @@ def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], l
             columns.append(pl.Series(lists, dtype=pl.List(pl.String)))
         else:
             columns.append(pl.Series(list(map(_as_text, values)), dtype=pl.String))
-    return header, columns, [line for line, _ in found]
+    return list(map(sheets.json_text, header)), columns, [line for line, _ in found]
 
 
 def _as_text(value: Any) -> str:
-    if isinstance(value, str):  # JSON can spell half of a surrogate pair, which is not text
-        return value.encode(errors="replace").decode().replace("\0", " ").strip()
+    if isinstance(value, str):
+        return sheets.json_text(value)
     return "" if value is None else json.dumps(value)

@@ -3,9 +3,11 @@
 import csv
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -16,10 +18,12 @@ from fsel.progress import log
 
 SEPARATORS = "\t;,|"
 SAMPLE = 200  # rows that the separator is chosen on
+MAX_CELLS = 100_000_000  # of a table, empty ones included
 
 Row = tuple[int, list[str]]  # first line, cells
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED_TAB = re.compile(r'(^|\t)"(?:[^"\t]|"")++\t(?:[^"]|"")*+"(\t|$)')
 
 csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
 
@@ -35,23 +39,30 @@ class Sheet:
     def header(self) -> list[str]:
         return self.rows[0][1]
 
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for place, cell in enumerate(self.header):
+            places.setdefault(header_key(cell), []).append(place)
+        return places
+
     def column(self, names: Collection[str]) -> int | None:
         """The place of the first of `names` that the header has, in any letter case."""
-        keys = [header_key(cell) for cell in self.header]
         for name in map(header_key, names):
-            if keys.count(name) > 1:
+            if len(places := self._places.get(name, [])) > 1:
                 raise InputError(self.source, self.rows[0][0], f"two columns are called {name!r}.")
-            if name in keys:
-                return keys.index(name)
+            if places:
+                return places[0]
         return None
 
     def require(self, given: str | None, usual: Sequence[str], flag: str) -> int:
-        place = self.column([given] if given else usual)
+        names = usual if given is None else [given]
+        place = self.column(names)
         if place is None:
             raise InputError(
                 self.source,
                 self.rows[0][0],
-                f"no column is called {given or usual[0]!r}; the header has "
+                f"no column is called {names[0]!r}; the header has "
                 f"{', '.join(repr(cell[:30]) for cell in self.header[:12])}. Name one with {flag}.",
             )
         return place
@@ -80,12 +91,26 @@ def split_rows(source: Input, lines: list[str], tally: Tally) -> list[Row]:
     return filled
 
 
-def read_sheet(source: Input, lines: list[str], tally: Tally) -> Sheet:
-    """Read a table. Titles and empty rows are dropped in `tally`; the caller counts the rest."""
+def find_header(rows: list[Row], *columns: Collection[str]) -> int | None:
+    """The place of the first row, near the top, that has one of the names of each of `columns`."""
+    wanted = [set(map(header_key, names)) for names in columns]
+    for place, (_, cells) in enumerate(rows[:20] if wanted else ()):
+        if not any(names.isdisjoint(map(header_key, cells)) for names in wanted):
+            return place
+    return None
+
+
+def read_sheet(source: Input, lines: list[str], tally: Tally, *columns: Collection[str]) -> Sheet:
+    """Read a table, from the row that names `columns` if there is one.
+
+    Titles and empty rows are dropped in `tally`; the caller counts the rest.
+    """
     filled = split_rows(source, lines, tally)
-    start = _first_table_row(filled)
+    if (start := find_header(filled, *columns)) is None:
+        start = _first_table_row(filled)
     tally.drop("title", start)
     width = max(len(trimmed(filled[start][1])), _usual_width(filled[start:]))
+    check_cells(source, len(filled) - start, width)
     for line, cells in filled[start:]:
         if len(cells) != width:
             if any(cells[width:]):
@@ -93,6 +118,12 @@ def read_sheet(source: Input, lines: list[str], tally: Tally) -> Sheet:
                 raise InputError(source, line, f"{problem}. Quote cells that hold the separator.")
             cells[:] = cells[:width] + [""] * (width - len(cells))
     return Sheet(source, filled[start:])
+
+
+def check_cells(source: Input, rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        problem = f"{rows:,} rows of {columns:,} columns are over the limit of {MAX_CELLS:,} cells."
+        raise InputError(source, None, f"{problem} Split the file, or use svmlight.")
 
 
 def find_separator(lines: list[str]) -> str:
@@ -120,7 +151,7 @@ def _share(widths: list[int]) -> float:
 
 
 def _rows(source: Input, lines: list[str], separator: str) -> list[Row]:
-    if separator == "\t" and not any(_opens_a_cell(line) for line in lines if '"' in line):
+    if separator == "\t" and not _needs_quoting(lines):
         return [
             (number, [unquote(cell.strip()).strip() for cell in line.split("\t")])
             for number, line in enumerate(lines, 1)
@@ -137,6 +168,17 @@ def _rows(source: Input, lines: list[str], separator: str) -> list[Row]:
         problem = f'broken quoting ({error}). Inside a quoted cell, write " as "".'
         raise InputError(source, line, problem) from error
     return rows
+
+
+def _needs_quoting(lines: list[str]) -> bool:
+    """Whether a quoted cell of a tab-separated file holds a line break or a tab."""
+    tabs = Counter(line.count("\t") for line in lines[:SAMPLE] if "\t" in line)
+    usual = max(tabs, key=tabs.__getitem__, default=0)
+    return any(
+        _opens_a_cell(line) or (line.count("\t") > usual and _QUOTED_TAB.search(line))
+        for line in lines
+        if '"' in line
+    )
 
 
 def _opens_a_cell(line: str) -> bool:
@@ -185,12 +227,23 @@ def json_values(source: Input, lines: list[str]) -> Iterator[tuple[int, Any]]:
         line += text.count("\n", start, at)
 
 
+def json_text(text: str) -> str:
+    """JSON can spell a NUL or half of a surrogate pair, which are not text."""
+    return text.encode(errors="replace").decode().replace("\0", " ").strip()
+
+
+def spelling_key(value: str) -> str:
+    """The same for values that differ in case, spacing, Unicode form or a closing full stop."""
+    key = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
+
+
 def one_spelling(values: Iterable[str], what: str) -> dict[str, str]:
-    """Map values that differ only in letter case or spacing to their commonest spelling."""
+    """Map values with the same `spelling_key` to their commonest spelling."""
     counts = Counter(values)
     usual: dict[str, str] = {}
     mapping = {
-        value: usual.setdefault(" ".join(value.casefold().split()), value)
+        value: usual.setdefault(spelling_key(value), value)
         for value in sorted(counts, key=lambda v: (-counts[v], v.swapcase()))
     }
     if merged := [f"{value!r} as {to!r}" for value, to in mapping.items() if value != to]:

@@ -9,6 +9,7 @@ import polars as pl
 
 from fsel.errors import InputError
 from fsel.ingest import compounds, sheets
+from fsel.ingest.compounds import MAX_STEM
 from fsel.ingest.hunspell import read_nouns
 from fsel.ingest.inputs import Input, Paths, choose, expand
 from fsel.ingest.sources import Tally, Target
@@ -17,7 +18,6 @@ from fsel.store.catalog import Catalog
 STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
 LABEL_COLUMNS = ("label", "class", "elides", "elision", "target", "y")
 GROUP_COLUMNS = ("group", "head")
-MAX_STEM = 200  # letters
 
 Stem = tuple[int | None, str, str, str]  # line, stem, label, group
 
@@ -80,7 +80,7 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
     lines = [unicodedata.normalize("NFC", line) for line in source.lines()]
     if not any(mark in line for line in lines[: sheets.SAMPLE][-5:] for mark in sheets.SEPARATORS):
         lines = ["\t".join(line.split()) for line in lines]
-    sheet = sheets.read_sheet(source, lines, tally)
+    sheet = sheets.read_sheet(source, lines, tally, STEM_COLUMNS, LABEL_COLUMNS)
     rows, places = (
         sheet.rows,
         [sheet.column(n) for n in (STEM_COLUMNS, LABEL_COLUMNS, GROUP_COLUMNS)],

@@ -68,13 +68,16 @@ def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.D
         raise InputError(inputs[0], None, "there are no rows in it.")
     frames, lengths, columns, values = zip(*blocks, strict=True)
     indices = np.concatenate(columns)
+    rows = pl.concat(frames)
+    if not len(indices) and rows["label"].str.contains("[,;]").all():
+        raise InputError(inputs[0], None, "no line has index:value pairs. Is it a table?")
     check_size(len(indices), 0, "Split the file.")
     filled = [np.ones(len(c)) if v is None else v for c, v in zip(columns, values, strict=True)]
     data = None if all(v is None for v in values) else np.concatenate(filled)
     x = matrix(
         np.cumsum(np.concatenate([[0], *lengths])), indices, int(indices.max(initial=0)) + 1, data
     )
-    return x, _instances(pl.concat(frames))
+    return x, _instances(rows)
 
 
 def _block(
@@ -120,6 +123,11 @@ def _block(
             "group": rows[:, 3],
         }
     )
+    if (bare := np.diff(indptr) == 0).any():
+        named = frame["label"].str.contains(r"[^-+.,\deE]").to_numpy()
+        if (titles := bare & named).any() and (~bare).any() and not named[~bare].any():
+            problem = "this looks like a title, not a row. Put a # before it."
+            raise InputError(source, numbers[titles.argmax()], problem)
     return frame, np.diff(indptr), indices, values, lines
 
 

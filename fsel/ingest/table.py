@@ -10,7 +10,7 @@ from fsel.features.table import build, is_numeric
 from fsel.ingest.direct import add_split
 from fsel.ingest.inputs import Paths, expand
 from fsel.ingest.records import ID_COLUMNS, LABEL_COLUMNS, Records, one_spelling, read_records
-from fsel.ingest.sheets import header_key
+from fsel.ingest.sheets import header_key, spelling_key
 from fsel.ingest.sources import Tally
 from fsel.options import listed
 from fsel.progress import log
@@ -62,8 +62,8 @@ def ingest_table(
 
 
 def _as_before(labels: pl.Series, known: pl.Series) -> dict[str, str]:
-    spelling = {name.casefold(): name for name in known}
-    return {name: spelling.get(name.casefold(), name) for name in labels.unique()}
+    spelling = {spelling_key(name): name for name in known}
+    return {name: spelling.get(spelling_key(name), name) for name in labels.unique()}
 
 
 def _recipe(

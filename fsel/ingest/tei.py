@@ -50,7 +50,8 @@ def _walk(
         if name == "w":
             tokens.append(_word(source, child))
         elif name == "c":
-            mark = _leading_text(child)
+            if not (mark := _leading_text(child)):
+                raise InputError(source, child.sourceline, "a <c> needs its text.")
             tokens.append(Token(mark, mark if mark in ",.-:;?!" else "K", mark, msd.PUNCT))
         elif name in _TRANSPARENT:
             _walk(source, child, parent, tokens, phrases)

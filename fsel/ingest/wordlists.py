@@ -122,14 +122,12 @@ def _labels(cell: str) -> list[str]:
 
 def _table(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
     rows = sheets.split_rows(source, lines, tally)
-    for place, row in enumerate(rows[:20]):
-        header = sheets.Sheet(source, [row])
-        word, label = header.column(WORD_COLUMNS), header.column(LABEL_COLUMNS)
-        if word is not None and label is not None:
-            tally.drop("title", place)
-            tally.drop("header")
-            rows, spills = rows[place + 1 :], label == len(sheets.trimmed(row[1])) - 1
-            break
+    if (place := sheets.find_header(rows, WORD_COLUMNS, LABEL_COLUMNS)) is not None:
+        sheet = sheets.Sheet(source, rows[place:])
+        word, label = (sheet.require(None, names, "") for names in (WORD_COLUMNS, LABEL_COLUMNS))
+        tally.drop("title", place)
+        tally.drop("header")
+        rows, spills = sheet.rows[1:], label == len(sheets.trimmed(sheet.header)) - 1
     else:
         word, label = _guess_columns(source, rows)
         spills = True
@@ -223,7 +221,8 @@ def _json(source: Input, lines: list[str]) -> Iterator[Listing]:
             if not all(isinstance(text, str) for text in (word, *labels)):
                 problem = 'expected {"run": ["noun", "verb"]} or {"word": "run", "pos": "verb"}.'
                 raise InputError(source, line, problem)
-            yield line, word.strip(), [x for label in labels for x in _labels(label)]
+            word, *labels = map(sheets.json_text, (word, *labels))
+            yield line, word, [x for label in labels for x in _labels(label)]
 
 
 def _json_entries(value: Any, depth: int = 0) -> Iterator[tuple[Any, Any]]:

@@ -17,6 +17,7 @@ _BOOKS = {
     BOOKS_V2: re.compile(r"[^\t]+\t[12]\d{3}(\t\d+){2}\s*$"),
     BOOKS_V1: re.compile(r"[^\t]+\t[12]\d{3}(\t\d+){3}\s*$"),
 }
+_YEAR_AND_COUNTS = re.compile(r"\W[12]\W?\d{3}(E\+03)?(\W+\d+){2}")
 _SEPARATORS = "\t;,| "
 _COUNT_NAMES = re.compile(r"(total|match|raw|word|ngram)?(counts?|freq|frequency)|n|occurrences")
 _WORD_NAMES = re.compile(
@@ -79,6 +80,12 @@ def sniff(source: Input, chunk: bytes) -> Layout:
     body = [line.rstrip(separator + " ") for line in lines[skip:] if line.strip(_SEPARATORS)]
     some = body[:: max(1, len(body) // 300)]
     _refuse_ambiguous(source, skip + 1, body[:300], separator)
+    if sum(bool(_YEAR_AND_COUNTS.search(line[-80:])) for line in some) > 0.75 * len(some):
+        problem = "this looks like Google Books, whose fields need tabs and plain numbers."
+        raise InputError(source, skip + 1, problem)
+    if _ends_in_a_total(body, separator):
+        last = max(n for n, line in enumerate(lines, 1) if line.strip(_SEPARATORS))
+        raise InputError(source, last, "this row is the total of the others. Remove it.")
     keys = [line.rpartition(separator)[0] for line in some]
     parted = sum(separator in key and " " not in key and key == unquote(key) for key in keys)
     parted += sum(f'"{separator}"' in key for key in keys)
@@ -135,7 +142,7 @@ def _refuse_ambiguous(source: Input, line: int, lines: list[str], separator: str
     if len(lines) < 3:
         return
     grouped = {",": r"\s\d{1,3}(,\d{3})+$", " ": r" \d{1,3}( \d{3})+$"}.get(separator)
-    if grouped and sum(bool(re.search(grouped, x)) for x in lines) > len(lines) / 2:
+    if grouped and sum(bool(re.search(grouped, x[-40:])) for x in lines) > len(lines) / 2:
         raise InputError(source, line, "the counts seem to have thousands separators. Remove them.")
     cells = [x.split(separator) for x in lines]
     firsts = [unquote(x[0].strip()) for x in cells]
@@ -143,6 +150,13 @@ def _refuse_ambiguous(source: Input, line: int, lines: list[str], separator: str
         numbers = [int(x) for x in firsts]
         if numbers == list(range(numbers[0], numbers[0] + len(numbers))):
             raise InputError(source, line, "the first column numbers the rows. Remove it.")
+
+
+def _ends_in_a_total(lines: list[str], separator: str) -> bool:
+    if len(lines) < 3 or not re.match(r'"?(grand total|total|sum)\b', lines[-1], re.I):
+        return False
+    *counts, total = (line.rpartition(separator)[2].strip('" ')[:18] for line in lines)
+    return all(map(str.isdecimal, counts)) and str(sum(map(int, counts))) == total
 
 
 def _is_quoted(lines: list[str], separator: str, columns: bool) -> bool:
