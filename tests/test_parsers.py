@@ -1,0 +1,370 @@
+"""Each parser on generated input, and on files as people save them."""
+
+import csv
+import io
+import json
+import tarfile
+import zipfile
+from contextlib import suppress
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from xopen import xopen
+
+import fsel
+from fsel.errors import FselError
+from fsel.features import phonology, templates
+from fsel.ingest import conll, hunspell, msd, ptb, sheets, stems, szeged, wordlists
+from fsel.ingest.columns import read_columns
+from fsel.ingest.corpus import Corpus
+from fsel.ingest.inputs import Input, expand
+from fsel.ingest.items import read_items
+from fsel.ingest.ngrams.parse import Parser
+from fsel.ingest.records import read_records
+from fsel.ingest.sources import Tally
+
+seeded = settings(
+    derandomize=True,
+    max_examples=40,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+words = st.text("bcdáőz", min_size=2, max_size=6)
+tags = st.sampled_from(["NN", "DT", "VBZ", "PRP$"])
+line_ends = st.sampled_from(["\n", "\r\n", "\r"])
+PIECES = [*'\n\n\t\t  ,;|"()[]{}:/#=_-.012aé', "word", "pos", "form", "noun", "B-NP", "1990", "NN"]
+noise = st.lists(st.sampled_from(PIECES), max_size=30).map("".join) | st.text(max_size=20)
+
+
+def source(text, name="file"):
+    return Input(name, data=text.encode())
+
+
+def tables(read, text):
+    corpus = Corpus()
+    read(source(text), corpus)
+    return corpus.tables("train", 0) if corpus.sentences else None
+
+
+def tokens(read, text, *columns):
+    return tables(read, text)["tokens"].select(columns).rows()
+
+
+def counts(text):
+    batches = Parser(source(text)).batches()
+    return [(*b.key(row), n) for b in batches for row, n in enumerate(b.counts.tolist())]
+
+
+def lexicon(text):
+    return set(wordlists._pairs(source(text), Tally()))
+
+
+def stem_labels(text):
+    found = {}
+    stems._add_list(source(text), found, Tally())
+    return {stem: label for _, stem, label, _ in found.values()}
+
+
+def nouns(dic, aff="SET UTF-8\nAM 1\nAM po:noun\n"):
+    return hunspell.read_nouns(source(dic), source(aff), Tally())
+
+
+def delimited(rows, separator, end="\n", quoting=csv.QUOTE_MINIMAL):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator, lineterminator=end, quoting=quoting).writerows(rows)
+    return out.getvalue()
+
+
+PARSERS = {
+    "penn": lambda text: tables(ptb._read, text),
+    "trees": lambda text: tables(ptb._read, f"(S (NN a) {text})"),
+    "columns": lambda text: tables(conll.read_conll, text),
+    "szeged": lambda text: tables(szeged._read, text),
+    "records": lambda text: read_records(source(text), Tally()),
+    "word list": lexicon,
+    "stems": stem_labels,
+    "hunspell": lambda text: nouns(text, f"SET {text}"),
+    "counts": counts,
+    "books": lambda text: counts(f"a\t1990,1,1\nb\t1990,1,1\nc\t{text}"),
+    "msd": lambda text: msd.to_kr(msd.from_features(text[:1], text)),
+    "templates": lambda text: templates.parse([f"form[{text}]", text]),
+}
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@seeded
+@given(text=noise)
+def test_any_text_gives_a_result_or_a_clear_error(parser, text):
+    with suppress(FselError):
+        PARSERS[parser](text)
+
+
+trees = st.recursive(
+    st.tuples(tags, words),
+    lambda inner: st.tuples(st.sampled_from(["NP", "VP"]), st.lists(inner, min_size=1, max_size=3)),
+    max_leaves=8,
+)
+
+
+@seeded
+@given(trees, st.sampled_from([" ", "\n  ", "\r\n\t"]))
+def test_trees_round_trip(tree, gap):
+    leaves, spans = [], []
+
+    def written(label, below):
+        if isinstance(below, str):
+            leaves.append((label, below))
+            return f"({label} {below})"
+        first, inner = len(leaves), gap.join(written(*child) for child in below)
+        spans.append((label, first, len(leaves) - 1))
+        return f"({label}-SBJ-1{gap}{inner} (NP (-NONE- *)))"
+
+    found = tables(ptb._read, f"( {written(*tree)} )")
+    assert found["tokens"].select("tag", "form").rows() == leaves
+    assert sorted(found["phrases"].select("label", "first", "last").rows()) == sorted(spans)
+
+
+sentences = st.lists(
+    st.lists(st.tuples(words, tags), min_size=1, max_size=4), min_size=1, max_size=3
+)
+
+
+def numbered(text):
+    return [(n, *token) for n, sentence in enumerate(text) for token in sentence]
+
+
+@seeded
+@given(sentences, line_ends)
+def test_tagged_text_round_trips(text, end):
+    written = f"{end}====={end}".join(end.join(f"[ {w}/{t} ]" for w, t in s) for s in text)
+    assert tokens(ptb._read, written, "sentence", "form", "tag") == numbered(text)
+
+
+@seeded
+@given(sentences, st.sampled_from(" \t,;"), line_ends, st.booleans())
+def test_columns_round_trip(text, separator, end, headed):
+    rows = [["form", "tag", "chunk"]] * headed
+    for sentence in text:
+        rows += [*([*token, "B-NP"] for token in sentence), []]
+    written = "\ufeff" + delimited(rows, separator, end)
+    assert tokens(conll.read_conll, written, "sentence", "form", "tag") == numbered(text)
+
+
+cells = st.text('ab,;" \n', min_size=1, max_size=5).map(lambda text: f"x{text}x")
+
+
+@seeded
+@given(st.lists(st.tuples(words, cells, words), min_size=3, max_size=6), st.sampled_from("\t,;|"))
+def test_sheets_round_trip(rows, separator):
+    rows = [["a", "b", "c"], *map(list, rows)]
+    file = source(delimited([["Title"], [], *rows], separator, "\r\n"))
+    assert [cells for _, cells in sheets.read_sheet(file, file.lines(), Tally()).rows] == rows
+
+
+@seeded
+@given(st.dictionaries(words, st.sampled_from(["noun", "verb", "adverb"]), min_size=1))
+def test_word_lists_round_trip(entries):
+    rows = list(entries.items())
+    for text in (
+        json.dumps(entries),
+        delimited(rows, " "),
+        delimited(rows, "\t"),
+        delimited([("POS", "Word"), *(row[::-1] for row in rows)], ";"),
+    ):
+        assert lexicon(text) == set(rows)
+
+
+@seeded
+@given(st.dictionaries(words, st.sampled_from("01"), min_size=1), st.sampled_from(" \t,;"))
+def test_stems_round_trip(entries, separator):
+    assert stem_labels(delimited(entries.items(), separator)) == entries
+    assert stem_labels(delimited([("Stem", "Label"), *entries.items()], separator)) == entries
+
+
+@seeded
+@given(st.dictionaries(words, st.booleans(), min_size=1))
+def test_hunspell_plurals_tell_elision(entries):
+    lines = (f"{w}okor/A\tpo:noun al:{w}{'okrok' if e else 'okorok'}" for w, e in entries.items())
+    assert nouns("\n".join(["9", *lines])) == {f"{w}okor": e for w, e in entries.items()}
+
+
+years = st.dictionaries(st.integers(1500, 2019), st.integers(1, 10**15), min_size=1, max_size=4)
+
+
+@seeded
+@given(st.dictionaries(words, years, min_size=1, max_size=4), line_ends)
+def test_books_lines_sum_their_years(entries, end):
+    v2 = (f"{w}\t{y}\t{n}\t1" for w, by_year in entries.items() for y, n in by_year.items())
+    v3 = (w + "".join(f"\t{y},{n},1" for y, n in by.items()) for w, by in entries.items())
+    expected = [(word, sum(by_year.values())) for word, by_year in entries.items()]
+    assert counts(end.join(v2)) == counts(end.join(v3)) == expected
+
+
+@seeded
+@given(st.sampled_from(sorted(msd.POSITIONS)), st.text("acnps123-", max_size=16))
+def test_msd_codes_round_trip(pos, values):
+    places = {"SubPOS": 1, **msd.POSITIONS[pos]}
+    has = {name: value for name, at in places.items() if (value := values[at : at + 1].strip("-"))}
+    code = msd.from_features(pos, "|".join(f"{name}={value}" for name, value in has.items()))
+    assert {name: code[places[name]] for name in has} == has
+    assert msd.to_kr(code).count("<") == msd.to_kr(code).count(">")
+
+
+@seeded
+@given(st.lists(st.tuples(st.sampled_from(["form", "tag"]), st.integers(-10, 10)), min_size=1))
+def test_templates_round_trip(terms):
+    template = templates.Template(*zip(*terms, strict=True))
+    assert templates.parse([str(template)]) == [template]
+
+
+def packed(path, data):
+    if path.suffix == ".zip":
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("a.txt", data)
+    elif path.suffix == ".tgz":
+        with tarfile.open(path, "w:gz") as archive:
+            member = tarfile.TarInfo("a.txt")
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    else:
+        with xopen(path, "wb", threads=0) as stream:
+            stream.write(data)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("suffix", ["bz2", "xz", "zst", "zip", "tgz"])
+def test_a_damaged_file_is_named(tmp_path, suffix):
+    whole = packed(tmp_path / f"good.{suffix}", b"run\tverb\n" * 99)
+    overwritten = whole[:7] + b"\xff" * 30 + whole[37:]
+    for n, data in enumerate([whole[:-9], overwritten]):
+        (path := tmp_path / f"bad{n}.{suffix}").write_bytes(data)
+        with pytest.raises(FselError, match=rf"bad{n}\.{suffix}.*damaged"):
+            expand(path)[0].text()
+
+
+@pytest.mark.parametrize(
+    ("parser", "text", "message"),
+    [
+        ("counts", "a,1990,12,3\nb,1991,5,4\n", "line 1: this looks like Google Books"),
+        ("counts", "a 1990,12,3\nb 1991,5,4\n", "line 1: this looks like Google Books"),
+        ("counts", "word,count\na,5\nb,7\nTotal,12\n\n", "line 4: this row is the total"),
+        ("columns", "a b " * 600, "line 1: over the limit of 1000 columns"),
+        ("szeged", "<TEI><s>\n<c/></s></TEI>", "line 2: a <c> needs its text"),
+        ("records", "[{}]", "no rows"),
+        ("records", "a," * 20_000 + "b" + "\n1,2" * 6000, "over the limit"),
+        ("records", "text,label\n1,a,x\n2,b,y\n", "line 1: the header has too few names"),
+        ("templates", "2:-2", "runs backwards"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_refusals_name_the_cause(parser, text, message):
+    with pytest.raises(FselError, match=message):
+        PARSERS[parser](text)
+
+
+def test_total_is_also_a_word():
+    assert counts("a,5\nb,7\ntotal,11\n") == [("a", 5), ("b", 7), ("total", 11)]
+
+
+def test_a_hunspell_word_has_a_limit():
+    with pytest.raises(FselError, match="line 2: this word is over the limit"):
+        nouns(f"1\n{'a' * 201}\t1\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"We"\t"PRP"\n"run"\t"VB"\n',
+        " We\tPRP\nrun \t VB\n",
+        "My corpus\n# Source: me\nTag;Form\nPRP;We\nVB;run\n",
+    ],
+)
+def test_columns_as_spreadsheets_save_them(text):
+    assert tokens(conll.read_conll, text, "form", "tag") == [("We", "PRP"), ("run", "VB")]
+
+
+def test_a_token_is_not_taken_for_a_header():
+    assert read_columns(source("a a DT\nword word NN\n"), Tally()).column(0).to_list() == [
+        "a",
+        "word",
+    ]
+
+
+def test_a_column_of_placeholders_is_not_the_tag():
+    text = "".join(f"w{n} {tag} _\n" for n, tag in enumerate("XYXYX"))
+    assert tokens(conll.read_conll, text, "tag") == [(tag,) for tag in "XYXYX"]
+
+
+def test_a_quoted_cell_may_hold_a_tab():
+    records = read_records(source('text\tlabel\n"a\tb"\tx\nc\ty\n'), Tally())
+    assert records.text(0).to_list() == ["a\tb", "c"]
+
+
+def test_a_row_above_the_header_is_not_a_stem():
+    assert stem_labels("Details,Values\nstem,label\nbokor,1\n") == {"bokor": "1"}
+
+
+def test_spellings_of_one_label():
+    written = ["café", "café", "Cafe\u0301", "café.", ".", "..", "1", "1."]
+    assert set(sheets.one_spelling(written, "").values()) == {"café", ".", "..", "1", "1."}
+
+
+def test_json_may_spell_half_a_character():
+    assert lexicon(r'{"a\ud83d": "noun"}') == {("a?", "noun")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n n\nv n\nv v\nv v\n",
+        "gold,predicted\nn,n\nv,n\nv,v\nv,V\n",
+        "Results\nPredicted;Gold;Note\nn;n;x\nn;v;x\nv;v;x\nv;v;x\n",
+    ],
+)
+def test_score_reads_a_header(write, text):
+    found = fsel.score(write("scored.csv", text))
+    assert (found["tokens"], found["accuracy"]) == (4, 75)
+    assert [(c["class"], c["support"]) for c in found["per_class"]] == [("n", 1), ("v", 3)]
+
+
+def test_score_takes_one_file(write):
+    write("both/a", "n n\n")
+    with pytest.raises(FselError, match="one file"):
+        fsel.score(write("both/b", "n v\n").parent)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("a.txt", 'word\n,\n"\n', ["word", ",", '"']),
+        ("a.csv", "Word\nrun\n", ["run"]),
+        ("a.csv", 'My list;\nnote;Word\nx;run\ny;"a;b"\n', ["run", "a;b"]),
+        ("a.tsv", "run\tverb\nword\tnoun\n", ["run", "word"]),
+    ],
+)
+def test_words_to_predict(write, name, text, expected):
+    assert read_items(write(name, text), "utf-8", "word") == expected
+
+
+def test_phonology_columns_go_by_name(write):
+    phonemes = write("p.csv", "class,Phoneme\nstop,k\nStop,t\nstop,p\n")
+    found = phonology.load(write("g.csv", "phonemes,grapheme\nk t,x\n"), phonemes, [])
+    assert found.graphemes == {"x": ["k", "t"]}
+    assert found.phonemes == {"k": ["stop"], "t": ["stop"], "p": ["stop"]}
+    with pytest.raises(FselError, match=r"line 3: .* another row"):
+        phonology.load(write("twice.csv", "grapheme,phonemes\nx,k\nx,t\n"), phonemes, [])
+
+
+def test_points_beside_decimal_commas_are_refused(store, write):
+    with pytest.raises(FselError, match="line 3: 'pay' seems to have thousands separators"):
+        store.ingest_table(write("t.csv", "age;pay;label\n1,5;900;a\n2,5;1.200;b\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [("Data\n1 1:1\n", "line 1: .* title"), ("1,2,3\n4,5,6\n", "a table")]
+)
+def test_svmlight_refuses_what_is_no_row(store, write, text, message):
+    with pytest.raises(FselError, match=message):
+        store.ingest_svmlight(write("a.svm", text))
