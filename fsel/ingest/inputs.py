@@ -295,9 +295,9 @@ def _is_damage(error: Exception) -> bool:
 
     from isal.igzip_lib import IsalError
 
-    archives = (zipfile.BadZipFile, tarfile.TarError)
+    archives: tuple[Any, ...] = (zipfile.BadZipFile, tarfile.TarError, IsalError)
     return (
-        isinstance(error, (EOFError, BadGzipFile, IsalError, zlib.error, lzma.LZMAError, *archives))
+        isinstance(error, (EOFError, BadGzipFile, zlib.error, lzma.LZMAError, *archives))
         or type(error).__name__ == "ZstdError"  # its module depends on the version of Python
         or (type(error) is OSError and error.errno is None)  # bzip2 has no error of its own
     )

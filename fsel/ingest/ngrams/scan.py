@@ -23,10 +23,11 @@ _TAG_CODES = tuple(int.from_bytes(tag.encode(), "little") for tag in TAGS)
 PADDING = 16  # bytes after the text and after each output, since both go eight at a time
 START, END, COUNT, LINES = range(4)  # the rows of `rows`
 _signed: Any = np.int64
+_intrinsic: Any = intrinsic  # callers leave out the first argument, which its type does not say
 _ONES, _TOPS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 
 
-@intrinsic
+@_intrinsic
 def _eight(typing: Any, array: Any, place: Any) -> Any:
     """The eight bytes at `place`, the first as the lowest."""
 
@@ -36,7 +37,7 @@ def _eight(typing: Any, array: Any, place: Any) -> Any:
     return types.uint64(array, types.int64), generate
 
 
-@intrinsic
+@_intrinsic
 def _put_eight(typing: Any, array: Any, place: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _pointer(context, builder, signature, arguments), align=1)
