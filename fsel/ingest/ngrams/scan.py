@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
-from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
 from fsel.jit import inline, kernel
@@ -24,6 +24,7 @@ PADDING = 16  # bytes after the text and after each output, since both go eight 
 START, END, COUNT, LINES = range(4)  # the rows of `rows`
 _signed: Any = np.int64
 _intrinsic: Any = intrinsic  # callers leave out the first argument, which its type does not say
+trailing_zeros: Any = numbers.trailing_zeros
 _ONES, _TOPS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)
 
 
