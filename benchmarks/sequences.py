@@ -30,7 +30,7 @@ def attributes(sentence):
     own = [["f=<S>"]] * 5 + own + [["f=</S>"]] * 5
     tags = ["<S>"] * 5 + [tag for _, tag, _ in sentence] + ["</S>"] * 5
     offsets, spans = (
-        [(o, str(o)) for o in range(-5, 6)],
+        [(o, str(o)) for o in range(-2, 3)],
         [(a, b) for a in range(-3, 3) for b in range(a + 1, 4)],
     )
     return [

@@ -43,6 +43,8 @@ def letters(labels: Sequence[str]) -> str:
     used = {found[0]: label[0] for label in labels if (found := parse(label))}
     if END not in used and SINGLE not in used:
         return "BIIB"
+    if BEGIN not in used and SINGLE not in used:
+        return "IIEE"
     return "B" + used.get(INSIDE, "I") + used.get(END, "E") + used.get(SINGLE, "S")
 
 

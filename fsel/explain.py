@@ -11,7 +11,7 @@ from fsel.errors import FselError
 from fsel.features.pos import BANDS, ratios_of
 from fsel.files import PathLike
 from fsel.models import file
-from fsel.models.classifier import Weighted, linear_parts
+from fsel.models.classifier import AnyOf, Weighted, linear_parts
 from fsel.models.scorers import Bayes
 from fsel.predict import featurised
 from fsel.sql import literal
@@ -25,7 +25,7 @@ def explain_word(
 ) -> dict[str, Any]:
     """A word's neighbours by side and band, as in the thesis's table 2.1, and their counts."""
     built = [name for name, entry in store.manifest().entries.items() if entry.kind == "pos"]
-    if not built or (dataset and dataset not in built):
+    if not built or (dataset and store.entry(dataset, "dataset").kind != "pos"):
         raise FselError("This needs a part-of-speech dataset. Run `fsel features pos` first.")
     recipe = store.entry(dataset or ("pos" if "pos" in built else built[0])).params
     ratios = ratios_of(store, recipe, [word])
@@ -69,7 +69,7 @@ def explain_feature(
     with store.connect() as db:
         named = f"name = {literal(feature)}"
         having = dict(db.execute(f"select dataset, feature from features where {named}").fetchall())
-        dataset = dataset or next(iter(having), None)
+        dataset = dataset or min(having, key=lambda name: (len(name), name), default=None)
         if dataset is None or dataset not in having:
             raise FselError(
                 f"No such dataset has a feature {feature!r}. `fsel select` lists names."
@@ -136,6 +136,8 @@ def explain_prediction(
     classifier, x = loaded.classifier.inner if sequence else loaded.classifier, x[[row - 1]]
     chances = np.exp(classifier.log_proba(x)[0])
     best, rival = (loaded.classes[c] for c in np.resize(np.argsort(-chances, kind="stable"), 2))
+    if isinstance(getattr(classifier, "inner", classifier), AnyOf):  # each label stands alone
+        rival = f"not {best}"
     weights, bias = _direction(loaded, classifier, best, rival)
     values = x.toarray()[0].astype(float)
     if isinstance(classifier, Weighted):
@@ -150,7 +152,7 @@ def explain_prediction(
         table = table.join(ratios, "feature", "left", maintain_order="left")
     margin = bias + float(values @ weights)
     summary = (
-        f"{names[row - 1][:60]!r}: {best} ({chances.max():.3f}) leads {rival} by {margin:.2f}, of which "
+        f"{names[row - 1][:60]!r}: {best} ({chances.max():.3f}) against {rival} scores {margin:.2f}, of which "
         f"the intercept gives {bias:.2f} and {len(table)} features the rest."
     )
     summary += " Neighbouring labels can still overrule this." * bool(sequence)

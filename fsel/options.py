@@ -6,13 +6,23 @@ A field is a keyword of the Python API and, with `-` for `_`, a flag of the comm
 import csv
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
 from typing import Any, TypeVar
 
 from fsel.errors import FselError, check_choice
 
 T = TypeVar("T")
 
-METHODS = ("chi2", "g2", "gain", "chi2-sklearn", "bd", "l1")
+SIZES_OF = {  # the selection methods, and what can set each one's size
+    "chi2": ("k", "p", "critical"),
+    "g2": ("k", "p", "critical"),
+    "gain": ("k", "critical"),
+    "chi2-sklearn": ("k", "critical"),
+    "bd": ("k", "top"),
+    "l1": ("k", "C"),
+}
+METHODS = tuple(SIZES_OF)
+MEASURES = ("accuracy", "precision", "recall", "f1")
 RULES = ("max", "average", "min", "balanced", "vote")
 SCHEMES = ("ovr", "ovo", "softmax")
 REGULARISATIONS = ("l2", "none", "averaging", "both")
@@ -40,7 +50,14 @@ class Options:
             value, least = getattr(self, each.name), each.metadata["least"]
             if value is not None and each.metadata["choices"]:
                 check_choice(flag(each.name), value, each.metadata["choices"])
-            if value is not None and least is not None and not least <= value < float("inf"):
+            if value is None or least is None:
+                continue
+            whole = each.type in (int, int | None)
+            if not isinstance(value, Integral if whole else Real):
+                raise FselError(
+                    f"{flag(each.name)} takes a {'whole ' * whole}number, not {value!r}."
+                )
+            if not least <= float(value) < float("inf"):
                 raise FselError(f"{flag(each.name)} must be at least {least:g}, not {value}.")
 
 
@@ -104,6 +121,18 @@ class Learner(Options):
     beam: int = option(8, "For history features: beam width; 0 is exact Viterbi.", least=0)
 
 
+MODELS_OF = {  # the options that only some classifiers take
+    "refit_C": ("logistic", "maxent", "svm", "svm-rbf"),
+    "scheme": ("logistic",),
+    "regularisation": ("logistic", "maxent"),
+    "class_weight": tuple(m for m in MODELS if m not in ("knn", "rocchio", "hmm")),
+    "alpha": ("nb-bernoulli", "nb-multinomial"),
+    "neighbours": ("knn",),
+    "min_leaf": ("tree",),
+    "prune": ("tree",),
+}
+
+
 @dataclass(frozen=True)
 class Size:
     """How many features a method keeps: at most one of the fields, but bd takes C with k or top."""
@@ -120,16 +149,6 @@ class Size:
             f"{n}={v:g}" if isinstance(v, float) else f"{n}={v}" for n, v in given if v is not None
         )
         return " ".join(shown) or ALL
-
-
-SIZES_OF = {  # what can set each method's size
-    "chi2": ("k", "p", "critical"),
-    "g2": ("k", "p", "critical"),
-    "gain": ("k", "critical"),
-    "chi2-sklearn": ("k", "critical"),
-    "bd": ("k", "top"),
-    "l1": ("k", "C"),
-}
 
 
 @dataclass(frozen=True)
@@ -175,9 +194,11 @@ class Choice(Options):
 def parse_C(value: object) -> float | str:
     if str(value).lower() == CV:
         return CV
-    [number] = listed(value, "-C", float)
-    if not 0 < number < float("inf"):
-        raise FselError(f"-C must be a positive number or `cv`, not {value}.")
+    number, *more = listed(value, "-C", float) or [0.0]
+    if more or not 0 < number < float("inf"):
+        raise FselError(
+            f"-C must be a positive number (one; `sweep` takes lists) or `cv`, not {value}."
+        )
     return number
 
 

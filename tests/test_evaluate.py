@@ -171,6 +171,7 @@ def test_train_and_predict(pos, world, cli, write, tmp_path):
         ("evaluate pos --method bd --p 0.1", "one of --k or --top"),
         ("evaluate pos --folds 1", "--folds must be at least 2"),
         ("select pos --method l1 -C 0", "-C must be a positive"),
+        ("select pos --method l1 -C 1,2", "`sweep` takes lists"),
         ("select pos --method best", "Choose from: chi2"),
         ("sweep pos --k 5,many", "--k takes whole numbers"),
         ("sweep pos --plot x.bmp", ".png, .svg, .pdf"),
@@ -206,3 +207,15 @@ def test_help_imports_nothing_heavy():
     loaded = process("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "typer" in loaded
     assert not {"numpy", "polars", "duckdb", "pyarrow", "rich"} & set(loaded)
+
+
+def test_a_label_of_the_test_split_alone_changes_nothing_fitted(store):
+    y = np.array(["a", "a", "a", "a", "b"] * 30, object)
+    x, splits = (y == "b")[:, None], ["train"] * 100 + ["test"] * 50
+    y[-5] = "typo"
+    store.features_matrix(x, y, splits=splits)
+    run = store.evaluate("matrix")
+    assert (run["classes"], run["unseen"], run["positive"]) == (["a", "b"], ["typo"], "b")
+    assert (run["accuracy"], run["f1"]) == (98, 100)
+    store.features_matrix(x, [[label] for label in y], splits=splits)
+    assert store.evaluate("matrix")["accuracy"] == 98

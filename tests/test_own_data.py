@@ -251,3 +251,19 @@ def test_movie_reviews(store, corpora):
     assert store.evaluate("text")["accuracy"] >= 87
     built = store.ingest_svmlight(corpora / "movie-reviews" / "polarity.svm.xz")
     assert (built["instances"], built["features"], built["cells"]) == (2000, 538_909, 1_829_676)
+
+
+@pytest.mark.parametrize("offset", [0, 2000, -1.7e9])
+def test_every_model_copes_with_numbers_far_from_zero(store, tmp_path, offset):
+    z = np.random.default_rng(0).normal(size=200)
+    pl.DataFrame({"v": offset + 5 * z, "class": z > 0}).write_csv(tmp_path / "t.csv")
+    store.ingest_table(tmp_path / "t.csv")
+    run = store.compare("table", "logistic,nb-bernoulli,svm,svm-rbf,knn,rocchio,tree", folds=3)
+    assert run.points["accuracy"].min() > 90
+
+
+def test_train_records_weights_under_their_own_names(store, write, tmp_path):
+    store.ingest_documents(write("d.jsonl", json_lines(reviews())))
+    store.features_text(values="tfidf")
+    run = store.train("text", tmp_path / "m", method="chi2", k=3)
+    assert set(run.weights["name"].drop_nulls()) == set(run.selections["name"])

@@ -181,8 +181,11 @@ def test_the_chunker_end_to_end(corpus, cli, write, tmp_path, monkeypatch, optio
         tmp_path / "test.txt"
     ).read_text().splitlines()
     assert cli.json("score", write("out", tagged), "--types", "NP")["f1"] == run["f1"]
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"the\tDT\ncat\tNN\nsees\tVB\n")))
-    assert cli("predict", tmp_path / "m") == "the\tDT\tB-NP\ncat\tNN\tI-NP\nsees\tVB\tO\n"
+    monkeypatch.setattr(
+        "sys.stdin", io.TextIOWrapper(io.BytesIO(b"big\tJJ\ncat\tNN\nsees\tVB\ndog\tNN\n.\t.\n"))
+    )
+    expected = "big\tJJ\tB-NP\ncat\tNN\tI-NP\nsees\tVB\tO\ndog\tNN\tB-NP\n.\t.\tO\n"
+    assert cli("predict", tmp_path / "m") == expected
     assert "needs a tag column" in cli.error("predict", tmp_path / "m", write("bare", "the\ncat\n"))
 
 
@@ -243,5 +246,5 @@ def test_crfsuites_format(store, write, tmp_path):
 def test_conll_2000(store, corpora):
     for split in ("train", "test"):
         store.ingest_conll(corpora / "conll2000" / f"{split}.txt.gz", split=split)
-    assert store.features_chunk()["features"] > 1_000_000
+    assert store.features_chunk()["features"] > 900_000
     assert store.evaluate("chunk", method="l1", k=20_000)["f1"] >= 94.0

@@ -72,7 +72,9 @@ def chunk(
         str | None, Option(metavar="A,B", help="Chunk types, or all. Default: NP.")
     ] = None,
     scheme: Annotated[int, Option(help="5 labels, or HunTag's 8.")] = 5,
-    radius: Annotated[int | None, Option(help="Reach of forms, trigrams and tags: 5.")] = None,
+    radius: Annotated[
+        int | None, Option(help="Reach of forms, trigrams and tags: 5 for maximal NPs, else 2.")
+    ] = None,
     pattern_radius: Annotated[int | None, Option(help="Reach of tag patterns: 3.")] = None,
     conjunctions: Annotated[bool | None, Option(help="Add pairs of words and tags.")] = None,
     history: History = None,

@@ -142,6 +142,8 @@ def score(
 ) -> Any:
     """Score a file whose last two columns are the true and predicted labels, as conlleval does.
 
+    A header with `gold` and `predicted` picks other columns.
+
     Example: fsel score tagged.txt
     """
     return fsel.score(**given(locals()))

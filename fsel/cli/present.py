@@ -11,7 +11,9 @@ from fsel.report import text
 app = group("")
 explain = group("Trace a word, a feature or a prediction back to the counts behind it.")
 
-Dataset = Annotated[str | None, Option(help="Needed only if several datasets fit.")]
+Dataset = Annotated[
+    str | None, Option(help="Of several that fit, the shortest name is the default.")
+]
 Top = Annotated[int, Option(min=1, help="How many rows to show.")]
 Out = Annotated[
     str, Option(metavar="FILE", help=".html; tables: .csv .xlsx .md .tex; a plot: .png .svg .pdf")

@@ -14,12 +14,15 @@ app = group("")
 
 
 @command(app, text.status)
-def status(store: Store) -> Any:
+def status(
+    store: Store,
+    verify: Annotated[bool, Option("--verify", help="Check every file's checksum.")] = False,
+) -> Any:
     """List the store's sources, datasets and runs, and say what is stale.
 
     Example: fsel status
     """
-    return store.status()
+    return store.status(verify)
 
 
 @command(app, table)

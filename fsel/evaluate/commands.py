@@ -13,7 +13,9 @@ from fsel.evaluate.scores import by_protocol
 from fsel.files import PathLike, check_writable, replacing, write_lines
 from fsel.models.copies import representatives
 from fsel.options import ALL, listed
+from fsel.progress import log
 from fsel.select.base import Selection
+from fsel.select.filters import FILTERS
 from fsel.sql import literal
 from fsel.store import query
 from fsel.store.catalog import Catalog
@@ -35,6 +37,10 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
     [[kept]] = engine.select([fold], [point], engine.candidates([fold]))
     if kept is None:
         raise FselError(f"--method {ALL} selects nothing. Name a method, such as chi2.")
+    if point.method in FILTERS and len(kept.scores) and not kept.scores.any():
+        log.warning(
+            "Every score is 0: a filter sees only whether a cell is zero. For numbers, try bd or l1."
+        )
     summary = experiment.heading() | {"method": point.method, "size": str(point.size), "C": kept.C}
     summary["features"] = features = _features(experiment, kept)
     if (

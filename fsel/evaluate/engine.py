@@ -83,6 +83,7 @@ class Engine:
             for p, kept in enumerate(selections[f]):
                 columns, model = jobs[f, p][1], models[f, p]
                 predicted = model.predict(x) if starts is None else model.decode(x, starts)
+                predicted = self.task.padded(predicted)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
                 outcomes[f].append(Outcome(kept, width, model, predicted, tally))
@@ -126,13 +127,11 @@ class Engine:
         selections = []
         with progress(f"Selecting by {method}", len(parts)) as advance:
             for part in parts:
-                if by_presence:
-                    x = weighting.above_median(data.x, part.rows)
-                else:
-                    by = weighting.factors(kind, data.x[part.rows])
-                    if part.columns is not None:
-                        by *= np.isin(np.arange(len(by)), part.columns)
-                    x = weighting.weighted(kind, data.x, by)
+                how = weighting.MEDIAN if by_presence else kind
+                by = weighting.factors(how, data.x[part.rows])
+                if part.columns is not None and how == weighting.TFIDF:
+                    by *= np.isin(np.arange(len(by)), part.columns)
+                x = weighting.weighted(how, data.x, by)
                 selections += METHODS[method](replace(data, x=x), [part], self.ranking)
                 advance(1)
         return selections

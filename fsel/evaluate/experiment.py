@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fsel.errors import FselError
 from fsel.evaluate import folds as folding
 from fsel.evaluate.engine import Engine, Point
 from fsel.evaluate.folds import Fold
@@ -13,7 +14,19 @@ from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.result import Fitted, Result
 from fsel.evaluate.scores import Scored
 from fsel.evaluate.task import prepare, wants_rest
-from fsel.options import ALL, Choice, Folds, Learner, Ranking, Rows, Size, refuse_rest, take
+from fsel.options import (
+    ALL,
+    MODELS_OF,
+    Choice,
+    Folds,
+    Learner,
+    Ranking,
+    Rows,
+    Size,
+    flag,
+    refuse_rest,
+    take,
+)
 from fsel.progress import log
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
@@ -37,8 +50,23 @@ class Experiment:
         self.whole_dataset = replace(rows, seed=0) == Rows()
         self.entry = store.entry(dataset, "dataset")
         self.task = prepare(datasets.load(store, dataset, ambiguous=wants_rest(rows)), rows)
+        if not self.width:
+            raise FselError(f"{dataset!r} has no features. Build it again from other data.")
         self.scorer = Scorer(self.task, self.folds.metric or self.task.default_metric())
         self.engine = Engine(self.task, ranking, self.scorer)
+
+    def note_unused(self, points: Sequence[Point]) -> None:
+        """Say which of the options given have no effect here."""
+        models, methods = {p.learner.model for p in points}, {p.method for p in points}
+        used = {name: models & set(takers) for name, takers in MODELS_OF.items()}
+        used |= dict.fromkeys(("rule", "votes", "rank_scheme"), methods & {"bd", "l1"})
+        unused = [name for name in self.options if not used.get(name, True)]
+        if not self.task.sequence:
+            unused += [name for name in ("lambda_", "beam") if name in self.options]
+        if unused:
+            log.info(
+                "No effect with this dataset, method and model: %s.", ", ".join(map(flag, unused))
+            )
 
     @property
     def width(self) -> int:
@@ -71,6 +99,7 @@ class Experiment:
             "instances": len(self.task.y),
             "columns": self.width,
             "classes": self.task.classes,
+            "unseen": list(self.task.unseen),
             "positive": self.task.classes[1] if self.task.binary else None,
         }
         if scored:
@@ -85,6 +114,7 @@ class Experiment:
         scored: Sequence[Scored] = (),
         final: Sequence[Fitted] = (),
     ) -> Result:
+        self.note_unused([each.point for each in scored] + [each.point for each in final])
         result = Result(summary, self.task, scored, final)
         summary["run"] = runs.record(
             self.store,

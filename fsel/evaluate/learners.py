@@ -26,10 +26,15 @@ Job = tuple[np.ndarray, np.ndarray | None]  # training rows; columns, or None fo
 def fit(task: Task, jobs: Sequence[Job], learner: Learner) -> list[Classifier]:
     """One classifier for each job."""
     kind = task.dataset.recipe.get("weighting")
+    if (kind, learner.model) == (weighting.SCALE, "nb-bernoulli"):
+        kind = weighting.MEDIAN
     if kind and (kind, learner.model) != (weighting.SCALE, "tree"):  # a tree shows raw thresholds
         return _each("Fitting", _weighted, [(task, kind, job, learner) for job in jobs])
     if task.data.any_of:
-        labels = [replace(task, y=y.astype(np.intp), classes=["no", "yes"]) for y in task.y.T]
+        labels = [
+            replace(task, y=y.astype(np.intp), classes=["no", "yes"], unseen=())
+            for y in task.data.y.T
+        ]
         by_label = [fit(label, jobs, learner) for label in labels]
         return [AnyOf(list(members)) for members in zip(*by_label, strict=True)]
     if learner.model == "hmm":
@@ -64,7 +69,9 @@ def logistic(task: Task, jobs: Sequence[Job], learner: Learner) -> list[LinearMo
 def _row_weights(task: Task, rows: np.ndarray, learner: Learner) -> np.ndarray:
     if not learner.class_weight:
         return rows
-    weights = rows * np.maximum(task.data.class_sizes(rows), 1.0)[task.y] ** -learner.class_weight
+    weights = (
+        rows * np.maximum(task.data.class_sizes(rows), 1.0)[task.data.y] ** -learner.class_weight
+    )
     return weights * (rows.sum() / weights.sum())
 
 

@@ -32,7 +32,7 @@ class Scorer:
 
     @property
     def names(self) -> list[str]:
-        return self._scheme().kinds if self.task.sequence == "chunk" else self.task.classes
+        return self._scheme().kinds if self.task.sequence == "chunk" else self.task.labels
 
     def tally(self, fold: Fold, predicted: np.ndarray) -> np.ndarray:
         task, gold = self.task, self.task.y[fold.test]
@@ -43,7 +43,7 @@ class Scorer:
         if task.sequence == "chunk" and task.sentences is not None:
             starts = sentence_starts(task.sentences[fold.test])
             return of_chunks(self._scheme(), gold, predicted, starts, block)
-        return of_labels(gold, predicted, len(task.classes), block)
+        return of_labels(gold, predicted, len(task.labels), block)
 
     def score(self, tally: np.ndarray) -> float:
         return scalars(tally.sum(axis=0), self.average)[self.metric]
@@ -55,7 +55,7 @@ class Scorer:
         return measures(weights.reshape(RESAMPLES, -1, 3), self.average)[self.metric]
 
     def _scheme(self) -> Scheme:
-        return Scheme(self.task.classes, merge_np_kinds=True)
+        return Scheme(self.task.labels, merge_np_kinds=True)
 
 
 def interval(samples: np.ndarray) -> dict[str, float]:

@@ -11,9 +11,9 @@ import polars as pl
 from fsel.evaluate.engine import Point
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.scores import Scored
-from fsel.evaluate.tallies import MEASURES
 from fsel.evaluate.task import Task
 from fsel.models.classifier import linear_parts
+from fsel.options import MEASURES
 from fsel.select.base import Selection
 from fsel.store.schema import TABLES
 
@@ -126,13 +126,13 @@ class Result(Mapping[str, Any]):
     @cached_property
     def predictions(self) -> pl.DataFrame:
         """The class predicted for each held-out instance."""
-        task, names = self.task, {name: code for code, name in enumerate(self.task.classes)}
+        task, names = self.task, {name: code for code, name in enumerate(self.task.labels)}
 
         def codes(y: np.ndarray) -> np.ndarray:
             if y.ndim == 1:
                 return y
             sets, places = np.unique(y, axis=0, return_inverse=True)
-            joined = (", ".join(np.array(task.classes)[row]) for row in sets)
+            joined = (", ".join(np.array(task.labels)[row]) for row in sets)
             return np.array([names.setdefault(text, len(names)) for text in joined])[places]
 
         gold = codes(task.y)

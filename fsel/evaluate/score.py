@@ -17,7 +17,7 @@ from fsel.options import listed
 
 
 def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict[str, Any]:
-    """Score exact chunks as conlleval does, in any scheme; other labels by macro averages.
+    """Score exact chunks as conlleval does, in any scheme; other labels as `evaluate` does.
 
     With `types`, chunks of other types count as outside.
     """
@@ -29,7 +29,7 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
     for labels in both:
         columns.check(labels == "", "is an empty label.", labels)
     chunked = any(
-        are_labels(each) and each.str.contains("^[Oo]$|-|^[BbIi]$").any() for each in both
+        are_labels(each) and each.str.contains(r"(?i)^[OIE]$|^\w[-_].").any() for each in both
     )
     if chunked:
         kinds = {kind.upper() for kind in listed(types, "--types", str)}
@@ -48,9 +48,12 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
         tally, classes = tallies.of_chunks(scheme, gold, predicted, starts, block)[0], scheme.kinds
     else:
         tally, classes = tallies.of_labels(gold, predicted, len(names), block)[0], names.to_list()
+    main, average = tally, "micro" if chunked else "macro"
+    if not chunked and len(classes) == 2:  # the rarer is positive
+        main, average = tally[[1, 0, 2]] if 2 * (gold == 0).sum() < len(gold) else tally, "positive"
     correct, false, missed = map(int, tally[:-1].sum(axis=0))
     return {
-        **tallies.scalars(tally, "micro" if chunked else "macro"),
+        **tallies.scalars(main, average),
         "tokens": len(gold),
         **(
             {"phrases": correct + missed, "found": correct + false, "correct": correct}

@@ -65,7 +65,7 @@ class Scored:
             **{average: tallies.scalars(total, average) for average in ("micro", "macro")},
         }
         if not task.data.any_of:
-            n = len(task.classes)
+            n = len(task.labels)
             pairs = [
                 task.y[f.test] * n + o.predicted
                 for f, o in zip(self.folds, self.outcomes, strict=True)

@@ -32,7 +32,7 @@ def fit(task: Task, scorer: Scorer, jobs: Sequence[Job], learner: Learner) -> li
     weight = learner.lambda_
     if learner.model == "hmm":
         history, weight = np.full_like(history, -1), 1.0 if weight is None else weight
-    elif (history >= 0).any():
+    elif any(text.startswith("label") for text in task.dataset.recipe["templates"]):
         if learner.model not in ("logistic", "maxent") or learner.scheme == "ovo":
             raise FselError("History features need --model logistic, maxent or hmm, and no ovo.")
         weight = weight or 0.0  # the history already is a transition model

@@ -7,8 +7,8 @@ and false negatives; the last row has the instances that are right, those that a
 import numpy as np
 
 from fsel.chunks import Scheme, matched
+from fsel.options import MEASURES
 
-MEASURES = ("accuracy", "precision", "recall", "f1")
 BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resamples those
 
 
@@ -51,9 +51,9 @@ def _tally(
 
 
 def measures(tally: np.ndarray, average: str) -> dict[str, np.ndarray]:
-    """Percentages. `average` is macro, micro, positive (the last class) or none (each class)."""
+    """Percentages. `average` is macro, micro, positive (the second class) or none (each class)."""
     counts = tally[..., :-1, :]
-    counts = {"micro": counts.sum(-2, keepdims=True), "positive": counts[..., -1:, :]}.get(
+    counts = {"micro": counts.sum(-2, keepdims=True), "positive": counts[..., 1:2, :]}.get(
         average, counts
     )
     hit, false, missed = np.moveaxis(counts, -1, 0)

@@ -1,5 +1,6 @@
 """A task: the rows and classes of a dataset that a run is about."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,10 +22,24 @@ class Task:
     y: np.ndarray
     classes: list[str]  # of two, the second is the positive one
     seed: int = 0
+    unseen: tuple[str, ...] = ()  # labels of the test split alone; their codes follow the classes'
 
     @cached_property
     def data(self) -> Data:
-        return Data(self.dataset.x, self.y, len(self.classes))
+        """What fitting may see. The test split's labels are blanked."""
+        y = self.y[:, : len(self.classes)].copy() if self.y.ndim == 2 else self.y.copy()
+        y[~self.training] = 0
+        return Data(self.dataset.x, y, len(self.classes))
+
+    @property
+    def labels(self) -> list[str]:
+        return [*self.classes, *self.unseen]
+
+    def padded(self, predicted: np.ndarray) -> np.ndarray:
+        """Predictions in the shape of `y`."""
+        return (
+            np.pad(predicted, ((0, 0), (0, len(self.unseen)))) if predicted.ndim == 2 else predicted
+        )
 
     @property
     def sequence(self) -> str | None:
@@ -95,7 +110,6 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
     if small := sorted(c for c in named or sizes if sizes[c] < rows.min_per_class):
         log.info("Left out, with fewer than %d rows: %s.", rows.min_per_class, ", ".join(small))
         labels = labels.set(labels.is_in(small).fill_null(False), None)
-    classes = sorted(labels.drop_nulls().unique())
     trained = set(labels.filter(training).drop_nulls().unique())
     if len(trained) < 2:
         only = f"only the class {trained.pop()!r}" if trained else "no class"
@@ -103,12 +117,24 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
             f"That leaves {only}, and selection needs two. Name two classes, as --classes a,b, "
             "or one against the others, as --classes a,rest."
         )
+    classes, unseen = sorted(trained), _unseen(labels, trained)
     if len(classes) == 2:  # the named class is positive; otherwise the rarer, else the later
         classes.sort(key=lambda c: c != REST if against_rest else -sizes[c])
-    codes = labels.replace_strict(classes, range(len(classes)), default=-1, return_dtype=pl.Int64)
+    codes = labels.replace_strict(
+        {c: n for n, c in enumerate([*classes, *unseen])}, default=-1, return_dtype=pl.Int64
+    )
     y = codes.fill_null(-1).to_numpy()
     keep = _capped(y, training, rows)
-    return Task(dataset.rows(keep), y[keep], classes, rows.seed)
+    return Task(dataset.rows(keep), y[keep], classes, rows.seed, unseen)
+
+
+def _unseen(labels: pl.Series, trained: Collection[str]) -> tuple[str, ...]:
+    if unseen := tuple(sorted(set(labels.drop_nulls().unique()) - set(trained))):
+        log.info(
+            "Only the test split has these labels, so they count as errors: %s.",
+            ", ".join(unseen[:12]),
+        )
+    return unseen
 
 
 def _named(rows: Rows, known: list[str]) -> list[str]:
@@ -158,4 +184,6 @@ def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
     has = {c: mask for c, mask in has.items() if mask[training].sum() >= rows.min_per_class}
     if not has:
         raise FselError("No label is left. Lower --min-per-class.")
-    return Task(dataset, np.column_stack(list(has.values())), list(has), rows.seed)
+    unseen = () if named else _unseen(labels.explode(), known)
+    y = np.column_stack([*has.values(), *(labels.list.contains(c).to_numpy() for c in unseen)])
+    return Task(dataset, y, list(has), rows.seed, unseen)

@@ -54,7 +54,11 @@ def features_chunk(
         "min_count": min_count,
     }
     given |= {"conjunctions": conjunctions, "history": history, "templates": template or None}
-    chosen = templates.settings(DEFAULTS, config, given)
+    corpus, entry, tokens = sequences.read_corpus(store, name, corpus)
+    sequences.require(tokens, "chunk", corpus, "a chunk label")
+    # Maximal NPs are long. For flat chunks the far words only add noise.
+    maximal = entry.parts("phrases") or entry.params["derived"] or "kr" in tokens
+    chosen = templates.settings(DEFAULTS | ({} if maximal else {"radius": 2}), config, given)
     reach = f"[{-chosen['radius']}:{chosen['radius']}]"
     usual = [f"{a}{reach}" for a in ("form", "trigram", "piece")] + templates.patterns(
         chosen["pattern_radius"]
@@ -62,8 +66,6 @@ def features_chunk(
     texts = [*(chosen["templates"] or usual), *CONJUNCTIONS * chosen["conjunctions"]]
     texts += templates.HISTORY * chosen["history"]
 
-    corpus, entry, tokens = sequences.read_corpus(store, name, corpus)
-    sequences.require(tokens, "chunk", corpus, "a chunk label")
     labels, codes = grams.in_name_order(tokens["chunk"])
     source = chunks.Scheme(labels.to_list(), merge_np_kinds=scheme == 5)
     found = source.chunks(codes, chunks.sentence_starts(tokens["sentence"].to_numpy()))

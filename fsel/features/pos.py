@@ -56,6 +56,9 @@ def features_pos(
     labels = store.source_with(["lexicon", "tokens"], labels, "--labels", "fsel ingest ldv")
     inputs = {source: store.entry(source) for source in (ngrams, labels)}
     check_filter(ngrams, inputs[ngrams], diagnostics, vocabulary)
+    for source, entry in inputs.items():
+        for table in _TABLES:
+            store.files(source, entry, table)  # checks them
     treebank = not inputs[labels].parts("lexicon")
     bands = [band for band in BANDS if band not in dropped]
 

@@ -66,6 +66,10 @@ def _dataset(cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
     instances = instances if "split" in instances else instances.with_columns(split=pl.lit("train"))
     for split in instances["split"].unique():
         check_choice("split", split, SPLITS)
+    if any(cells[c].dtype.is_nested() for c in ("feature", "attribute", "value") if c in cells):
+        raise FselError("The query gives a list where a cell needs one value. Use unnest().")
+    if "label" in cells and cells["feature"].null_count() == len(cells):
+        raise FselError("Every feature of the query is null.")
     texts = [column for column in ("instance", "feature", "attribute") if column in cells]
     cells = cells.filter(pl.col.feature.is_not_null()).with_columns(pl.col(texts).cast(pl.String))
     if "value" in cells:

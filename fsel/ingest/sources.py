@@ -82,6 +82,11 @@ class Target:
     def add(self, manifest: Manifest, pieces: dict[str, Piece]) -> None:
         old = self.kept(manifest, {key: piece.files for key, piece in pieces.items()})
         pieces = {**(old.pieces if old else {}), **pieces}
+        files = [file for piece in pieces.values() for file in set(piece.files)]
+        if len(set(files)) < len(files):
+            raise FselError(
+                f"Another command has just put these files in another split of {self.name!r}."
+            )
         derived = sorted({p.facts["derived"] for p in pieces.values() if "derived" in p.facts})
         params = {"sample": self.sample, "derived": "; ".join(derived) or None}
         manifest.entries[self.name] = Entry("source", self.kind, pieces, params)

@@ -20,6 +20,8 @@ from fsel.models.state import COST, GOAL, RUNNING, Round
 MAX_EPOCHS, NEARLY, PATIENCE = 1500, 0.05, 5
 FLOAT32_TOLERANCE = 1e-5  # Newton takes over below this too
 LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
+# An L2 round that leaves this share of the gap has stalled, and the next tries other step sizes.
+STALLED, BOOSTS = 0.7, (1.0, 4.0, 1.0, 16.0, 1.0, 0.25)
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
 
@@ -40,6 +42,7 @@ class Block:
         self.weights = aligned((1, width))
         self._take_columns(x, n_columns)
         self._take_rows()
+        self.stalls = np.zeros(width, np.intp)
 
     def solve(self, poll: Callable[[], None]) -> list[Solution]:
         """Each problem's first certified solution, or its last. `poll` may raise to stop."""
@@ -47,6 +50,7 @@ class Block:
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
         proven = np.zeros(self.width)  # every check's bound stays valid
+        gap = np.full(self.width, np.inf)
         for epochs in self._rounds():
             poll()
             # L1 needs the first check's pull to choose its columns; L2 has no use for it.
@@ -61,6 +65,8 @@ class Block:
                     self.live[self._lanes_of(k)] = False
             if not self.live.any():
                 break
+            self.stalls += (objective - bound > STALLED * gap) & (not self.settings.l1)
+            gap = objective - bound
             # A lane that paused and then failed the check underrates its gap: let it aim lower.
             shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
             aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
@@ -199,6 +205,8 @@ class Block:
             control=aligned((4, self.width)),
         )
         state.control[RUNNING], state.control[GOAL] = self.live, goal
+        boost = aligned((1, self.width))
+        boost[:] = np.take(BOOSTS, self.stalls, mode="wrap")
         steps.start_round(
             self.compact,
             state,
@@ -206,6 +214,7 @@ class Block:
             factors,
             self.pull,
             self.working,
+            boost,
             first,
             l1,
             self.tuning,

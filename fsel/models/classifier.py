@@ -69,6 +69,6 @@ def linear_parts(
         for member, label in zip(model.members, classes, strict=True):
             yield from linear_parts(member, [label], columns)
     elif inner := getattr(model, "inner", None):
-        yield from linear_parts(
-            inner, classes, model.columns if isinstance(model, Weighted) else columns
-        )
+        if isinstance(model, Weighted):
+            columns = model.columns if columns is None else columns[model.columns]
+        yield from linear_parts(inner, classes, columns)

@@ -22,14 +22,19 @@ Branch = tuple[int, float, float, np.ndarray]  # column, low, high, and which ro
 
 
 def grow(
-    data: Data, weights: np.ndarray, columns: np.ndarray, attributes: pl.Series | None, learner: Learner, seed: int
+    data: Data,
+    weights: np.ndarray,
+    columns: np.ndarray,
+    attributes: pl.Series | None,
+    learner: Learner,
+    seed: int,
 ) -> Tree:
     """A tree on `data`, whose columns are `columns` of the matrix that it will be applied to."""
     if learner.prune >= 1:
         raise FselError("--prune is a share of the rows, below 1, such as 0.25.")
     held = np.random.default_rng(seed).permutation(len(data.y)) < int(learner.prune * len(data.y))
     growing = Data(data.x[~held], data.y[~held], data.n_classes)
-    if attributes is None or not attributes.drop_nulls().is_duplicated().any():
+    if attributes is None:
         nodes = _two_way(growing, weights[~held], learner.min_leaf, seed)
     else:
         nodes = _many_way(growing, weights[~held], attributes, learner.min_leaf)
@@ -39,14 +44,22 @@ def grow(
 
 
 def _two_way(data: Data, weights: np.ndarray, min_leaf: int, seed: int) -> list[Node]:
-    model = DecisionTreeClassifier(criterion="entropy", min_samples_leaf=min_leaf, random_state=seed)
+    model = DecisionTreeClassifier(
+        criterion="entropy", min_samples_leaf=min_leaf, random_state=seed
+    )
     fitted, is_numeric = model.fit(data.x, data.y, weights).tree_, numeric(data.x)
     counts = np.zeros((fitted.node_count, data.n_classes))
-    counts[:, model.classes_] = np.round(fitted.value[:, 0] * fitted.weighted_n_node_samples[:, None], 9)
+    counts[:, model.classes_] = np.round(
+        fitted.value[:, 0] * fitted.weighted_n_node_samples[:, None], 9
+    )
     nodes = {0: (-1, OTHERWISE, -np.inf, np.inf, counts[0])}
     for node in np.flatnonzero(fitted.children_left >= 0).tolist():
-        column, left, right = fitted.feature[node], fitted.children_left[node], fitted.children_right[node]
-        cut = fitted.threshold[node] * is_numeric[column]
+        column, left, right = (
+            fitted.feature[node],
+            fitted.children_left[node],
+            fitted.children_right[node],
+        )
+        cut = (fitted.threshold[node] or -0.0) if is_numeric[column] else 0.0
         nodes[left] = (node, column, -np.inf, cut, counts[left])
         nodes[right] = (node, column, cut, np.inf, counts[right])
     return [nodes[node] for node in range(fitted.node_count)]
@@ -57,7 +70,9 @@ def _many_way(data: Data, weights: np.ndarray, attributes: pl.Series, min_leaf: 
     by_column, splitters = data.x.tocsc(), []
     members: dict[object, list[int]] = {}
     for column, attribute in enumerate(attributes):
-        members.setdefault(column if attribute is None or is_numeric[column] else attribute, []).append(column)
+        members.setdefault(
+            column if attribute is None or is_numeric[column] else attribute, []
+        ).append(column)
     for own in members.values():
         cells = by_column[:, own].tocoo()
         if is_numeric[own[0]]:
@@ -74,7 +89,9 @@ def _many_way(data: Data, weights: np.ndarray, attributes: pl.Series, min_leaf: 
         if np.count_nonzero(nodes[-1][-1]) < 2:
             continue
         offers = (
-            (_by_threshold if is_numeric[own[0]] else _by_value)(own, values[rows], classes[rows], min_leaf)
+            (_by_threshold if is_numeric[own[0]] else _by_value)(
+                own, values[rows], classes[rows], min_leaf
+            )
             for own, values in splitters
         )
         _, branches = min(offers, key=lambda offer: round(offer[0], 9))
@@ -87,17 +104,24 @@ def _disorder(counts: np.ndarray) -> np.ndarray:
     return entr(counts).sum(axis=-1) - entr(counts.sum(axis=-1))
 
 
-def _by_value(own: list[int], values: np.ndarray, classes: np.ndarray, min_leaf: int) -> tuple[float, list[Branch]]:
+def _by_value(
+    own: list[int], values: np.ndarray, classes: np.ndarray, min_leaf: int
+) -> tuple[float, list[Branch]]:
     met, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
     if (sizes >= min_leaf).sum() < 2:
         return np.inf, []
     counts = np.column_stack([np.bincount(places, weight) for weight in classes.T])
     groups = np.split(np.argsort(places, kind="stable"), np.cumsum(sizes)[:-1])
-    branches = [([*own, OTHERWISE][value], 0.0, np.inf, rows) for value, rows in zip(met, groups, strict=True)]
+    branches = [
+        ([*own, OTHERWISE][value], 0.0, np.inf, rows)
+        for value, rows in zip(met, groups, strict=True)
+    ]
     return float(_disorder(counts).sum()), branches
 
 
-def _by_threshold(own: list[int], values: np.ndarray, classes: np.ndarray, min_leaf: int) -> tuple[float, list[Branch]]:
+def _by_threshold(
+    own: list[int], values: np.ndarray, classes: np.ndarray, min_leaf: int
+) -> tuple[float, list[Branch]]:
     order = np.argsort(values)
     cuts = np.flatnonzero(np.diff(values[order])) + 1
     cuts = cuts[(cuts >= min_leaf) & (cuts <= len(values) - min_leaf)]
@@ -106,5 +130,8 @@ def _by_threshold(own: list[int], values: np.ndarray, classes: np.ndarray, min_l
     below = np.cumsum(classes[order], axis=0)
     disorder = _disorder(below[cuts - 1]) + _disorder(np.maximum(below[-1] - below[cuts - 1], 0))
     at = cuts[disorder.argmin()]
-    cut = float(values[order[at - 1 : at + 1]].mean())
-    return float(disorder.min()), [(own[0], -np.inf, cut, order[:at]), (own[0], cut, np.inf, order[at:])]
+    cut = float(values[order[at - 1 : at + 1]].mean()) or -0.0
+    return float(disorder.min()), [
+        (own[0], -np.inf, cut, order[:at]),
+        (own[0], cut, np.inf, order[at:]),
+    ]

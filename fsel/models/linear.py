@@ -5,8 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-SCHEMES = ("ovr", "ovo", "softmax")
-
 # The size of the intercept where one side of a model had no training row. The optimum is at
 # infinity; this stands in for it, and stays finite in float32 and in JSON.
 CERTAIN = 1e30

@@ -8,8 +8,9 @@ import numpy as np
 import scipy.sparse as sp
 
 from fsel.errors import FselError, check_choice
-from fsel.models.linear import CERTAIN, SCHEMES, LinearModel, class_pairs
+from fsel.models.linear import CERTAIN, LinearModel, class_pairs
 from fsel.models.problem import LEFT_OUT, Problem, Settings, Solution
+from fsel.options import SCHEMES
 
 PENALTIES = ("l1", "l2")
 

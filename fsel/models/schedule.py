@@ -1,7 +1,6 @@
 """Share a list of problems out among blocks of lanes and threads, and finish the hard ones."""
 
 import math
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fsel.models.ascent import urgency_of
 from fsel.jit import inline, kernel
+from fsel.models.ascent import urgency_of
 from fsel.models.matrix import Array, Matrix, add_row
 from fsel.models.simd import (
     Lanes,
@@ -47,6 +47,7 @@ def start_round(
     factors: Array,
     pull: Array,
     working: Array,
+    boost: Array,
     first: bool,
     l1: bool,
     tuning: Tuning,
@@ -88,7 +89,7 @@ def start_round(
         step = (
             unit * fma(tuning.rare_step, sqrt(inverse), tuning.step) + tuning.newton_step * inverse
         )
-        step = step * (tuning.first_round if first else 1.0)
+        step = step * (tuning.first_round if first else 1.0) * load(boost, 0, lanes)
         if l1:
             step = step * (mass / curvature)
         if j == last:

@@ -79,6 +79,7 @@ class Tree:
         if self.column[node] == OTHERWISE:
             return "otherwise" if node else "always"
         name, low, high = names[self.column[node]], self.low[node], self.high[node]
-        if 0 in (low, high):
-            return name if low == 0 else f"not {name}"
-        return f"{name} > {low:g}" if np.isfinite(low) else f"{name} <= {high:g}"
+        above, cut = np.isfinite(low), low if np.isfinite(low) else high
+        if cut == 0 and not np.signbit(cut):  # a numeric column's threshold of zero is -0.0
+            return name if above else f"not {name}"
+        return f"{name} {'>' if above else '<='} {cut + 0:.12g}"

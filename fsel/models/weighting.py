@@ -1,31 +1,35 @@
-"""Cell weights that depend on the training rows: tf-idf, and scaling for numeric columns."""
+"""Cell values that depend on the training rows: tf-idf, and two treatments of numeric columns."""
 
 import numpy as np
 import scipy.sparse as sp
 
-TFIDF, SCALE = "tfidf", "scale"
+TFIDF, SCALE, MEDIAN = "tfidf", "scale", "median"
 
 
 def factors(kind: str, x: sp.csr_array) -> np.ndarray:
-    """What each column is multiplied by, given the training rows `x`."""
+    """What `weighted` needs to know of each column, given the training rows `x`."""
     n, width = x.shape
     if kind == TFIDF:  # scikit-learn's smoothed idf; a term that training lacks does not exist
         documents = np.bincount(x.indices, minlength=width)
         return (documents > 0) * (np.log((1 + n) / (1 + documents)) + 1)
-    values = x.data.astype(np.float64)
-    mean = np.bincount(x.indices, values, width) / n
-    squares = np.bincount(x.indices, (values - mean[x.indices]) ** 2, width)
-    deviation = np.sqrt((squares + (n - np.bincount(x.indices, minlength=width)) * mean**2) / n)
-    scalable = numeric(x) & (deviation > 1e-9 * np.abs(mean))
-    return 1 / np.where(scalable, deviation, 1)
+    found = np.zeros((2, width))
+    found[1] = 1
+    measured = np.flatnonzero(numeric(x))
+    for column, values in zip(measured, x[:, measured].toarray().T.astype(np.float64), strict=True):
+        found[:, column] = _scaling(values) if kind == SCALE else _halving(values)
+    return found
 
 
 def weighted(kind: str, x: sp.csr_array, by: np.ndarray) -> sp.csr_array:
-    values = x.data * by[x.indices]
+    """Empty cells stay empty."""
     if kind == TFIDF:  # rows of length 1
+        values = x.data * by[x.indices]
         rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
         lengths = np.sqrt(np.bincount(rows, values**2, x.shape[0]))
         values /= np.where(lengths > 0, lengths, 1)[rows]
+    else:
+        values = (x.data - by[0, x.indices]) * by[1, x.indices] * (x.data != 0)
+        values = (values > 0) * 1.0 if kind == MEDIAN else values
     return sp.csr_array((values, x.indices, x.indptr), x.shape)
 
 
@@ -34,13 +38,20 @@ def numeric(x: sp.csr_array) -> np.ndarray:
     return np.bincount(x.indices[(x.data != 1) & (x.data != 0)], minlength=x.shape[1]) > 0
 
 
-def above_median(x: sp.csr_array, rows: np.ndarray) -> sp.csr_array:
-    """0/1 cells for the filters: a measurement is never absent, so it is high or low instead."""
-    is_numeric = numeric(x[rows])
-    values = x[:, is_numeric].toarray()
-    median = np.median(values[rows], axis=0)
-    # Where the median is also the maximum, "above" would be empty.
-    high = np.where(median < values[rows].max(axis=0), values > median, values >= median)
-    joined = sp.hstack([x[:, ~is_numeric] != 0, sp.csr_array(high)], format="csr", dtype=np.float32)
-    order = np.argsort(np.argsort(is_numeric, kind="stable"))
-    return joined[:, order]
+def _scaling(values: np.ndarray) -> tuple[float, float]:
+    """A shift and a factor that give a standard deviation of 1. Values far from zero, such as
+    years, are moved to start one deviation from it."""
+    filled = values[values != 0]
+    spread = filled.std()
+    shift = max(filled.min() - spread, 0) + min(filled.max() + spread, 0) if spread else 0
+    deviation = np.where(values != 0, values - shift, 0).std()
+    return shift, 1 / (deviation if deviation > 1e-12 * abs(filled[0]) else abs(filled[0]))
+
+
+def _halving(values: np.ndarray) -> tuple[float, float]:
+    """A measurement is never absent, so it counts as present beyond its median, away from zero."""
+    median = np.median(values)
+    side = -1 if median < 0 or values.max() <= 0 else 1
+    if (side * values).max() == side * median:  # nothing lies beyond it
+        median = np.nextafter(median, 0)
+    return median, side

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from fsel.options import MEASURES
+
 Summary = Mapping[str, Any]
 Rows = list[dict[str, Any]]
-MEASURES = ("accuracy", "precision", "recall", "f1")
+WIDEST_CONFUSION = 12  # classes
 
 
 def heading(run: Summary) -> str:
@@ -34,11 +36,13 @@ def answer(run: Summary) -> str:
     within = f"within {found['tolerance']:g} point{'s' * (found['tolerance'] != 1)}"
     if found["method"] == "all":
         return f"Answer: none of these sets stays {within} of all features. Try larger sizes."
+    missed = found["full_score"] - found["score"] > found["tolerance"]
+    doubt = " That misses the tolerance, so a larger size is safer." * missed
     return (
         f"Answer: {found['k']:,} of {run['columns']:,} features, by {found['method']} at "
         f"{found['size']}: the smallest set {within} of all.\nOn {found['held_out']:,} rows that "
         f"took no part in that choice, {run['metric']} is {found['score']:.2f} against "
-        f"{found['full_score']:.2f}: {difference(found['versus_full'])}."
+        f"{found['full_score']:.2f}: {difference(found['versus_full'])}.{doubt}"
     )
 
 

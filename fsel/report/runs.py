@@ -9,7 +9,7 @@ from fsel.files import PathLike
 from fsel.options import listed
 from fsel.report import document, plots, rows
 from fsel.report.document import Section
-from fsel.report.rows import Rows, Summary
+from fsel.report.rows import WIDEST_CONFUSION, Rows, Summary
 from fsel.report.tables import Table
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
@@ -17,7 +17,7 @@ from fsel.store.catalog import Catalog
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-LATEST, SHOWN, WIDEST_CONFUSION = 20, 20, 15
+LATEST, SHOWN = 20, 20
 _MAIN = {
     "evaluate": rows.evaluated,
     "sweep": rows.swept,
@@ -81,7 +81,7 @@ def _section(db: "DuckDBPyConnection", number: int) -> Section:
     focus = _focus(run)
     where = " and ".join(f"{key} = {literal(focus[key])}" for key in ("model", "method", "size"))
     where += f" and run = {number}"
-    if run.get("protocol") == "random":
+    if run.get("protocol") == "random" or "grouped" in focus:
         where += " and protocol = 'random'"
     about = f"{focus['model']}, {focus['method']}" + f" at {focus['size']}" * (
         focus["method"] != "all"
@@ -101,7 +101,10 @@ def _focus(run: Summary) -> Summary:
 def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
     query = f"""
         with heaviest as (
-            select name, arg_max(label, (weight, label)) as "speaks for", max(weight) as weight
+            select
+                name,
+                arg_max(label, (abs(weight), label)) as class,
+                arg_max(weight, (abs(weight), label)) as weight
             from (
                 select name, label, round(avg(weight), 9) as weight
                 from weights where {where} and name is not null group by all

@@ -75,7 +75,7 @@ def _csv(table: Table) -> str:
 def _excel(tables: Sequence[Table], path: Path) -> None:
     from xlsxwriter import Workbook
 
-    with replacing(path) as scratch, Workbook(scratch, {"in_memory": True}) as book:
+    with Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
         for table in tables:
             sheet = book.add_worksheet()
             for r, row in enumerate([[table.caption], *table.values()]):
@@ -84,6 +84,8 @@ def _excel(tables: Sequence[Table], path: Path) -> None:
                         sheet.write_number(r, c, value)
                     elif value:
                         sheet.write_string(r, c, value)
+    with replacing(path) as scratch:
+        scratch.write_bytes(data.getvalue())
 
 
 def _markdown(table: Table) -> str:

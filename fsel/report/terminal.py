@@ -30,7 +30,9 @@ def safe(text: str) -> str:
 def cell(value: Any, digits: str) -> str:
     if value is None:
         return ""
-    return format(value, digits) if isinstance(value, float) else safe(str(value))
+    if not isinstance(value, float):
+        return safe(str(value))
+    return format(value, ".0f" if 1e4 <= abs(value) < 1e15 and digits.endswith("g") else digits)
 
 
 def is_numeric(values: Iterable[Any]) -> bool:

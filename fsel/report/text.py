@@ -4,11 +4,10 @@ import shlex
 from collections.abc import Iterable
 from typing import Any
 
+from fsel.options import MEASURES
 from fsel.report import rows
-from fsel.report.rows import MEASURES, Summary
+from fsel.report.rows import WIDEST_CONFUSION, Summary
 from fsel.report.terminal import lines, safe, table
-
-WIDEST_CONFUSION = 12  # classes
 
 
 def _counts(counts: Summary, most: int = 12) -> str:
@@ -124,7 +123,7 @@ def selected(run: Summary) -> str:
 
 
 def _details(run: Summary, point: Summary) -> str:
-    confusion = rows.confusion(run["classes"], point)
+    confusion = rows.confusion([*run["classes"], *run["unseen"]], point)
     shown = f"\n{table(confusion)}" if 0 < len(confusion) <= WIDEST_CONFUSION else None
     return lines(table(rows.by_class(point), ".2f"), shown)
 

@@ -11,8 +11,12 @@ VALUES_OF_C = (0.125, 0.5, 1, 4)
 
 def run(book: Notebook) -> None:
     store = book.store
-    corpus = book.source("tokens", "szeged", "szeged") or book.source("tokens", "conll", "conll")
-    if not (corpus := corpus or book.source("phrases", "ptb")):
+    chunked = """
+        select source from tokens join sources on name = source group by source, kind
+        having count(chunk) = count(*)
+        order by list_position(['szeged', 'conll'], kind), count(*) desc, source
+    """
+    if not (corpus := next((row["source"] for row in store.rows(chunked)), None)):
         book.missing.append(
             "a chunked corpus, for chapter 4. The Szeged Treebank needs a licence; CoNLL-2000 is in "
             "NLTK's data: `fsel ingest conll train.txt`, and test.txt with `--split test`."
@@ -63,7 +67,7 @@ def run(book: Notebook) -> None:
     here = f"{chosen['f1']:.2f} with {share:.1%} of them, against {full:.2f}"
     book.claim(
         "95% of the features can go, for under half a point.",
-        "so",
+        "stated, with no figure",
         here,
         share <= 0.05 and chosen["f1"] > full - 0.5,
     )
@@ -78,11 +82,16 @@ def run(book: Notebook) -> None:
         points(swept, "chi2"), key=lambda point: abs(point["features"] - chosen["features"])
     )
     here = f"{nearest['f1']:.2f} with {nearest['k']:,} features, against L1's {chosen['f1']:.2f} with {chosen['k']:,}"
-    book.claim("Chi-square is inferior to L1.", "so", here, nearest["f1"] < chosen["f1"])
+    book.claim(
+        "Chi-square is inferior to L1.",
+        "stated, with no figure",
+        here,
+        nearest["f1"] < chosen["f1"],
+    )
     gain = mean(l1) - mean(plain)
     book.claim(
         "The transition model makes a noticeable difference (0.2 or more).",
-        "so",
+        "stated, with no figure",
         f"{gain:+.2f}, where both give well-formed chunks",
         gain >= 0.2,
     )

@@ -3,7 +3,7 @@
 from typing import Any
 
 from fsel.api import Store
-from fsel.errors import check_choice
+from fsel.errors import FselError, check_choice
 from fsel.files import PathLike
 from fsel.report import document
 from fsel.report.document import Section
@@ -30,7 +30,10 @@ def reproduce(
     separate, book = document.check(out, formats), Notebook(store)
     for name, run in CHAPTERS.items():
         if chapter in (name, "all"):
-            run(book)
+            try:
+                run(book)
+            except FselError as error:
+                book.missing.append(f"fitting data for {name}: {error}")
     overview = Section(
         "Conclusions",
         [

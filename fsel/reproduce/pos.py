@@ -117,7 +117,7 @@ def _binary(book: Notebook) -> None:
     )
     lead = fmean(mean(run, "bd", 200) - mean(run, "chi2", 200) for run in runs.values())
     book.claim(
-        "Brain damage beats chi-square by points.",
+        "Brain damage beats chi-square by a point or more.",
         "by 2 to 3",
         f"by {lead:.2f}, up to 200 features",
         lead >= 1,
@@ -191,7 +191,7 @@ def _penn(book: Notebook) -> None:
     here = f"{proper:.1f}; singular against plural {plural:.1f}"
     book.claim(
         "Common against proper nouns is a much harder task (under 90).",
-        "about 85 to 88",
+        "10 points below the 95 to 98 of other pairs",
         here,
         proper < 90,
     )
@@ -238,7 +238,7 @@ def _multiclass(book: Notebook) -> None:
     ]
     book.claim(
         "Balancing matters only below 50 features.",
-        "so",
+        "stated, with no figure",
         f"up to {max(gaps):.2f} apart from 50 on",
         max(gaps) < 1,
     )
@@ -246,7 +246,10 @@ def _multiclass(book: Notebook) -> None:
     here = ", ".join(f"{rule} {score:.2f}" for rule, score in means.items())
     held = means["min"] > means["max"] > means["average"]
     book.claim(
-        "Up to 200 features the minimum rule is best, and the average worst.", "so", here, held
+        "Up to 200 features the minimum rule is best, and the average worst.",
+        "stated, with no figure",
+        here,
+        held,
     )
 
 
