@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import commands, ngrams, selection, sequences, texts  # noqa: F401
 from benchmarks.harness import CASES, DATA
 
-names = sys.argv[1:] or list(CASES)
+names = sys.argv[1:] or sorted(CASES, key=lambda name: name == "solver")
 if set(names) - set(CASES):
     sys.exit(f"The cases are: {' '.join(CASES)}")
 DATA.mkdir(exist_ok=True)

@@ -1,8 +1,9 @@
 """Whole commands that have no peer: start-up, the demo, the reproduction, and growth with size."""
 
+import subprocess
 import sys
 
-from benchmarks.harness import case, corpora, fastest, fsel, process, row, script
+from benchmarks.harness import ROOT, case, corpora, fastest, fsel, process, row, script
 from benchmarks.selection import books_store
 
 
@@ -87,3 +88,9 @@ def reproduce(scratch):
             store, "ingest", "conll", corpora() / "conll2000" / f"{split}.txt.gz", "--split", split
         )
     row("`reproduce all`", fsel(store, "reproduce", "all", "--out", scratch / "r.html"))
+
+
+@case
+def solver(scratch):
+    """It prints a report of its own, and takes the longest."""
+    subprocess.run([sys.executable, ROOT / "benchmarks" / "solver" / "run.py"], check=True)

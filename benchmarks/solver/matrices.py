@@ -1,11 +1,11 @@
 """The benchmark matrices, built from the corpora in FSEL_CORPORA and cached in benchmarks/data."""
 
-import csv
 import gzip
 import lzma
 import os
 import re
 import tarfile
+import tempfile
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +13,8 @@ from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
+
+import fsel
 
 CACHE = Path(__file__).parents[1] / "data" / "solver"
 
@@ -129,36 +131,12 @@ def pos700(n: int = 6400) -> Labelled:
 
 
 def elision() -> Labelled:
-    """Spans of up to 4 of a stem's last 7 phonemes, with one of four features at each position."""
-
-    def table(name: str) -> list[dict[str, str]]:
-        with _corpus(f"hungarian/{name}.tsv").open() as file:
-            return list(csv.DictReader(file, delimiter="\t"))
-
-    sounds = {row["grapheme"]: row["phonemes"].split() for row in table("graphemes")}
-    grapheme = re.compile("|".join(sorted(sounds, key=len, reverse=True)))
-    ids: dict[tuple[str, str], int] = {}
-    features = {}
-    for row in table("phonemes"):
-        vowel = row["class"] == "vowel"
-        names = ("height", "backness", "long") if vowel else ("place", "manner", "voice")
-        keys = [(name, row[name]) for name in ("class", *names)]
-        features[row["phoneme"]] = np.array([ids.setdefault(key, len(ids) + 1) for key in keys])
-    stems, rows = table("stems"), []
-    for stem in stems:
-        ending = [features[p] for g in grapheme.findall(stem["stem"].lower()) for p in sounds[g]]
-        ending, spans = ending[::-1][:7], [np.empty(0, int)]
-        for start in range(len(ending)):
-            span = np.zeros(1, int)
-            for phoneme in ending[start : start + 4]:
-                span = (span[:, None] * (len(ids) + 1) + phoneme).ravel()
-                spans.append(span * 7 + start)
-        rows.append(np.concatenate(spans).astype(np.int32))
-    keys = np.concatenate(rows)
-    indices = (np.cumsum(np.bincount(keys) > 0, dtype=np.int32) - 1)[keys]
-    indptr = np.cumsum([0, *map(len, rows)])
-    x = sp.csr_array((np.ones(len(indices), bool), indices, indptr))
-    return x, np.array([int(stem["label"]) for stem in stems])
+    """The dataset of `fsel features elision --short`."""
+    with tempfile.TemporaryDirectory() as folder:
+        store = fsel.Store(folder)
+        store.ingest_stems(_corpus("hungarian/stems.tsv"))
+        dataset = store.dataset(store.features_elision(short=True)["dataset"])
+    return dataset.x, dataset.instances["label"].cast(int).to_numpy()
 
 
 def penn() -> Labelled:

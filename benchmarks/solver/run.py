@@ -6,15 +6,13 @@ fsel runs with its defaults and pays for its own certificate. A peer is told the
 the loosest tolerance, in steps of sqrt(10), at which it reaches the target, and only that run
 counts. The tolerances are remembered in benchmarks/data. The first peer has a time-out; the others
 are stopped once slower than the best so far, or than the case's cap.
- Each run is a fresh fork of this process, so this needs Linux.
+Each run is a fresh fork of this process, so this needs Linux.
 
 FSEL_CORPORA names the data. FSEL_LIBLINEAR_MULTICORE names a folder that holds that package,
-which has the import name of liblinear-official. FSEL_BENCH_LOCK may name a file to lock while
-timing, on a machine that is shared.
+which has the import name of liblinear-official.
 """
 
 import argparse
-import fcntl
 import json
 import multiprocessing
 import os
@@ -120,19 +118,17 @@ def isolated(work: Callable[[], dict]) -> dict | None:
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
         sender.send(work())
 
-    with Path(os.environ.get("FSEL_BENCH_LOCK", matrices.CACHE / "lock")).open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        process = FORK.Process(target=main)
-        process.start()
-        while process.is_alive() and not receiver.poll(0.02):
-            pass
-        result = receiver.recv() if receiver.poll() else None
-        process.join()
-        if process.exitcode == -signal.SIGALRM:
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)  # its workers
-        elif process.exitcode:
-            raise SystemExit("A run failed.")
+    process = FORK.Process(target=main)
+    process.start()
+    while process.is_alive() and not receiver.poll(0.02):
+        pass
+    result = receiver.recv() if receiver.poll() else None
+    process.join()
+    if process.exitcode == -signal.SIGALRM:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)  # its workers
+    elif process.exitcode:
+        raise SystemExit("A run failed.")
     return result
 
 
