@@ -1,5 +1,7 @@
 """The `fsel` command. Each command parses, calls one method of `fsel.Store`, and prints."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated
@@ -40,6 +42,10 @@ def _before(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. A fault that the user can mend ends in one message, not a traceback."""
+    if arguments is None:  # a process of its own
+        # Searching the libraries' objects for cycles, as they load and at exit, costs 0.2 s.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

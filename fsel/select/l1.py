@@ -71,8 +71,8 @@ class _Search:
         self.done = support >= k or self.largest <= self.C or levelled
         if not self.done:
             rungs = max(math.ceil(math.log2(k / max(support, 1))), 1)
-            # Past C = 1 fits get dear and supports level off, so go one rung at a time.
-            limit = max(self.largest / LARGEST_C, 2 * self.C)
+            # Past C = 2 fits get dear and supports level off, so go one rung at a time.
+            limit = 2 * max(self.largest / LARGEST_C, self.C)
             self.before, self.C = (self.C, support), min(self.C * 2**rungs, limit, self.largest)
 
 
