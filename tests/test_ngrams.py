@@ -106,6 +106,11 @@ def test_tagged_rows_are_labels_not_counts(store, write):
         'w1,w2,count\nof,the,90\nin,a,70\n",",so,5\n,,\n',
         "of\tthe\t90\nin\ta\t70\n,\tso\t5\n",
         "of the\t50\nin a\t70\n, so\t5\nof  the\t40\n",
+        "     90 of the\n     70 in a\n      5 , so\n",
+        "90\tof\tthe\n70\tin\ta\n5\t,\tso\n",
+        'Freq,Bigram\n90,of the\n70,in a\n5,", so"\n',
+        ',bigram,count\n0,of the,90.0\n1,in a,70.0\n2,", so",5.0\n',
+        "rank;w1;w2;n;Remarks\n1;of;the;9e+01;ok\n2;in;a;7.00E+01\n3;,;so;5;\n",
     ],
 )
 def test_count_lists_as_people_save_them(text):
@@ -117,7 +122,15 @@ def test_count_lists_as_people_save_them(text):
     [
         ("the 1,234\nof 2,000\nin 12,345\n", "thousands"),
         ("1\tthe\t9\n2\tof\t8\n3\tin\t7\n", "numbers the rows"),
-        ("count,word\n9,the\n", "the columns are"),
+        ("word,next,count\nof,the,9\n", "the columns are"),
+        ("count,word\n9,the\n8,a,b\n", "line 3: 3 cells"),
+        ("1 the\n2 of\n3 in\n", "numbers the rows"),
+        ("9,000 the\n8,000 of\n7,500 in\n", "line 1"),
+        ("the\t9.000\nof\t800\n", "line 1: the count must be a whole number"),
+        ("the\t1.25e1\nof\t800\n", "line 1: the count must be a whole number"),
+        ("of\xa0the\t9\nin\xa0a\t8\nto\xa0be\t7\n", "no-break spaces"),
+        ("a\t1990\t5\t1\nb\t1990\t7\t1\nTotal\t3980\t12\t2\n", "line 3: this row is the total"),
+        ("Bigrams\t2019\nof the\t9\nin a\t7\n", "line 1: a 1-gram"),
         ("of the\t9\nof\t8\nin a\t7\n", "line 2: a 1-gram"),
         ("the\t9\n".encode("utf-16"), "not UTF-8"),
         (b"the\t9\nh\xe1z\t8\n", "line 2: this is not UTF-8"),
@@ -201,6 +214,12 @@ def test_books_with_totals_and_years(store, write, tmp_path, version):
     report = store.ingest_ngrams(files, years="1995:2005")
     assert (bigrams(store), source(store)) == ({"a b": 7}, (200, 40))
     assert report["read"] == BOOKS[version].count("\n")
+
+
+def test_totals_go_by_their_header(store, write):
+    totals = write("totals.csv", '"match_count";"year";"note"\n"100";"1990";"x"\n"200";"2000";\n')
+    store.ingest_ngrams([write("v2", BOOKS["v2"]), totals])
+    assert source(store) == (300, 40)
 
 
 def test_years_that_straddle_chunks_are_summed_before_the_minimum(store, write, monkeypatch):

@@ -250,6 +250,10 @@ def test_a_damaged_file_is_named(tmp_path, suffix):
         ("counts", "a,1990,12,3\nb,1991,5,4\n", "line 1: this looks like Google Books"),
         ("counts", "a 1990,12,3\nb 1991,5,4\n", "line 1: this looks like Google Books"),
         ("counts", "word,count\na,5\nb,7\nTotal,12\n\n", "line 4: this row is the total"),
+        ("stems", "a,1\nb,0\nc,1\nTotal,2\n", "line 4: this row is the total"),
+        ("records", "x;n;y\na;1,5;p\nb;2;q\nSum;3,5;r\n", "line 4: this row is the total"),
+        ("stems", "bokor,1,seen\nház,0,seen\n", "line 1: the third column seems to hold notes"),
+        ("columns", "Tf A a\nNn-sn ház ház\n", "line 1: the first column holds tags"),
         ("columns", "a b " * 600, "line 1: over the limit of 1000 columns"),
         ("szeged", "<TEI><s>\n<c/></s></TEI>", "line 2: a <c> needs its text"),
         ("records", "[{}]", "no rows"),
@@ -266,6 +270,38 @@ def test_refusals_name_the_cause(parser, text, message):
 
 def test_total_is_also_a_word():
     assert counts("a,5\nb,7\ntotal,11\n") == [("a", 5), ("b", 7), ("total", 11)]
+
+
+def test_a_total_is_found_at_the_end_of_a_long_list():
+    text = "".join(f"word{n}\t2\n" for n in range(200_000))
+    with pytest.raises(FselError, match="line 200001: this row is the total"):
+        counts(text + "Total\t400000\n")
+
+
+def test_a_code_fence_is_not_data(write):
+    assert read_items(write("l", "```text\nrun\n```\n"), "utf-8", "word") == ["run"]
+    assert lexicon('```json\n{"run": "verb"}\n```') == {("run", "verb")}
+    with pytest.raises(FselError, match="line 3: there is a label but no word"):
+        lexicon("```\nword,pos\n,v\n```")
+
+
+def test_accents_are_composed_in_every_reader():
+    assert lexicon("cafe\u0301\tnoun\n") == {("café", "noun")}
+    assert counts("cafe\u0301\t3\n") == [("café", 3)]
+
+
+def test_a_stem_list_may_have_its_labels_first():
+    assert stem_labels("1,bokor\n0,ház\n0,kert\n") == {"bokor": "1", "ház": "0", "kert": "0"}
+
+
+def test_known_tags_are_found_among_other_columns():
+    text = "A\ta\tTf\tok\nház\tház\tNn-sn\tok\n"
+    assert tokens(szeged._read, text, "tag", "kr") == [("Tf", "ART"), ("Nn-sn", "NOUN")]
+
+
+def test_only_known_tags_are_respelt():
+    text = "a\tVERB\nb\tverb\nc\tVp\nd\tVP\n"
+    assert tokens(conll.read_conll, text, "tag") == [("VERB",), ("VERB",), ("Vp",), ("VP",)]
 
 
 def test_a_hunspell_word_has_a_limit():

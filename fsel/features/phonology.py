@@ -73,8 +73,7 @@ def load(graphemes: PathLike | None, phonemes: PathLike | None, use: list[str]) 
 def _sheet(path: PathLike, key: str) -> sheets.Sheet:
     """The table, with the column `key` first."""
     source = single(path)
-    lines = [unicodedata.normalize("NFC", line) for line in source.lines()]
-    sheet = sheets.read_sheet(source, lines, Tally(), [key])
+    sheet = sheets.read_sheet(source, source.lines(), Tally(), [key])
     if (place := sheet.column([key])) is None or len(sheet.header) < 2:
         raise InputError(source, sheet.rows[0][0], f"the header needs `{key}` and another column.")
     rows = [(n, [cells[place], *cells[:place], *cells[place + 1 :]]) for n, cells in sheet.rows]

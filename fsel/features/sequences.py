@@ -13,9 +13,9 @@ from fsel.errors import FselError, InputError
 from fsel.features import templates, windows
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.ingest.columns import Columns, read_columns
-from fsel.ingest.conll import with_morphology
 from fsel.ingest.inputs import Input, Paths, expand
 from fsel.ingest.sources import Tally
+from fsel.ingest.tagsets import with_morphology
 from fsel.models.file import Model
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name

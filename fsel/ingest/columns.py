@@ -12,6 +12,7 @@ from fsel.errors import FselError, InputError
 from fsel.ingest.inputs import Input
 from fsel.ingest.sheets import header_key, unquote
 from fsel.ingest.sources import Tally
+from fsel.ingest.tagsets import are_tags
 
 ROLES = ("id", "form", "lemma", "tag", "xpos", "feats", "head", "relation", "chunk")
 _NAMES = {role: role for role in ROLES} | {
@@ -103,13 +104,20 @@ class Columns:
         if width >= 8 and self.column(0).str.contains(r"^\d+$").all():
             return [*[*(_FOURTEEN if width >= 13 else _TEN), *"_" * width][:width], *labels]
         roles = ["form", *"_" * (width - 1)]
-        if (
-            width > 1
-        ):  # of several, the tags are the column with the fewest values, but not just one
-            values = {c: self.column(c).n_unique() for c in reversed(range(1, width))}
-            tag = min(values, key=lambda c: (values[c] == 1 and len(self.cells) > 4, values[c]))
+        if width > 1:
+            tag = self._tag_column(width)
             roles[1], roles[tag] = "lemma" if tag > 1 else "_", "tag"
         return roles + labels
+
+    def _tag_column(self, width: int) -> int:
+        """The column with the fewest values, but not just one; of a known tag set, if any is."""
+        known = [c for c in range(width) if are_tags(self.column(c).head(_SAMPLE))]
+        if known == [0] and len(self.cells) > 1:
+            problem = "the first column holds tags, not words. Add a header, such as: tag form."
+            raise InputError(self.source, self.cells["line"][0], problem)
+        candidates = [c for c in known if c] or range(1, width)
+        values = {c: self.column(c).n_unique() for c in reversed(candidates)}
+        return min(values, key=lambda c: (values[c] == 1 and len(self.cells) > 4, values[c]))
 
 
 def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) -> Columns:

@@ -8,16 +8,14 @@ import polars as pl
 
 from fsel import chunks
 from fsel.errors import InputError
-from fsel.ingest import dependencies, msd
+from fsel.ingest import dependencies
 from fsel.ingest.columns import Columns, read_columns
 from fsel.ingest.corpus import MAX_DEPTH, Corpus, ingest_corpus
 from fsel.ingest.inputs import Input, Paths, expand
 from fsel.ingest.sources import Target
+from fsel.ingest.tagsets import with_morphology
 from fsel.options import listed
 from fsel.store.catalog import Catalog
-
-_KR = r"(?:^|/)((?:NOUN|VERB|ADJ|ADV|NUM|ART|CONJ|POSTP|PREV|DET|UTT-INT|PUNCT|ONO|UNKNOWN)(?:[<\[].*)?)$"
-_MSD = r"^(N[cpns]-[sp].|V[ma][icm][ps][123]|Afp-|T[fi]$)"
 
 
 def ingest_conll(
@@ -52,32 +50,6 @@ def read_conll(
     if "head" in tokens and tokens["head"].dtype == pl.String:
         tokens = tokens.drop("head")
     corpus.add_frame(tokens.drop("line", "id", strict=False))
-
-
-def with_morphology(tokens: pl.DataFrame) -> pl.DataFrame:
-    """Add `kr` where the tags are KR codes, MSD codes, or Szeged's part of speech with features."""
-    if "tag" not in tokens or tokens["tag"].null_count() == len(tokens):
-        return tokens
-    if "feats" in tokens and tokens["feats"].str.contains("SubPOS").any():
-        pairs = tokens.select("tag", "feats").unique()
-        codes = [msd.from_features(t, f) if t and f else t for t, f in pairs.iter_rows()]
-        pairs = pairs.with_columns(code=pl.Series(codes, dtype=pl.String))
-        tokens = tokens.join(
-            pairs, ["tag", "feats"], "left", nulls_equal=True, maintain_order="left"
-        )
-        tokens = tokens.with_columns(tag="code").drop("code", "feats")
-    tags = tokens["tag"].drop_nulls().unique()
-    if tags.str.contains(_MSD).any():
-        codes_of = {tag: msd.to_kr(tag.strip("[]")) for tag in tags}
-        return tokens.with_columns(
-            kr=pl.col.tag.replace_strict(codes_of, default=None, return_dtype=pl.String)
-        )
-    if tags.str.contains(r"<[A-Z]|^ART$|\w/(NOUN|ART|VERB)$").any():
-        kr = pl.col.tag.str.extract(_KR)
-        lemma = pl.col.tag.str.strip_suffix(kr).str.strip_suffix("/").replace("", None)
-        tokens = tokens if "lemma" in tokens else tokens.with_columns(lemma=lemma)
-        return tokens.with_columns(kr=kr, tag=pl.coalesce(kr, "tag"))
-    return tokens
 
 
 def _with_heads(columns: Columns, tokens: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:

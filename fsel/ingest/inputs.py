@@ -6,6 +6,7 @@ import lzma
 import re
 import sys
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -29,6 +30,7 @@ Advance = Callable[[float], None]
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.I)
 _TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz)$", re.I)
+_FENCE = re.compile(r"(\n*)```\w*\n")
 _NOT_DATA = re.compile(
     r"(.*\b)?(readme|licen[cs]e|copying|changelog)([._-].*)?|thumbs\.db|desktop\.ini|~\$.*|.*~",
     re.I,
@@ -120,7 +122,7 @@ class Input:
         return stack.enter_context(Path(self.location).open("rb"))
 
     def text(self) -> str:
-        """The whole text, with every kind of line end as a line feed."""
+        """The whole text in composed Unicode, with every kind of line end as a line feed."""
         pieces: list[bytes] = []
         with self.open() as stream:
             while piece := stream.read(CHUNK):
@@ -129,10 +131,17 @@ class Input:
                     problem = f"it is over the limit of {MAX_WHOLE >> 30} GiB a file. Split it."
                     raise InputError(self, None, problem)
         text = self.decode(b"".join(pieces)).removeprefix("\ufeff")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+
+    def data_text(self) -> str:
+        """The text, with empty lines in place of a Markdown code fence around it all."""
+        text = self.text()
+        if (fence := _FENCE.match(text)) and (rest := text.rstrip()).endswith("\n```"):
+            return fence[1] + rest[fence.end() - 1 : -3]
+        return text
 
     def lines(self) -> list[str]:
-        text = self.text()
+        text = self.data_text()
         return text.removesuffix("\n").split("\n") if text else []
 
     def decode(self, data: bytes, first_line: int = 1) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 
 from fsel.errors import FselError
 from fsel.ingest import sheets
@@ -27,7 +28,7 @@ def read_items(inputs: Paths, encoding: str, heading: str) -> list[str]:
             for source in expand(argument, encoding):
                 items += _listed(source, heading)
         else:
-            items.append(argument)
+            items.append(unicodedata.normalize("NFC", argument))
     if not items:
         raise FselError(f"There is nothing to predict. Give {heading}s, or a file with one a line.")
     return items

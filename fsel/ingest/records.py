@@ -15,7 +15,6 @@ from fsel.ingest.sources import Tally
 
 LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
                  "topics", "tags", "y")  # fmt: skip
-ID_COLUMNS = ("id", "unnamed: 0", "index", "rowid", "")
 _SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet")
 
 
@@ -37,7 +36,7 @@ class Records:
 
     def names(self) -> pl.Series:
         """Each record's id, or else its file and line."""
-        if (place := self.sheet.column(ID_COLUMNS)) is not None:
+        if (place := self.sheet.column(sheets.ID_COLUMNS)) is not None:
             return self.text(place)
         return f"{self.sheet.source.path.name}:" + pl.Series(self.lines).cast(pl.String)
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -20,6 +21,8 @@ SEPARATORS = "\t;,|"
 SAMPLE = 200  # rows that the separator is chosen on
 MAX_CELLS = 100_000_000  # of a table, empty ones included
 
+ID_COLUMNS = ("id", "unnamed: 0", "index", "rowid", "")
+TOTAL_ROW = "this row is the total of the others. Remove it; or move it up, if it is data."
 Row = tuple[int, list[str]]  # first line, cells
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
@@ -88,7 +91,29 @@ def split_rows(source: Input, lines: list[str], tally: Tally) -> list[Row]:
     tally.drop("empty", len(rows) - len(filled))
     if not filled:
         raise InputError(source, None, "the file is empty.")
+    if _ends_in_a_total([cells for _, cells in filled]):
+        raise InputError(source, filled[-1][0], TOTAL_ROW)
     return filled
+
+
+def is_total_name(cell: str) -> bool:
+    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum")
+
+
+def _ends_in_a_total(rows: list[list[str]]) -> bool:
+    """Whether the last row is called a total, and one of its numbers is the sum of those above."""
+
+    def number(cell: str) -> float:
+        return float(cell.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", cell) else 0
+
+    *above, last = rows
+    if len(above) < 2 or not any(map(is_total_name, last)):
+        return False
+    return any(
+        math.isclose(total, sum(number(cells[c]) for cells in above if c < len(cells)))
+        for c, total in enumerate(map(number, last))
+        if total
+    )
 
 
 def find_header(rows: list[Row], *columns: Collection[str]) -> int | None:

@@ -1,6 +1,5 @@
 """`ingest stems`: a labelled list of stems, or a Hunspell dictionary."""
 
-import unicodedata
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
 LABEL_COLUMNS = ("label", "class", "elides", "elision", "target", "y")
 GROUP_COLUMNS = ("group", "head")
 
+FEWEST_GROUPS = 5  # an unnamed column with fewer values could hardly part the folds
 Stem = tuple[int | None, str, str, str]  # line, stem, label, group
 
 
@@ -77,25 +77,17 @@ def _partner(inputs: list[Input], suffix: str) -> Input:
 
 
 def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
-    lines = [unicodedata.normalize("NFC", line) for line in source.lines()]
+    lines = source.lines()
     if not any(mark in line for line in lines[: sheets.SAMPLE][-5:] for mark in sheets.SEPARATORS):
         lines = ["\t".join(line.split()) for line in lines]
     sheet = sheets.read_sheet(source, lines, tally, STEM_COLUMNS, LABEL_COLUMNS)
-    rows, places = (
-        sheet.rows,
-        [sheet.column(n) for n in (STEM_COLUMNS, LABEL_COLUMNS, GROUP_COLUMNS)],
-    )
-    if not 2 <= len(sheet.header) <= 3 and None in places[:2]:
-        raise InputError(
-            source, rows[0][0], "a stem list has the columns stem, label and maybe group."
-        )
-    values = {cells[1].casefold() for _, cells in rows[1:]}
-    unheard = len(rows) > 10 and len(values) <= 2 and sheet.header[1].casefold() not in values
-    if None not in places[:2] or places[1] == 1 or (unheard and not sheet.header[1].isdigit()):
-        tally.drop("header")
-        rows = rows[1:]
-    if None in places[:2]:
-        places = [0, 1, 2 if len(sheet.header) > 2 else None]
+    places = [sheet.column(names) for names in (STEM_COLUMNS, LABEL_COLUMNS, GROUP_COLUMNS)]
+    named = None not in places[:2]
+    headed = named or places[1] == 1 or _has_own_header(sheet)
+    tally.drop("header", headed)
+    rows = sheet.rows[headed:]
+    if not named:
+        places = _unnamed_places(sheet, [cells for _, cells in rows])
     listed = [(line, [cells[p] if p is not None else "" for p in places]) for line, cells in rows]
     if not listed:
         raise InputError(source, None, "there are no stems in it.")
@@ -114,5 +106,25 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
             raise InputError(
                 source,
                 line,
-                f"{stem!r} has another label in line {first[0]}. Keep one; stems come first.",
+                f"{stem!r} has another label in line {first[0]}. Keep one.",
             )
+
+
+def _has_own_header(sheet: sheets.Sheet) -> bool:
+    """Whether the first row's label is a word that none of many other rows has."""
+    first, *others = ("".join(cells[1:2]).casefold() for _, cells in sheet.rows)
+    return len(others) > 9 and len(set(others)) <= 2 and first not in others and not first.isdigit()
+
+
+def _unnamed_places(sheet: sheets.Sheet, rows: list[list[str]]) -> list[int | None]:
+    """The stem, label and group columns. Of the first two, the labels have fewer values."""
+    width, advice = len(sheet.header), "a stem list has the columns stem, label and maybe group."
+    if not 2 <= width <= 3:
+        raise InputError(sheet.source, sheet.rows[0][0], advice)
+    values = [len({cells[c] for cells in rows}) for c in range(width)]
+    stem, label = (1, 0) if values[0] <= 2 < values[1] else (0, 1)
+    heads = width == 2 or any(c[2] and c[stem].lower().endswith(c[2].lower()) for c in rows)
+    if not heads and len(rows) > values[2] and values[2] < FEWEST_GROUPS:
+        problem = f"the third column seems to hold notes; {advice} Add a header, or remove it."
+        raise InputError(sheet.source, sheet.rows[0][0], problem)
+    return [stem, label, 2 if width == 3 else None]

@@ -9,8 +9,8 @@ from fsel.errors import InputError
 from fsel.features.table import build, is_numeric
 from fsel.ingest.direct import add_split
 from fsel.ingest.inputs import Paths, expand
-from fsel.ingest.records import ID_COLUMNS, LABEL_COLUMNS, Records, one_spelling, read_records
-from fsel.ingest.sheets import header_key, spelling_key
+from fsel.ingest.records import LABEL_COLUMNS, Records, one_spelling, read_records
+from fsel.ingest.sheets import ID_COLUMNS, header_key, spelling_key
 from fsel.ingest.sources import Tally
 from fsel.options import listed
 from fsel.progress import log

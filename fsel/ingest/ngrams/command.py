@@ -17,9 +17,10 @@ from fsel.ingest.download import retrying
 from fsel.ingest.inputs import Input, Paths, choose, expand
 from fsel.ingest.ngrams import job, merge
 from fsel.ingest.ngrams.job import Done
-from fsel.ingest.ngrams.layouts import TOTALS, WEB1T, read_total
+from fsel.ingest.ngrams.layouts import WEB1T
 from fsel.ingest.ngrams.outputs import ALL_YEARS, Filters, Output
 from fsel.ingest.ngrams.parse import TAGGED_WORDS, Parser
+from fsel.ingest.ngrams.totals import TOTALS, read_total
 from fsel.ingest.sources import Tally, Target
 from fsel.parallel import run_jobs
 from fsel.progress import log, progress

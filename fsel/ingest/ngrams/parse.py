@@ -1,5 +1,6 @@
 """One n-gram file to batches of rows, with every line accounted for."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,8 +11,10 @@ import pyarrow as pa
 from fsel.errors import InputError
 from fsel.ingest.inputs import Advance, Input
 from fsel.ingest.ngrams import scan
+from fsel.ingest.ngrams.count_lists import whole_counts
 from fsel.ingest.ngrams.layouts import Layout, sniff
 from fsel.ingest.ngrams.outputs import ALL_YEARS
+from fsel.ingest.sheets import TOTAL_ROW, is_total_name
 from fsel.ingest.sources import Tally
 from fsel.store.schema import NGRAM_TABLES
 
@@ -19,8 +22,8 @@ TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
 
 _FAULTS = {
     scan.NO_COUNT: "the count is missing. A line is an n-gram, a separator and a count",
-    scan.BAD_COUNT: "the count must be last, and a whole number of at most 17 digits, "
-    "without a sign, a point or thousands separators",
+    scan.BAD_COUNT: "the count must be a whole number of at most 17 digits, without a sign or "
+    "thousands separators",
     scan.NO_WORDS: "there is a count but no n-gram",
     scan.BAD_YEARS: "the years and counts do not follow the layout of the file's other lines",
 }
@@ -49,6 +52,8 @@ class Parser:
     tally: Tally = field(default_factory=Tally)  # the caller counts the rows that it keeps
     layout: Layout = field(default_factory=Layout)
     _line: int = 1
+    _sum: int = 0  # of all counts so far
+    _total_row: int | None = None  # the last line so far, if it adds up the others
     _rows: np.ndarray = field(default_factory=lambda: np.empty((4, 0), np.int64))  # reused
     _orders: Counter[int] = field(default_factory=Counter)
     _first_line_of: dict[int, int] = field(default_factory=dict)
@@ -57,10 +62,7 @@ class Parser:
         """The file's rows. One n-gram's adjacent lines are one row, even across chunks."""
         held: dict[int, Batch] = {}
         for number, chunk in enumerate(self.source.chunks(advance)):
-            if not chunk.isascii() or b"\0" in chunk:
-                self.source.decode(chunk, self._line)
-            if number == 0:
-                chunk = self._start(chunk)
+            chunk = self._checked(chunk if number else self._start(chunk))
             for batch in self._parse(chunk):
                 if (last := held.get(batch.order)) and last.key(-1) == batch.key(0):
                     last.counts[-1] += batch.counts[0]
@@ -71,26 +73,44 @@ class Parser:
                         yield last
                     held[batch.order] = batch
         self._check_orders(finished=True)
+        if self._total_row:
+            raise InputError(self.source, self._total_row, TOTAL_ROW)
         yield from held.values()
 
     def _start(self, chunk: bytes) -> bytes:
+        """Settle the layout, and return the first chunk without its title and header."""
+        self.source.decode(chunk)
         self.layout = sniff(self.source, chunk)
         if self.years != ALL_YEARS and self.layout.kind == scan.COUNT_LIST:
             raise InputError(self.source, None, "this file has no years. Leave out --years.")
-        self.tally.drop("title or header", self.layout.skip)
-        self._line += self.layout.skip
-        head = chunk[: 1 << 20].splitlines(keepends=True)[: self.layout.skip]
-        return chunk[sum(map(len, head)) :]
+        skip = self.layout.dialect.skip
+        self.tally.drop("title or header", skip)
+        self._line += skip
+        return chunk[sum(map(len, chunk[: 1 << 20].splitlines(keepends=True)[:skip])) :]
 
-    def _parse(self, chunk: bytes) -> Iterator[Batch]:
-        chunk, separator = self.layout.plain(chunk)
+    def _checked(self, chunk: bytes) -> bytes:
+        """Google's tokens stay as published; a list's are composed, as all other text is."""
+        if chunk.isascii() and b"\0" not in chunk:
+            return chunk
+        text = self.source.decode(chunk, self._line)
+        if self.layout.published or unicodedata.is_normalized("NFC", text):
+            return chunk
+        return unicodedata.normalize("NFC", text).encode()
+
+    def _split(self, chunk: bytes, separator: str) -> tuple[np.ndarray, tuple[int, ...]]:
         end = b"\n" * (bool(chunk) and not chunk.endswith(b"\n"))
         text = np.frombuffer(chunk + end + bytes(scan.PADDING), np.uint8)
         if self._rows.shape[1] <= len(text) // 4:
             self._rows = np.empty((4, len(text) // 2), np.int64)
-        n, lines, empty, zero, fault, place = scan.split_lines(
-            text, self.layout.kind, ord(separator), *self.years, self._rows
-        )
+        kind = self.layout.kind
+        return text, scan.split_lines(text, kind, ord(separator), *self.years, self._rows)
+
+    def _parse(self, chunk: bytes) -> Iterator[Batch]:
+        chunk, separator = self.layout.dialect.plain(self.source, self._line, chunk)
+        text, found = self._split(chunk, separator)
+        if found[-2] == scan.BAD_COUNT:
+            text, found = self._split(chunk := whole_counts(chunk, separator), separator)
+        n, lines, empty, zero, fault, place = found
         if fault:
             raise self._error(chunk, place, _FAULTS[fault])
         self.tally.drop("empty", empty)
@@ -101,6 +121,8 @@ class Parser:
         if usual:
             self._orders[usual.order] += n
         yield from [usual] if usual else self._by_order(chunk, text, rows, tags)
+        if n:
+            self._note_last(chunk, rows)
         self._line += lines
         self._check_orders(finished=False)
 
@@ -124,13 +146,21 @@ class Parser:
             if order >= TAGGED_WORDS and (batch := _batch(text, chosen, order)):
                 yield batch
 
+    def _note_last(self, chunk: bytes, rows: np.ndarray) -> None:
+        start, end, count, _ = rows[:, -1].tolist()
+        self._sum += int(rows[scan.COUNT].sum())
+        is_total = 2 * count == self._sum and self._orders.total() > 2
+        is_total = is_total and is_total_name(chunk[start:end].decode())
+        self._total_row = self._line_at(chunk, start) if is_total else None
+
     def _check_orders(self, finished: bool) -> None:
         """Only a list in SRILM's manner mixes orders; elsewhere an odd line is a broken one."""
         if len(self._orders) < 2:
             return
         first, *others = sorted(self._first_line_of, key=self._first_line_of.__getitem__)
         rare = finished and self._orders[first] > 0.9 * self._orders.total()
-        if self.layout.published or first != 1 or rare:
+        too_few = finished and self._orders[1] ** 2 < self._orders[2]  # words for those bigrams
+        if self.layout.published or first != 1 or rare or too_few:
             usual = self._orders.most_common(1)[0][0]
             odd = others[0] if usual == first else first
             problem = f"a {odd}-gram in a file of {usual}-grams. Check the spaces in this line."
