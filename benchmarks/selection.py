@@ -213,8 +213,8 @@ def our_gain(store):
     from fsel import Chi2Selector
 
     x, y = loaded(store, "svmlight")
-    seconds, fitted = clocked(lambda: Chi2Selector(x.shape[1], statistic="gain").fit(x, y))
-    return seconds, fitted.scores_[fitted.ranking_.argsort()][::500].tolist()
+    seconds, fitted = clocked(lambda: Chi2Selector(1000, statistic="gain").fit(x, y))
+    return seconds, fitted.scores_[::500].tolist()
 
 
 def sklearn_gain(store):

@@ -32,7 +32,7 @@ def count_vectorizer():
 def svmlight_read(file, ours):
     from sklearn.datasets import load_svmlight_file
 
-    from fsel.ingest.inputs import expand
+    from fsel.ingest.paths import expand
     from fsel.ingest.sources import Tally
     from fsel.ingest.svmlight import read_svmlight
 

@@ -57,6 +57,7 @@ class Store(Catalog):
     train = _Verb("evaluate.train")
     predict = _Verb("predict")
 
+    score = _Verb("evaluate.saved")
     explain_word = _Verb("explain")
     explain_feature = _Verb("explain")
     explain_prediction = _Verb("explain")

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 _PLACES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END}
@@ -97,3 +98,15 @@ def matched(gold: Chunks, predicted: Chunks) -> np.ndarray:
 
 def sentence_starts(sentences: np.ndarray) -> np.ndarray:
     return np.diff(sentences.astype(np.int64), prepend=-1) != 0
+
+
+def labelled(found: Chunks, kinds: list[str], length: int, letters: str) -> pl.Series:
+    """A label for each token. `letters` are those of a first, inner, last and only token."""
+    change = np.zeros(length + 1, np.int64)
+    change[found.first] += found.kind + 1
+    change[found.last + 1] -= found.kind + 1
+    kind, place = np.cumsum(change[:-1]), np.ones(length, np.int64)
+    place[found.first], place[found.last] = 0, 2
+    place[found.first[found.first == found.last]] = 3
+    names = ["O"] * 4 + [f"{letter}-{name}".rstrip("-") for name in kinds for letter in letters]
+    return pl.Series(names).gather(4 * kind + place)

@@ -43,6 +43,16 @@ class Dataset:
             return self
         return replace(self, x=self.x[keep], instances=self.instances.filter(keep))
 
+    def columns(self, names: list[str]) -> "Dataset":
+        """The columns called `names`, in that order."""
+        wanted = pl.DataFrame({"name": names}, {"name": pl.String})
+        if len(unknown := wanted.join(self.features, "name", "anti", maintain_order="left")):
+            raise FselError(
+                f"The dataset has no feature {unknown[0, 0]!r}. `fsel select` lists names."
+            )
+        features = wanted.join(self.features, "name", maintain_order="left")
+        return replace(self, x=self.aligned(features["name"]), features=features)
+
     def aligned(self, names: pl.Series) -> sp.csr_array:
         """The matrix over the columns `names`; those that this dataset lacks are empty."""
         places = self.names.replace_strict(

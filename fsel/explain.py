@@ -71,8 +71,13 @@ def explain_feature(
         having = dict(db.execute(f"select dataset, feature from features where {named}").fetchall())
         dataset = dataset or min(having, key=lambda name: (len(name), name), default=None)
         if dataset is None or dataset not in having:
+            near = f"""
+                select distinct name from features where contains(lower(name), lower({literal(feature)}))
+                order by length(name), name limit 3"""
+            hint = "".join(f" Or {name!r}?" for (name,) in db.execute(near).fetchall())
+            where = dataset or "the store"
             raise FselError(
-                f"No such dataset has a feature {feature!r}. `fsel select` lists names."
+                f"There is no feature {feature!r} in {where}.{hint} `fsel select` lists names."
             )
         own, entry = f"dataset = {literal(dataset)}", store.entry(dataset)
         current = [
@@ -139,13 +144,15 @@ def explain_prediction(
     if isinstance(getattr(classifier, "inner", classifier), AnyOf):  # each label stands alone
         rival = f"not {best}"
     weights, bias = _direction(loaded, classifier, best, rival)
-    values = x.toarray()[0].astype(float)
+    raw = values = x.toarray()[0].astype(float)
     if isinstance(classifier, Weighted):
         values, classifier = classifier.cells(x).toarray()[0], classifier.inner
     values = (values != 0) * 1.0 if isinstance(classifier, Bayes) else values
     table = pl.DataFrame(
         {"feature": loaded.names, "value": values, "weight": weights, "adds": values * weights}
     )
+    if loaded.recipe.get("weighting"):
+        table.insert_column(1, pl.Series("before scaling", raw))
     table = table.filter(pl.col.value != 0).sort(-pl.col.adds.abs(), "feature")
     if loaded.recipe["task"] == "pos":
         ratios = ratios_of(store, loaded.recipe, [names[row - 1]]).select("feature", *_EVIDENCE[1:])
@@ -164,11 +171,10 @@ def _instances(
     store: Catalog, model: file.Model, item: str, encoding: str
 ) -> tuple[pl.Series, sp.csr_array]:
     if model.recipe.get("sequence"):
-        from fsel.features import sequences
-        from fsel.ingest.inputs import expand
+        from fsel.features import tagging
 
-        _, tokens = sequences.read_tokens(model, expand(item, encoding)[0], ())
-        return tokens["form"], sequences.cells_of(model, tokens)
+        _, tokens = next(tagging.read_tokens(model, item, encoding))
+        return tokens["form"], tagging.cells_of(model, tokens)
     instances, x = featurised(store, model, item, encoding)
     if "known" in instances and not instances["known"].any():
         raise FselError(f"There is no evidence about {item!r}, so the model predicts nothing.")

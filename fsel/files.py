@@ -19,6 +19,12 @@ def token() -> str:
     return os.urandom(6).hex()
 
 
+def fingerprint(path: Path, member: str | None = None) -> str:
+    """Equal for the same unchanged file, or member of it, however it was reached."""
+    stat = path.stat()
+    return f"{path.resolve() / (member or '')} {stat.st_size} {stat.st_mtime_ns}"
+
+
 def sync(path: Path) -> None:
     """Flush a file, or a folder's list of names, to disk."""
     if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
@@ -35,6 +41,8 @@ def check_writable(target: PathLike) -> Path:
     path = Path(target).resolve()
     if path.exists() and not path.is_file():
         raise FselError(f"{target} is a folder or a device. Give the name of a file to write.")
+    if path.exists() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise FselError(f"{target} is read-only. Give another name, or delete it first.")
     folder = next(parent for parent in path.parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise FselError(f"{target} cannot be written, since {folder} is not a writable folder.")
@@ -75,10 +83,17 @@ def replacing(target: PathLike) -> Iterator[Path]:
         with needing_room(path.parent):
             yield scratch
             sync(scratch)
+        with suppress(FileNotFoundError, PermissionError):  # a private file stays private
+            scratch.chmod(path.stat().st_mode & 0o777)
         scratch.replace(path)
         sync(path.parent)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def beside(matrix: Path, what: str) -> Path:
+    """Where an exported matrix has its list of features, labels and so on."""
+    return matrix.with_name(f"{matrix.name}.{what}.txt")
 
 
 def write_text(target: PathLike, text: str) -> None:

@@ -183,7 +183,9 @@ class Choice(Options):
         elif not deciding and default_k:
             sizes["k"] = default_k
         elif len(deciding) != 1 or deciding[0] not in SIZES_OF[method]:
-            raise FselError(f"Say how many features {method} keeps with one of {allowed}.")
+            other = [flag(name) for name in deciding if name not in SIZES_OF[method]]
+            advice = f"{other[0]} is not for {method}. " if other else ""
+            raise FselError(f"{advice}Say how many features {method} keeps with one of {allowed}.")
         if sizes.get("C") == CV and method != "l1":
             raise FselError("-C cv is for --method l1. Give bd a number.")
         if not 0 < sizes.get("p", 1) <= 1:

@@ -28,14 +28,15 @@ def predict(
     """One row per instance: `name`, `label`, `probability`, and `probabilities` by class.
 
     `inputs` are files of the kind that the dataset was made from, or the words, stems or texts
-    themselves. Only a part-of-speech model reads the store, for its n-grams.
+    themselves; a data frame serves as a file, and a Series as texts.
+    Only a part-of-speech model reads the store, for its n-grams.
 
     A chunker or tagger gives a row per line of its input instead, where `line` is that line with
     the label appended. `columns` names the input's columns, as for `ingest_conll`.
     """
     model = model if isinstance(model, file.Model) else file.load(model)
     if model.recipe.get("sequence"):
-        from fsel.features.sequences import tag_files
+        from fsel.features.tagging import tag_files
 
         return tag_files(model, inputs, encoding, listed(columns, "--columns", str, unique=False))
     (instances, x), classes = featurised(store, model, inputs, encoding), pl.Series(model.classes)
@@ -53,6 +54,9 @@ def predict(
         unknown = instances["name"].filter(~known)
         log.info("No label for %d with no evidence, such as %r.", len(unknown), unknown[0])
         answer = answer.select(pl.when(known).then(pl.all()).name.keep())
+    elif model.recipe["task"] == "text" and (blank := np.diff(x.indptr) == 0).any():
+        note = "%d have none of the model's features, and get its likeliest label; such as %.40r."
+        log.info(note, blank.sum(), instances["name"][int(blank.argmax())])
     return instances.select("name").hstack(answer)
 
 

@@ -7,6 +7,7 @@ import tarfile
 import zipfile
 from contextlib import suppress
 
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -18,11 +19,13 @@ from fsel.features import phonology, templates
 from fsel.ingest import conll, hunspell, msd, ptb, sheets, stems, szeged, wordlists
 from fsel.ingest.columns import read_columns
 from fsel.ingest.corpus import Corpus
-from fsel.ingest.inputs import Input, expand
+from fsel.ingest.inputs import Input
 from fsel.ingest.items import read_items
 from fsel.ingest.ngrams.parse import Parser
+from fsel.ingest.paths import expand
 from fsel.ingest.records import read_records
 from fsel.ingest.sources import Tally
+from fsel.ingest.spelling import one_spelling
 
 seeded = settings(
     derandomize=True,
@@ -78,10 +81,10 @@ def delimited(rows, separator, end="\n", quoting=csv.QUOTE_MINIMAL):
 
 
 PARSERS = {
-    "penn": lambda text: tables(ptb._read, text),
-    "trees": lambda text: tables(ptb._read, f"(S (NN a) {text})"),
+    "penn": lambda text: tables(ptb.read, text),
+    "trees": lambda text: tables(ptb.read, f"(S (NN a) {text})"),
     "columns": lambda text: tables(conll.read_conll, text),
-    "szeged": lambda text: tables(szeged._read, text),
+    "szeged": lambda text: tables(szeged.read, text),
     "records": lambda text: read_records(source(text), Tally()),
     "word list": lexicon,
     "stems": stem_labels,
@@ -121,7 +124,7 @@ def test_trees_round_trip(tree, gap):
         spans.append((label, first, len(leaves) - 1))
         return f"({label}-SBJ-1{gap}{inner} (NP (-NONE- *)))"
 
-    found = tables(ptb._read, f"( {written(*tree)} )")
+    found = tables(ptb.read, f"( {written(*tree)} )")
     assert found["tokens"].select("tag", "form").rows() == leaves
     assert sorted(found["phrases"].select("label", "first", "last").rows()) == sorted(spans)
 
@@ -139,7 +142,7 @@ def numbered(text):
 @given(sentences, line_ends)
 def test_tagged_text_round_trips(text, end):
     written = f"{end}====={end}".join(end.join(f"[ {w}/{t} ]" for w, t in s) for s in text)
-    assert tokens(ptb._read, written, "sentence", "form", "tag") == numbered(text)
+    assert tokens(ptb.read, written, "sentence", "form", "tag") == numbered(text)
 
 
 @seeded
@@ -296,7 +299,7 @@ def test_a_stem_list_may_have_its_labels_first():
 
 def test_known_tags_are_found_among_other_columns():
     text = "A\ta\tTf\tok\nház\tház\tNn-sn\tok\n"
-    assert tokens(szeged._read, text, "tag", "kr") == [("Tf", "ART"), ("Nn-sn", "NOUN")]
+    assert tokens(szeged.read, text, "tag", "kr") == [("Tf", "ART"), ("Nn-sn", "NOUN")]
 
 
 def test_only_known_tags_are_respelt():
@@ -344,7 +347,20 @@ def test_a_row_above_the_header_is_not_a_stem():
 
 def test_spellings_of_one_label():
     written = ["café", "café", "Cafe\u0301", "café.", ".", "..", "1", "1."]
-    assert set(sheets.one_spelling(written, "").values()) == {"café", ".", "..", "1", "1."}
+    assert set(one_spelling(pl.Series(written))) == {"café", ".", "..", "1", "1."}
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("AA Aa aa " * 3, "AA Aa aa"),
+        ("y Y n N " * 3, "n y"),
+        ("US " * 50 + "us us", "US"),
+        ("1 1 1.0", "1"),
+    ],
+)
+def test_short_codes_keep_their_case(written, expected):
+    assert sorted(set(one_spelling(pl.Series(written.split())))) == expected.split()
 
 
 def test_json_may_spell_half_a_character():

@@ -186,7 +186,9 @@ def test_the_chunker_end_to_end(corpus, cli, write, tmp_path, monkeypatch, optio
     )
     expected = "big\tJJ\tB-NP\ncat\tNN\tI-NP\nsees\tVB\tO\ndog\tNN\tB-NP\n.\t.\tO\n"
     assert cli("predict", tmp_path / "m") == expected
-    assert "needs a tag column" in cli.error("predict", tmp_path / "m", write("bare", "the\ncat\n"))
+    assert "needs each token's tag" in cli.error(
+        "predict", tmp_path / "m", write("bare", "the\ncat\n")
+    )
 
 
 def test_history_features_do_not_leak_the_true_labels(store, write):

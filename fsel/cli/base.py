@@ -28,6 +28,8 @@ Encoding = Annotated[str, typer.Option(help="The files' encoding, such as iso-88
 Columns = Annotated[
     str | None, typer.Option(metavar="A,B", help="The columns, as form,_,tag,chunk; else inferred.")
 ]
+Label = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of labels.")]
+TextColumn = Annotated[str | None, typer.Option(metavar="COLUMN", help="The column of texts.")]
 DatasetName = Annotated[str, typer.Argument(metavar="DATASET", help="As `fsel status` lists it.")]
 _Store = Annotated[
     str | None,

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from fsel.api import Store
-from fsel.cli.base import Columns, Encoding, Name, command, given, group
+from fsel.cli.base import Columns, Encoding, Label, Name, TextColumn, command, given, group
 from fsel.report import text
 
 app = group("Read a corpus, a word list or your own data into the store.")
@@ -16,7 +16,6 @@ MaybePaths = Annotated[
 ]
 Replace = Annotated[bool, Option("--replace", help="Drop what other files gave for this part.")]
 Split = Annotated[str, Option(help="train, dev or test.")]
-Label = Annotated[str | None, Option(metavar="COLUMN", help="The column of labels.")]
 Group = Annotated[str | None, Option(metavar="COLUMN", help="Rows equal in it share a fold.")]
 AnyOf = Annotated[str | None, Option(metavar="MARK", help="What parts a row's several labels.")]
 
@@ -156,7 +155,7 @@ def documents(
     paths: Paths,
     name: Name = "documents",
     split: Split = "train",
-    text: Annotated[str | None, Option(metavar="COLUMN", help="The column of texts.")] = None,
+    text: TextColumn = None,
     label: Label = None,
     group: Group = None,
     any_of: AnyOf = None,

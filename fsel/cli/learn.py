@@ -4,9 +4,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-import fsel
 from fsel.api import Store
-from fsel.cli.base import Columns, DatasetName, Encoding, command, given, group
+from fsel.cli.base import Columns, DatasetName, Encoding, Label, TextColumn, command, given, group
 from fsel.options import Choice, Folds, Learner, Ranking, Rows
 from fsel.report import text
 
@@ -17,7 +16,7 @@ def _list(*flags: str, help: str) -> Any:
     return Option(*flags, metavar="A,B,...", help=help)
 
 
-Methods = Annotated[str | None, _list(help="Default: chi2,bd,l1.")]
+Methods = Annotated[str | None, _list("--methods", "--method", help="Default: chi2,bd,l1.")]
 Counts = Annotated[str | None, _list(help="Feature counts; by default, some that suit.")]
 PValues = Annotated[str | None, _list(help="p-values, for chi2 and g2.")]
 Criticals = Annotated[str | None, _list(help="Critical values, for filters.")]
@@ -137,13 +136,19 @@ def predict(
 def score(
     store: Store,
     file: Annotated[str, Argument(metavar="[FILE]", help="Default: standard input.")] = "-",
+    model: Annotated[
+        str | None, Option("--model", metavar="MODEL", help="Score this saved model on FILE.")
+    ] = None,
     types: Annotated[str | None, _list(help="Score only chunks of these types.")] = None,
+    text: TextColumn = None,
+    label: Label = None,
     encoding: Encoding = "utf-8",
 ) -> Any:
     """Score a file whose last two columns are the true and predicted labels, as conlleval does.
 
-    A header with `gold` and `predicted` picks other columns.
+    A header with `gold` and `predicted` picks other columns. With --model, FILE is labelled
+    input of the kind that was ingested.
 
-    Example: fsel score tagged.txt
+    Example: fsel score tagged.txt --types NP
     """
-    return fsel.score(**given(locals()))
+    return store.score(**given(locals()))

@@ -58,6 +58,9 @@ def export(
         str | None,
         Option(help="npz, svmlight, mtx, parquet, crfsuite or duckdb. Default: by the suffix."),
     ] = None,
+    features: Annotated[
+        str | None, Option(metavar="FILE", help="Only these columns, as `select --out` lists them.")
+    ] = None,
     replace: Annotated[bool, Option("--replace", help="Overwrite a .duckdb file.")] = False,
 ) -> Any:
     """Write a dataset as a matrix file, or the whole store as one .duckdb file.

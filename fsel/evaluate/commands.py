@@ -10,7 +10,7 @@ from fsel.errors import FselError
 from fsel.evaluate.experiment import Experiment, describe, with_grouped
 from fsel.evaluate.result import Fitted, Result
 from fsel.evaluate.scores import by_protocol
-from fsel.files import PathLike, check_writable, replacing, write_lines
+from fsel.files import PathLike, replacing, write_lines
 from fsel.models.copies import representatives
 from fsel.options import ALL, listed
 from fsel.progress import log
@@ -31,7 +31,7 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
     With `out`, their names go to that file, one a line.
     """
     if out:
-        check_writable(out)
+        store.check_output(out)
     experiment = Experiment(store, dataset, {**options, "method": options.get("method") or "chi2"})
     point, fold, engine = experiment.point(DEFAULT_K), experiment.whole(), experiment.engine
     [[kept]] = engine.select([fold], [point], engine.candidates([fold]))

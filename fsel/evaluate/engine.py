@@ -16,7 +16,7 @@ from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.task import Task
 from fsel.models import weighting
 from fsel.options import ALL, CV, Learner, Ranking, Size
-from fsel.parallel import run_jobs
+from fsel.parallel import map_jobs
 from fsel.progress import progress
 from fsel.select.base import Part, Selection
 from fsel.select.counts import class_counts
@@ -59,12 +59,10 @@ class Engine:
         """Outcomes by fold, then by point."""
         if scheduler:
             blocks = [folds[n : n + FOLDS_PER_BLOCK] for n in range(0, len(folds), FOLDS_PER_BLOCK)]
-            done = {}
-            with progress("Folds on the cluster", len(blocks)) as advance:
-                for place, block in run_jobs(self.run, [(b, points) for b in blocks], scheduler):
-                    done[place] = block
-                    advance(1)
-            return [outcomes for place in sorted(done) for outcomes in done[place]]
+            done = map_jobs(
+                self.run, [(b, points) for b in blocks], "Folds on the cluster", scheduler
+            )
+            return [outcomes for block in done for outcomes in block]
         candidates = self.candidates(folds)
         selections = self.select(folds, points, candidates)
         jobs = {

@@ -1,6 +1,6 @@
 """Fitting the classifier on kept features, with everything that must be learned beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,8 +14,7 @@ from fsel.models.data import fit_logistic
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.logistic import Fit
 from fsel.options import Learner
-from fsel.parallel import run_jobs
-from fsel.progress import progress
+from fsel.parallel import map_jobs
 
 UNREGULARISED_C = 1e4  # separable data has no optimum without some penalty
 AVERAGED_FROM, AVERAGED = 10, 5
@@ -29,7 +28,7 @@ def fit(task: Task, jobs: Sequence[Job], learner: Learner) -> list[Classifier]:
     if (kind, learner.model) == (weighting.SCALE, "nb-bernoulli"):
         kind = weighting.MEDIAN
     if kind and (kind, learner.model) != (weighting.SCALE, "tree"):  # a tree shows raw thresholds
-        return _each("Fitting", _weighted, [(task, kind, job, learner) for job in jobs])
+        return map_jobs(_weighted, [(task, kind, job, learner) for job in jobs], "Fitting")
     if task.data.any_of:
         labels = [
             replace(task, y=y.astype(np.intp), classes=["no", "yes"], unseen=())
@@ -55,7 +54,7 @@ def fit(task: Task, jobs: Sequence[Job], learner: Learner) -> list[Classifier]:
         )
         for rows, columns in jobs
     ]
-    return _each(f"Fitting {learner.model}", fit_classic, arguments)
+    return map_jobs(fit_classic, arguments, f"Fitting {learner.model}")
 
 
 def logistic(task: Task, jobs: Sequence[Job], learner: Learner) -> list[LinearModel]:
@@ -112,12 +111,3 @@ def _weighted(task: Task, kind: str, job: Job, learner: Learner) -> Classifier:
     )
     [inner] = fit(replace(task, dataset=plain), [(rows, None)], learner)
     return Weighted(columns, kind, by, inner)
-
-
-def _each(what: str, job: Callable[..., Classifier], arguments: list[tuple]) -> list[Classifier]:
-    fitted = {}
-    with progress(what, len(arguments)) as advance:
-        for place, model in run_jobs(job, arguments):
-            fitted[place] = model
-            advance(1)
-    return [fitted[place] for place in range(len(arguments))]

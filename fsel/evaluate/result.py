@@ -17,7 +17,8 @@ from fsel.options import MEASURES
 from fsel.select.base import Selection
 from fsel.store.schema import TABLES
 
-MOST_WEIGHTS = 20_000  # features of one model that `weights` lists: the heaviest
+# What `weights` lists of one model: its heaviest features, up to so many, and so many weights.
+MOST_FEATURES, MOST_WEIGHTS = 20_000, 160_000
 
 _TYPES = {"varchar": pl.String, "integer": pl.Int32, "double": pl.Float64}
 Block = tuple[Point, Fold, dict[str, np.ndarray]]
@@ -31,6 +32,7 @@ class Fitted:
     fold: Fold
     selection: Selection | None
     model: object | None
+    columns: np.ndarray | None = None  # the dataset's columns, if the model has only these
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,12 +110,12 @@ class Result(Mapping[str, Any]):
         blocks: list[Block] = []
         names: dict[str, int] = {}
         for each in self._fitted():
-            for model, columns, labels in linear_parts(each.model, self.task.classes):
-                kept = np.arange(len(columns))
-                if len(kept) > MOST_WEIGHTS:
-                    kept = np.argpartition(-np.abs(model.weights).max(axis=1), MOST_WEIGHTS)[
-                        :MOST_WEIGHTS
-                    ]
+            parts = list(linear_parts(each.model, self.task.classes, each.columns))
+            outputs = sum(len(labels) for *_, labels in parts)
+            for model, columns, labels in parts:
+                kept, most = np.arange(len(columns)), min(MOST_FEATURES, MOST_WEIGHTS // outputs)
+                if len(kept) > most:
+                    kept = np.argpartition(-np.abs(model.weights).max(axis=1), most)[:most]
                 codes = [names.setdefault(label, len(names)) for label in labels]
                 block = {
                     "feature": np.repeat(np.append(columns[kept], -1), len(labels)),

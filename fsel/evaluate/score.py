@@ -1,5 +1,6 @@
-"""`score`: a file whose last two columns are the true and the predicted label."""
+"""`score`: true labels against predicted ones, from a file's last two columns or a saved model."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,15 @@ from fsel import chunks, grams
 from fsel.errors import InputError
 from fsel.evaluate import tallies
 from fsel.ingest.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
-from fsel.ingest.inputs import Paths, single
-from fsel.ingest.records import one_spelling
+from fsel.ingest.paths import Paths, single
 from fsel.ingest.sheets import Sheet
 from fsel.ingest.sources import Tally
+from fsel.ingest.spelling import one_spelling
 from fsel.options import listed
+from fsel.progress import log
+
+_CHUNK_LABEL = r"(?i)^[OIE]$|^\w[-_]."  # B, M, S and 1 alone could be any classes
+_WITH_A_MODEL = "To score a saved model on labelled input: fsel score FILE --model MODEL."
 
 
 def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict[str, Any]:
@@ -24,45 +29,57 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
     source = single(file, encoding)
     columns = read_columns(source, Tally())
     if columns.width < 2 or not len(columns.cells):
-        raise InputError(source, None, "each line must end in two columns: true, then predicted.")
+        problem = f"each line must end in two columns: true, then predicted. {_WITH_A_MODEL}"
+        raise InputError(source, None, problem)
     both = [columns.column(place) for place in _places(columns)]
     for labels in both:
-        columns.check(labels == "", "is an empty label.", labels)
-    chunked = any(
-        are_labels(each) and each.str.contains(r"(?i)^[OIE]$|^\w[-_].").any() for each in both
-    )
-    if chunked:
-        kinds = {kind.upper() for kind in listed(types, "--types", str)}
-        for n, labels in enumerate(both):
+        columns.check(labels == "", f"is an empty label. {_WITH_A_MODEL}", labels)
+    chunked = [are_labels(x) and x.head(10_000).str.contains(_CHUNK_LABEL).any() for x in both]
+    if all(map(are_labels, both)) and any(chunked):
+        for labels in both:
             columns.check_labels(labels)
-            both[n] = labels.replace({x: chunks.standard(x, kinds) for x in labels.unique()})
-    names, codes = grams.in_name_order(
-        pl.concat(both) if chunked else one_spelling(pl.concat(both))
+        return of_chunks(both[0], both[1], columns.cells["sentence"], listed(types, "--types", str))
+    gold, predicted = (
+        (labels := one_spelling(pl.concat(both)))[: len(both[0])],
+        labels[len(both[0]) :],
     )
-    (gold, predicted), block = codes.reshape(2, -1), np.zeros(len(columns.cells), np.int64)
-    if chunked:
-        scheme, starts = (
-            chunks.Scheme(names.to_list()),
-            chunks.sentence_starts(columns.cells["sentence"].to_numpy()),
-        )
-        tally, classes = tallies.of_chunks(scheme, gold, predicted, starts, block)[0], scheme.kinds
-    else:
-        tally, classes = tallies.of_labels(gold, predicted, len(names), block)[0], names.to_list()
-    main, average = tally, "micro" if chunked else "macro"
-    if not chunked and len(classes) == 2:  # the rarer is positive
-        main, average = tally[[1, 0, 2]] if 2 * (gold == 0).sum() < len(gold) else tally, "positive"
+    if any(chunked) or not predicted.is_in(gold.unique().implode()).any():
+        problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
+        raise InputError(source, columns.cells["line"][0], f"{problem} {_WITH_A_MODEL}")
+    return of_labels(gold, predicted)
+
+
+def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> dict[str, Any]:
+    """Of two classes, `positive` is by default the rarer."""
+    names, codes = grams.in_name_order(pl.concat([gold, predicted]))
+    (true, found), block = codes.reshape(2, -1), np.zeros(len(gold), np.int64)
+    tally = tallies.of_labels(true, found, len(names), block)[0]
+    main = tallies.scalars(tally, "macro")
+    if len(names) == 2 and not positive:
+        positive = names[int(2 * (true == 0).sum() >= len(true))]
+    if positive in names:
+        main = tallies.scalars(tally[[0, names.index_of(positive), -1]], "positive")
+    return {**main, "tokens": len(gold), **tallies.details(tally, names.to_list())}
+
+
+def of_chunks(
+    gold: pl.Series, predicted: pl.Series, sentences: pl.Series, types: Collection[str]
+) -> dict[str, Any]:
+    labels, kinds = pl.concat([gold, predicted]), {kind.upper() for kind in types}
+    names, codes = grams.in_name_order(
+        labels.replace({label: chunks.standard(label, kinds) for label in labels.unique()})
+    )
+    scheme, starts = chunks.Scheme(names.to_list()), chunks.sentence_starts(sentences.to_numpy())
+    block = np.zeros(len(gold), np.int64)
+    true, found = codes.reshape(2, -1)
+    tally = tallies.of_chunks(scheme, true, found, starts, block)[0]
+    tried = [kind for kind, row in zip(scheme.kinds, tally, strict=False) if row[:2].any()]
+    if len(tried) == 1 < len(scheme.kinds):
+        log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)
     correct, false, missed = map(int, tally[:-1].sum(axis=0))
-    return {
-        **tallies.scalars(main, average),
-        "tokens": len(gold),
-        **(
-            {"phrases": correct + missed, "found": correct + false, "correct": correct}
-            if chunked
-            else {}
-        ),
-        "per_class": tallies.by_class(tally, classes),
-        **{average: tallies.scalars(tally, average) for average in ("micro", "macro")},
-    }
+    counts = {"phrases": correct + missed, "found": correct + false, "correct": correct}
+    details = tallies.details(tally, scheme.kinds)
+    return {**details["micro"], "tokens": len(gold), **counts, **details}
 
 
 def _places(columns: Columns) -> tuple[int, int]:

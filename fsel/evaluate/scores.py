@@ -60,10 +60,7 @@ class Scored:
     def details(self) -> dict[str, Any]:
         """Scores by class, both averages, and the confusion matrix with a row per true class."""
         task, total = self.scorer.task, self.tally.sum(axis=0)
-        details: dict[str, Any] = {
-            "per_class": tallies.by_class(total, self.scorer.names),
-            **{average: tallies.scalars(total, average) for average in ("micro", "macro")},
-        }
+        details = tallies.details(total, self.scorer.names)
         if not task.data.any_of:
             n = len(task.labels)
             pairs = [

@@ -78,6 +78,8 @@ def _history(task: Task) -> np.ndarray:
     """For each two earlier labels, the columns that they switch on."""
     named = task.dataset.features.with_row_index().filter(pl.col.name.str.starts_with("label["))
     column = dict(named.select("name", "index").iter_rows())
+    if not column:
+        return np.full((len(task.classes) + 1, len(task.classes) + 1, 2), -1)
     labels = [*(name.replace(" ", "\xa0") for name in task.classes), "<S>"]
     return np.array(
         [

@@ -4,6 +4,8 @@ A *tally* is an array (..., classes + 1, 3). A class's row has its true positive
 and false negatives; the last row has the instances that are right, those that are wrong, and 0.
 """
 
+from typing import Any
+
 import numpy as np
 
 from fsel.chunks import Scheme, matched
@@ -72,7 +74,13 @@ def scalars(tally: np.ndarray, average: str) -> dict[str, float]:
     return {name: float(value) for name, value in measures(tally, average).items()}
 
 
-def by_class(tally: np.ndarray, names: list[str]) -> list[dict[str, object]]:
+def details(tally: np.ndarray, names: list[str]) -> dict[str, Any]:
+    """The scores of each class, and both averages."""
+    averages = {average: scalars(tally, average) for average in ("micro", "macro")}
+    return {"per_class": _by_class(tally, names), **averages}
+
+
+def _by_class(tally: np.ndarray, names: list[str]) -> list[dict[str, object]]:
     scores = measures(tally, "none")
     return [
         {"class": name, "support": int(tally[c, 0] + tally[c, 2])}

@@ -8,9 +8,8 @@ import numpy as np
 
 from fsel.evaluate.experiment import Experiment, describe
 from fsel.evaluate.result import Fitted, Result
-from fsel.files import PathLike, check_writable
+from fsel.files import PathLike
 from fsel.models import file
-from fsel.models.classifier import Weighted
 from fsel.models.tagger import Tagger
 from fsel.models.tree import Tree
 from fsel.store.catalog import Catalog
@@ -18,7 +17,7 @@ from fsel.store.catalog import Catalog
 
 def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result:
     """Fit on all rows but the test split, and write the model to the file `out`."""
-    check_writable(out)
+    store.check_output(out)
     experiment = Experiment(store, dataset, options)
     point, fold, engine = experiment.point(), experiment.whole(), experiment.engine
     [columns] = engine.candidates([fold])
@@ -37,6 +36,6 @@ def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result
         file.Model(classifier, task.classes, names, places, task.dataset.recipe, summary), out
     )
     summary = summary | {"out": str(out), "bytes": Path(out).stat().st_size}
-    # The record names features by the dataset's columns, not by the model's own.
-    recorded = classifier if columns is None else Weighted(columns, "", np.ones(0), classifier)
-    return experiment.finish("train", summary, final=[Fitted(point, fold, kept, recorded)])
+    return experiment.finish(
+        "train", summary, final=[Fitted(point, fold, kept, classifier, columns)]
+    )

@@ -74,7 +74,7 @@ def features_chunk(
     if from_trees:
         found = found._replace(kind=_nested(store, corpus, entry, tokens, found))
         kinds = list(chunks.NP_KINDS)
-    tokens = tokens.with_columns(label=sequences.labelled(found, kinds, len(tokens), "BIE1"))
+    tokens = tokens.with_columns(label=chunks.labelled(found, kinds, len(tokens), "BIE1"))
     recipe = {
         "task": "chunk",
         "sequence": "chunk",

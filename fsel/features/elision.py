@@ -15,8 +15,8 @@ from fsel.features.cells import from_cells
 from fsel.features.phonology import Phonology
 from fsel.files import PathLike
 from fsel.ingest.compounds import VOWELS
-from fsel.ingest.inputs import Paths
 from fsel.ingest.items import read_items
+from fsel.ingest.paths import Paths
 from fsel.jit import kernel
 from fsel.models.file import Model
 from fsel.options import listed

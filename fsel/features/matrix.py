@@ -1,6 +1,7 @@
 """A dataset from a matrix that the user already has."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,9 @@ import scipy.sparse as sp
 
 from fsel.dataset import Dataset, check_size, is_binary, matrix
 from fsel.errors import FselError, check_choice
-from fsel.ingest.inputs import Paths, expand
+from fsel.files import beside
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import SPLITS, Tally
 from fsel.models.file import Model
 from fsel.store import datasets
@@ -64,7 +67,15 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
     else:
         from fsel.ingest.svmlight import read_svmlight
 
-        x, instances = read_svmlight(expand(inputs), Tally())
+        x, instances = read_svmlight(sources := expand(inputs), Tally())
+        if (
+            len(sources) == 1
+            and (listed := beside(Path(sources[0].location), "features")).is_file()
+        ):
+            names = Input(str(listed)).lines()  # an export numbers its columns afresh
+            if set(names) >= set(model.names):
+                x.resize(x.shape[0], len(names) + 1)
+                return Dataset(x[:, 1:], instances, pl.DataFrame({"name": names}, {"name": str}))
         by_name = "first_index" in model.recipe
         places = list(map(int, model.names)) if by_name else [c + 1 for c in model.columns]
         x.resize(x.shape[0], max(x.shape[1], max(places, default=0) + 1))

@@ -10,8 +10,9 @@ from pathlib import Path
 from fsel.errors import FselError, InputError
 from fsel.files import PathLike
 from fsel.ingest import sheets
-from fsel.ingest.inputs import single
+from fsel.ingest.paths import single
 from fsel.ingest.sources import Tally
+from fsel.ingest.spelling import usual_spellings
 
 HUNGARIAN = Path(__file__).parent / "hungarian"
 _NOT_FEATURES = (
@@ -90,7 +91,7 @@ def _features(sheet: sheets.Sheet, use: list[str]) -> dict[str, list[str]]:
     places = [sheet.require(name, (), "--use") for name in use]
     places = places or [c for c in range(1, len(header)) if header[c].lower() not in _NOT_FEATURES]
     for c in places:
-        spelling = sheets.one_spelling((cells[c] for cells in rows), f"in {header[c]!r}")
+        spelling = usual_spellings(Counter(cells[c] for cells in rows), f"in {header[c]!r}")
         rows = [[*cells[:c], spelling[cells[c]], *cells[c + 1 :]] for cells in rows]
     columns_with = Counter(value for c in places for value in {cells[c] for cells in rows})
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
     from fsel.dataset import Dataset
-    from fsel.ingest.inputs import Paths
+    from fsel.ingest.paths import Paths
     from fsel.models.file import Model
 
 BANDS = ("typical", "neutral", "unlikely")
@@ -111,7 +111,7 @@ def ratios_of(
 ) -> "pl.DataFrame":
     """The `ratios` of any words, with each one's `row` and `feature`, as `recipe` would have them.
 
-    `beside` are diagnostic words, in place of the most frequent.
+    `beside` are diagnostic words too, in case the n-grams' most frequent ones have changed.
     """
     import polars as pl
 
@@ -124,9 +124,7 @@ def ratios_of(
     asked = pl.DataFrame({"word": spelt}, {"word": pl.String}).with_row_index("row")
     only_pos = source.pieces["bigrams"].facts.get("only_pos")
     top = "from unigrams order by count desc, word limit"
-    diagnostics = f"{top} {recipe['diagnostics']}"
-    if beside is not None:
-        diagnostics = f"from unnest({literal(beside)}::text[]) t(word)"
+    diagnostics = f"select word {top} {recipe['diagnostics']}"
     known = f"({top} {only_pos['limits'][1]})" if only_pos else "unigrams"
     with store.connect({ngrams: source}, _TABLES[:2]) as db:
         db.register("asked", asked)
@@ -136,7 +134,7 @@ def ratios_of(
                 '' as dataset, row_number() over () as rank, word, count,
                 {source.params["total"]} as total,
                 word in (select word from asked) as is_classified,
-                word in (select word from ({diagnostics})) as is_diagnostic
+                word in ({diagnostics}) or word in {literal(beside or [])}::text[] as is_diagnostic
             from {known}
             where is_classified or is_diagnostic
         """)

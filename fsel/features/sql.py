@@ -7,7 +7,7 @@ import polars as pl
 from fsel.dataset import Dataset
 from fsel.errors import FselError, check_choice
 from fsel.features.cells import from_cells
-from fsel.ingest.inputs import Paths, expand
+from fsel.ingest.paths import Paths, expand
 from fsel.ingest.records import read_records
 from fsel.ingest.sources import SPLITS, Tally
 from fsel.models.file import Model
@@ -28,7 +28,7 @@ def features_sql(store: Catalog, sql: str, *, name: str = "sql") -> dict[str, An
     cells = query.sql(store, sql).rename(str.lower)
     if missing := {"instance", "label", "feature"} - set(cells.columns):
         raise FselError(f"The query has no column {min(missing)!r}. It must give {_SHAPE}.")
-    dataset = _dataset(cells, {"task": "sql", "query": sql})
+    dataset = _dataset(cells, {"task": "sql", "query": sql, "valued": "value" in cells})
     used = {n: entry for n, entry in sources.items() if f"'{n}'" in sql}
     return datasets.save(
         store, name, dataset, used or {n: e for n, e in sources.items() if e.role == "source"}
@@ -39,12 +39,9 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
     for records in (read_records(source, Tally()) for source in expand(inputs, encoding)):
-        names = ["instance", "feature", *["value"] * (records.sheet.column(["value"]) is not None)]
-        frames.append(
-            pl.DataFrame(
-                {n: records.text(records.sheet.require(n, (), "that header")) for n in names}
-            )
-        )
+        valued = model.recipe.get("valued") or records.sheet.column(["value"]) is not None
+        names = ["instance", "feature", *["value"] * valued]
+        frames.append(pl.DataFrame({name: records.named(name) for name in names}))
     return _dataset(pl.concat(frames), model.recipe)
 
 

@@ -1,14 +1,17 @@
 """A table's columns as features: `Outlook=Sunny` for a category, and a number as it is."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
 
 from fsel.dataset import Dataset
 from fsel.features.cells import from_cells
-from fsel.ingest.inputs import Paths, expand
-from fsel.ingest.records import Records, one_spelling, read_records
+from fsel.ingest.paths import Paths, expand
+from fsel.ingest.records import Records, read_records
 from fsel.ingest.sources import Tally
+from fsel.ingest.spelling import one_spelling
 from fsel.models.file import Model
 from fsel.store.catalog import Catalog
 
@@ -25,48 +28,47 @@ def is_numeric(column: pl.Series) -> bool:
 
 
 def build(
-    instances: pl.DataFrame, tables: list[Records], recipe: dict[str, Any], known: pl.Series | None
+    instances: pl.DataFrame, tables: list[Records], recipe: dict[str, Any], known: Iterable[str]
 ) -> Dataset:
     """`known` are features that exist already; a category takes their spelling."""
-    frames = []
     for records in tables:
         _check_points(records, [c for c, kind in recipe["columns"].items() if kind == "number"])
+    spellings = defaultdict(list)
+    for existing in known:
+        for column, spelling in _readings(existing):
+            spellings[column].append(spelling)
+    frames = []
     for name, kind in recipe["columns"].items():
-        places = [records.sheet.require(name, (), "that header") for records in tables]
         if kind == "number":
-            value = pl.concat(_numbers(r, place) for r, place in zip(tables, places, strict=True))
+            value = pl.concat(_numbers(records, name) for records in tables)
             feature = value.is_null().replace_strict([True, False], [f"{name}={MISSING}", name])
         else:
-            texts = pl.concat(
-                records.text(place) for records, place in zip(tables, places, strict=True)
-            )
-            feature = f"{name}=" + one_spelling(texts.replace("", MISSING), f"in {name!r}")
+            texts = pl.concat(records.named(name) for records in tables).replace("", MISSING)
+            feature = f"{name}=" + one_spelling(texts, f"in {name!r}", spellings[name])
             value = pl.repeat(1.0, len(texts), eager=True)
         frame = pl.DataFrame({"feature": feature, "value": value.fill_null(1.0)})
         frames.append(frame.with_row_index("row").with_columns(attribute=pl.lit(name)))
-    cells = pl.concat(frames)
-    if known is not None:
-        spelling = {name.lower(): name for name in known}
-        respelt = pl.col.feature.str.to_lowercase().replace_strict(spelling, default=pl.col.feature)
-        cells = cells.with_columns(respelt if spelling else pl.col.feature)
-    return from_cells(instances, cells, recipe)
+    return from_cells(instances, pl.concat(frames), recipe)
+
+
+def _readings(feature: str) -> list[tuple[str, str]]:
+    """Each way to part a feature's name into a column and a value: either may hold a `=`."""
+    return [(feature[:at], feature[at + 1 :]) for at, c in enumerate(f"{feature}=") if c == "="]
 
 
 def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
     """New rows need only the columns that the model's features come from."""
     tables = [read_records(source, Tally()) for source in expand(inputs, encoding)]
     columns = model.recipe["columns"]
-    starts = {n[:at] for n in model.names for at, sign in enumerate(f"{n}=") if sign == "="}
+    starts = {column for name in model.names for column, _ in _readings(name)}
     used = {c: kind for c, kind in columns.items() if c in starts}
     instances = pl.concat(records.names() for records in tables).to_frame("name")
-    return build(
-        instances, tables, {"columns": used or columns}, pl.Series(model.names, dtype=pl.String)
-    )
+    return build(instances, tables, {"columns": used or columns}, model.names)
 
 
 def _check_points(records: Records, names: list[str]) -> None:
     """Beside a column with decimal commas, `1.200` may be either of two numbers."""
-    columns = {n: records.text(records.sheet.require(n, (), "that header")) for n in names}
+    columns = {n: records.named(n) for n in names}
     commas = (c for c in columns.values() if c.str.contains(",", literal=True).any())
     if any(column.str.contains(_DECIMAL_COMMA).any() for column in commas):
         for name, column in columns.items():
@@ -77,9 +79,9 @@ def _check_points(records: Records, names: list[str]) -> None:
             )
 
 
-def _numbers(records: Records, place: int) -> pl.Series:
+def _numbers(records: Records, name: str) -> pl.Series:
     """A decimal comma is read where some value shows that it cannot part thousands."""
-    texts, name = records.text(place).str.replace("−", "-"), records.sheet.header[place]
+    texts = records.named(name).str.replace("−", "-")
     if texts.str.contains(_DECIMAL_COMMA).any() and not texts.str.contains(r"\.").any():
         texts = texts.str.replace(",", ".")
     missing, values = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from fsel.errors import FselError, InputError
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.files import PathLike
-from fsel.ingest.inputs import single
+from fsel.ingest.paths import single
 
 MAX_RADIUS = 10
 HISTORY = ("label[-1]", "label[-2]|label[-1]")

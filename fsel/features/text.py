@@ -1,6 +1,8 @@
 """Documents as word and character n-grams."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,17 +13,24 @@ from fsel import grams, tokens
 from fsel.dataset import Dataset, check_size, matrix
 from fsel.errors import FselError, check_choice
 from fsel.ingest.documents import TEXT_COLUMNS
-from fsel.ingest.inputs import Paths, as_list, expand
-from fsel.ingest.items import is_file
+from fsel.ingest.inputs import Input
+from fsel.ingest.items import arguments
+from fsel.ingest.paths import Paths
 from fsel.ingest.records import is_records, read_records
 from fsel.ingest.sources import Tally
 from fsel.models.file import Model
+from fsel.progress import log
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
 VALUES = ("binary", "counts", "tfidf")
 MAX_ORDER = 10
 CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
+
+
+_TABLE_START = re.compile(
+    rf'^\[?{{"|^([\w" ]*[,;\t])*"?({"|".join(TEXT_COLUMNS)})"?([,;\t][\w"]*)*$', re.I
+)
 
 
 def features_text(
@@ -58,10 +67,8 @@ def features_text(
             raise FselError(
                 f"Only some splits of {documents!r} have `{column}`. Ingest them alike."
             )
-    if "group" not in table and table["text"].is_duplicated().any():
-        # A text in two folds would be tested on itself.
-        table = table.with_columns(group=pl.col.text.rank("dense").cast(pl.String))
     x, names = build(table["text"].to_list(), recipe)
+    table = table.with_columns(**_groups(x, table))
     training = (table["split"] != "test").to_numpy()
     if training.any() and not training.all():  # what only the test split has is no feature
         seen = np.bincount(x[training].indices, minlength=len(names)) > 0
@@ -74,24 +81,38 @@ def features_text(
 
 def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
-    named: list[tuple[str, str]] = []
-    for argument in as_list(inputs):
-        if not is_file(argument, folders=True):
-            named.append((argument, argument))
-            continue
-        for source in expand(argument, encoding):
-            if is_records(source):
-                records = read_records(source, Tally())
-                place = records.sheet.require(None, TEXT_COLUMNS, "the header `text`")
-                named += zip(records.names(), records.text(place), strict=True)
-            elif source.location == "-":
-                named += [(line, line) for line in source.lines() if line.strip()]
-            else:
-                named.append((str(source), source.text().strip()))
+    named = [pair for each in arguments(inputs, encoding, folders=True) for pair in _texts(each)]
     x, names = build([text.replace("\0", " ") for _, text in named], model.recipe)
-    return Dataset(
-        x, pl.DataFrame({"name": [n for n, _ in named]}, {"name": str}), names.to_frame("name")
-    )
+    instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
+    return Dataset(x, instances, names.to_frame("name"))
+
+
+def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
+    """The names and the texts in one argument."""
+    if isinstance(source, str):
+        return [(source, source)]
+    if source.location == "-":
+        source = replace(source, data=source.text().encode(), encoding="utf-8")
+        lines = [line for line in source.lines() if line.strip()]
+        if not (lines and _TABLE_START.search(lines[0])):
+            return zip(lines, lines, strict=True)
+    elif not is_records(source):
+        return [(str(source), source.text().strip())]
+    records = read_records(source, Tally())
+    return zip(records.names(), records.named(*TEXT_COLUMNS), strict=True)
+
+
+def _groups(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
+    """A text in two folds would be tested on itself, so rows that are alike join the first's group."""
+    keys = np.random.default_rng(0).integers(0, 2**63, x.shape[1], dtype=np.uint64)
+    prints = sp.csr_array((np.ones(x.nnz, np.uint64), x.indices, x.indptr), x.shape) @ keys
+    _, firsts, places = np.unique(prints, return_index=True, return_inverse=True)
+    firsts = np.where(prints > 0, firsts[places], np.arange(len(table)))  # empty rows tell nothing
+    if not (repeats := int((firsts != np.arange(len(table))).sum())):
+        return {}
+    log.info("%d documents have the features of an earlier one, and will share its fold.", repeats)
+    own = table["group"] if "group" in table else pl.int_range(len(table), eager=True).cast(str)
+    return {"group": own.gather(firsts)}
 
 
 def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Series]:

@@ -18,7 +18,7 @@ from fsel.dataset import check_size, matrix
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.features.templates import Template
 from fsel.jit import kernel
-from fsel.parallel import cores, run_jobs
+from fsel.parallel import cores, map_jobs
 
 BEFORE, AFTER = "<S>", "</S>"
 COLUMNS = ("form", "lemma", "tag", "kr", "feats", "label")
@@ -147,7 +147,7 @@ def _assemble(
     lengths = np.zeros(len(places) + 1, np.int64)
 
     def fill(indptr: np.ndarray, out: np.ndarray) -> None:
-        list(run_jobs(_rows, [(rows, places, *tables, indptr, lengths, out) for rows in shares]))
+        map_jobs(_rows, [(rows, places, *tables, indptr, lengths, out) for rows in shares])
 
     fill(np.zeros(0, np.int64), np.empty(0, np.int32))
     indptr = np.cumsum(lengths)

@@ -11,7 +11,8 @@ from fsel.errors import InputError
 from fsel.ingest import dependencies
 from fsel.ingest.columns import Columns, read_columns
 from fsel.ingest.corpus import MAX_DEPTH, Corpus, ingest_corpus
-from fsel.ingest.inputs import Input, Paths, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import Target
 from fsel.ingest.tagsets import with_morphology
 from fsel.options import listed

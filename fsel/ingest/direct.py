@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from fsel.dataset import Dataset
 from fsel.errors import FselError, check_choice
 from fsel.ingest.inputs import Input
-from fsel.ingest.sources import SPLITS, refuse_reuse
+from fsel.ingest.sources import SPLITS, clash_advice, refuse_reuse
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
@@ -32,7 +32,7 @@ def add_split(
     if old and not replace and not (had and set(had.get(split, ())) <= set(files)):
         raise FselError(
             f"The dataset {name!r} already has {f'a {split} split' if had else 'rows'} from other "
-            "files. Add --replace to drop that, or keep both with another --name."
+            f"files. {clash_advice(list(had))}"
         )
     refuse_reuse(had, split, inputs)
     others = None

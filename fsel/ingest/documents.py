@@ -5,10 +5,12 @@ from typing import Any
 import polars as pl
 
 from fsel.errors import FselError, InputError
-from fsel.ingest.inputs import Input, Paths, expand
-from fsel.ingest.records import LABEL_COLUMNS, is_records, one_spelling, read_records
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, expand
+from fsel.ingest.records import LABEL_COLUMNS, is_records, read_records
 from fsel.ingest.sources import SPLITS, Tally, Target
-from fsel.progress import log, progress
+from fsel.ingest.spelling import one_spelling
+from fsel.progress import progress
 from fsel.store.catalog import Catalog
 
 TEXT_COLUMNS = (
@@ -43,6 +45,24 @@ def ingest_documents(
     """
     inputs, tally, target = expand(paths, encoding), Tally(), Target(name, "documents", replace)
     files = target.check_split(store, split, inputs)
+    documents = read_documents(inputs, tally, text, label, group, any_of)
+    documents = documents.with_columns(split=pl.lit(split))
+    labels = one_spelling(documents["label" if "label" in documents else "labels"])
+    counts = labels.explode().drop_nulls() if labels.dtype == pl.List else labels
+    facts = {"documents": len(documents), "labels": dict(sorted(counts.value_counts().iter_rows()))}
+    tables_out = {"documents": documents.with_columns(labels)}
+    return target.save(store, split, tables_out, files, facts, tally) | {"split": split}
+
+
+def read_documents(
+    inputs: list[Input],
+    tally: Tally,
+    text: str | None = None,
+    label: str | None = None,
+    group: str | None = None,
+    any_of: str | None = None,
+) -> pl.DataFrame:
+    """`name`, `label` or `labels`, `text`, and maybe `group`."""
     tables = [each for each in inputs if each.named or is_records(each)]
     frames = [_table(each, tally, text, label, group, any_of) for each in tables]
     if texts := [each for each in inputs if not (each.named or is_records(each))]:
@@ -55,14 +75,7 @@ def ingest_documents(
         raise FselError(
             "Some of these files have one label a row and some have lists. Use --any-of."
         )
-    documents = pl.concat(frames).with_columns(split=pl.lit(split))
-    labels = one_spelling(documents["label" if "label" in documents else "labels"])
-    counts = labels.explode().drop_nulls() if labels.dtype == pl.List else labels
-    facts = {"documents": len(documents), "labels": dict(sorted(counts.value_counts().iter_rows()))}
-    if repeats := len(documents) - documents["text"].n_unique():
-        log.info("%d documents repeat another's text; equal texts will share a fold.", repeats)
-    tables_out = {"documents": documents.with_columns(labels)}
-    return target.save(store, split, tables_out, files, facts, tally) | {"split": split}
+    return pl.concat(frames)
 
 
 def _table(

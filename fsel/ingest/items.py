@@ -1,12 +1,16 @@
-"""The words or stems that `predict` is asked about: typed as arguments, or listed in files."""
+"""The words, stems or texts that `predict` is asked about: typed as arguments, or listed in files."""
 
 import os
 import re
 import unicodedata
+from collections.abc import Iterator
+from typing import Any
 
 from fsel.errors import FselError
 from fsel.ingest import sheets
-from fsel.ingest.inputs import Input, Paths, as_list, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import as_list, expand, is_frame
+from fsel.ingest.records import read_records
 from fsel.ingest.sources import Tally
 
 _FILE_NAME = re.compile(
@@ -14,27 +18,45 @@ _FILE_NAME = re.compile(
 )
 
 
-def is_file(argument: str, folders: bool = False) -> bool:
-    """Whether an argument names a file. One that looks like a missing file is no word either."""
+def arguments(inputs: Any, encoding: str, folders: bool = False) -> Iterator[str | Input]:
+    """Each argument as a text, or as the inputs that it names.
+
+    A Series or an array holds texts. In a list, a bare word is a path only if all the others are.
+    """
+    if is_frame(inputs):
+        yield from expand(inputs)
+        return
+    given = as_list(inputs)
+    literal = hasattr(inputs, "dtype")
     exists = os.path.exists if folders else os.path.isfile  # unlike Path's, these take any text
-    return argument == "-" or exists(argument) or bool(_FILE_NAME.fullmatch(argument))
+    only_paths = not literal and all(each == "-" or exists(each) for each in given)
+    for each in given:
+        # One that looks like a missing file is no word either.
+        if only_paths or not isinstance(each, str) or (not literal and _names_a_file(each)):
+            yield from expand(each, encoding)
+        else:
+            yield unicodedata.normalize("NFC", each)
 
 
-def read_items(inputs: Paths, encoding: str, heading: str) -> list[str]:
+def _names_a_file(argument: str) -> bool:
+    unlike_a_word = bool(re.search(r"\w[./\\]", argument)) and os.path.exists(argument)  # noqa: PTH110
+    return argument == "-" or unlike_a_word or bool(_FILE_NAME.fullmatch(argument))
+
+
+def read_items(inputs: Any, encoding: str, heading: str) -> list[str]:
     """Each argument itself; or, if it is a file, its column `heading`, or else its first."""
     items: list[str] = []
-    for argument in as_list(inputs):
-        if is_file(argument):
-            for source in expand(argument, encoding):
-                items += _listed(source, heading)
-        else:
-            items.append(unicodedata.normalize("NFC", argument))
+    for each in arguments(inputs, encoding):
+        items += [each] if isinstance(each, str) else _listed(each, heading)
     if not items:
         raise FselError(f"There is nothing to predict. Give {heading}s, or a file with one a line.")
     return items
 
 
 def _listed(source: Input, heading: str) -> list[str]:
+    if source.name.endswith(".parquet"):
+        records = read_records(source, Tally())
+        return records.text(records.sheet.column([heading]) or 0).to_list()
     lines = source.lines()
     filled = [line.strip() for line in lines if line.strip()]
     if not any(sum(mark in line[1:] for line in filled) > len(filled) / 2 for mark in "\t;,"):

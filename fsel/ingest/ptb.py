@@ -5,7 +5,8 @@ from typing import Any
 from fsel.errors import InputError
 from fsel.ingest.brackets import read_trees, unescape
 from fsel.ingest.corpus import Corpus, Token, ingest_corpus
-from fsel.ingest.inputs import Input, Paths, choose, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, choose, expand
 from fsel.ingest.sources import Target
 from fsel.store.catalog import Catalog
 
@@ -35,10 +36,10 @@ def ingest_ptb(
         twin = first_of.setdefault(each.path.stem.lower(), each)
         if {twin.path.suffix.lower(), each.path.suffix.lower()} == {".mrg", ".pos"}:
             raise InputError(each, None, f"it repeats the text of {twin}. Give one of the two.")
-    return ingest_corpus(store, Target(name, "ptb", replace), split, inputs, _read)
+    return ingest_corpus(store, Target(name, "ptb", replace), split, inputs, read)
 
 
-def _read(source: Input, corpus: Corpus) -> None:
+def read(source: Input, corpus: Corpus) -> None:
     if source.name.endswith(".prd"):
         raise InputError(source, None, ".prd files have no tags. Give the .mrg or .pos files.")
     lines = source.lines()

@@ -11,6 +11,7 @@ import polars as pl
 from fsel.errors import InputError
 from fsel.ingest import sheets
 from fsel.ingest.inputs import MAX_WHOLE, Input
+from fsel.ingest.json_lines import is_json, json_text, json_values
 from fsel.ingest.sources import Tally
 
 LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
@@ -33,6 +34,10 @@ class Records:
             problem = f"the column {self.sheet.header[place]!r} holds lists, not single values."
             raise InputError(self.sheet.source, None, problem)
         return self.columns[place]
+
+    def named(self, *names: str) -> pl.Series:
+        """The text of the first of these columns that the table has."""
+        return self.text(self.sheet.require(None, names))
 
     def names(self) -> pl.Series:
         """Each record's id, or else its file and line."""
@@ -71,7 +76,7 @@ def read_records(source: Input, tally: Tally) -> Records:
     if source.name.endswith(".parquet"):
         header, columns = _parquet(source)
         first, lines = 1, range(1, len(columns[0]) + 1)
-    elif sheets.is_json(source, text := source.lines()):
+    elif is_json(source, text := source.lines()):
         first, (header, columns, lines) = 1, _json(source, text)
     else:
         (first, header), *rows = sheets.read_sheet(source, text, tally).rows
@@ -89,14 +94,6 @@ def read_records(source: Input, tally: Tally) -> Records:
         raise InputError(source, None, "there are no rows in it.")
     tally.kept += len(lines)
     return Records(sheets.Sheet(source, [(first, header)]), columns, lines)
-
-
-def one_spelling(labels: pl.Series, what: str = "the label") -> pl.Series:
-    """`Yes` and `yes` as one; and lists of labels sorted, each label once."""
-    if labels.dtype == pl.String:
-        return labels.replace(sheets.one_spelling(labels, what))
-    spelling = sheets.one_spelling(labels.explode().drop_nulls(), what)
-    return labels.list.eval(pl.element().replace(spelling).unique().sort())
 
 
 def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
@@ -117,7 +114,7 @@ def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
 def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], list[int]]:
     found = [
         (line, record)
-        for line, value in sheets.json_values(source, text)
+        for line, value in json_values(source, text)
         for record in (value if isinstance(value, list) else [value])
     ]
     for line, record in found:
@@ -137,10 +134,10 @@ def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], l
             columns.append(pl.Series(lists, dtype=pl.List(pl.String)))
         else:
             columns.append(pl.Series(list(map(_as_text, values)), dtype=pl.String))
-    return list(map(sheets.json_text, header)), columns, [line for line, _ in found]
+    return list(map(json_text, header)), columns, [line for line, _ in found]
 
 
 def _as_text(value: Any) -> str:
     if isinstance(value, str):
-        return sheets.json_text(value)
+        return json_text(value)
     return "" if value is None else json.dumps(value)

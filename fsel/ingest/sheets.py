@@ -1,21 +1,17 @@
-"""Delimited text and JSON records as people save them, read into rows of cells."""
+"""Delimited text as people save it, read into rows of cells."""
 
 import csv
-import json
 import math
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 from fsel.errors import InputError
 from fsel.ingest.inputs import MAX_LINE, Input
 from fsel.ingest.sources import Tally
-from fsel.progress import log
 
 SEPARATORS = "\t;,|"
 SAMPLE = 200  # rows that the separator is chosen on
@@ -58,7 +54,7 @@ class Sheet:
                 return places[0]
         return None
 
-    def require(self, given: str | None, usual: Sequence[str], flag: str) -> int:
+    def require(self, given: str | None, usual: Sequence[str], flag: str = "") -> int:
         names = usual if given is None else [given]
         place = self.column(names)
         if place is None:
@@ -66,7 +62,8 @@ class Sheet:
                 self.source,
                 self.rows[0][0],
                 f"no column is called {names[0]!r}; the header has "
-                f"{', '.join(repr(cell[:30]) for cell in self.header[:12])}. Name one with {flag}.",
+                f"{', '.join(repr(cell[:30]) for cell in self.header[:12])}. "
+                + (f"Name one with {flag}." if flag else "Add or rename a column."),
             )
         return place
 
@@ -230,47 +227,3 @@ def _first_table_row(rows: list[Row]) -> int:
         if sum(map(bool, cells)) >= max(min(2, width), (width + 1) // 2):
             return place
     return 0
-
-
-def is_json(source: Input, lines: list[str]) -> bool:
-    first = next((line.lstrip() for line in lines if line.strip()), "")
-    return source.name.endswith((".json", ".jsonl", ".ndjson")) or first.startswith(('{"', "[{"))
-
-
-def json_values(source: Input, lines: list[str]) -> Iterator[tuple[int, Any]]:
-    """Each top-level JSON value with its line: one for a document, many for JSON Lines."""
-    text, at, line = "\n".join(lines), 0, 1
-    decoder, gap = json.JSONDecoder(), re.compile(r"\s*")
-    while (start := gap.match(text, at).end()) < len(text):  # type: ignore[union-attr]
-        line += text.count("\n", at, start)
-        try:
-            value, at = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError) as error:
-            problem = f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
-            raise InputError(source, getattr(error, "lineno", line), problem) from error
-        yield line, value
-        line += text.count("\n", start, at)
-
-
-def json_text(text: str) -> str:
-    """JSON can spell a NUL or half of a surrogate pair, which are not text."""
-    return text.encode(errors="replace").decode().replace("\0", " ").strip()
-
-
-def spelling_key(value: str) -> str:
-    """The same for values that differ in case, spacing, Unicode form or a closing full stop."""
-    key = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
-    return key.removesuffix(".") if key[-2:-1].isalpha() else key
-
-
-def one_spelling(values: Iterable[str], what: str) -> dict[str, str]:
-    """Map values with the same `spelling_key` to their commonest spelling."""
-    counts = Counter(values)
-    usual: dict[str, str] = {}
-    mapping = {
-        value: usual.setdefault(spelling_key(value), value)
-        for value in sorted(counts, key=lambda v: (-counts[v], v.swapcase()))
-    }
-    if merged := [f"{value!r} as {to!r}" for value, to in mapping.items() if value != to]:
-        log.info("Read %s %s%s.", what, ", ".join(merged[:3]), ", ..." * (len(merged) > 3))
-    return mapping

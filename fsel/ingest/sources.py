@@ -65,7 +65,7 @@ class Target:
         if clashes and not self.replace:
             raise FselError(
                 f"The source {self.name!r} ({old.kind}) already has {', '.join(clashes)} from "
-                "other files. Add --replace to drop that, or keep both with another --name."
+                f"other files. {clash_advice(clashes)}"
             )
         return None if whole else old
 
@@ -108,6 +108,11 @@ class Target:
             with committing(store, write) as manifest:
                 self.add(manifest, {key: Piece(write.id, parts, files, facts)})
         return {"source": self.name, "sample": self.sample, **tally.report(), **facts}
+
+
+def clash_advice(pieces: list[str]) -> str:
+    split = "Give these another --split (dev or test), " if set(pieces) & set(SPLITS) else ""
+    return f"{split}{'keep' if split else 'Keep'} both with another --name, or add --replace to drop the old."
 
 
 def refuse_reuse(files: dict[str, list[str]], split: str, inputs: "list[Input]") -> None:

@@ -10,8 +10,10 @@ from fsel.errors import InputError
 from fsel.ingest import compounds, sheets
 from fsel.ingest.compounds import MAX_STEM
 from fsel.ingest.hunspell import read_nouns
-from fsel.ingest.inputs import Input, Paths, choose, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, choose, expand
 from fsel.ingest.sources import Tally, Target
+from fsel.ingest.spelling import usual_spellings
 from fsel.store.catalog import Catalog
 
 STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
@@ -32,37 +34,37 @@ def ingest_stems(
 ) -> dict[str, Any]:
     """Read lines of stem, label and optional group; or `hu_HU.dic`, with its `.aff` beside it."""
     inputs = expand(paths, encoding)
-    hunspell = any(each.name.endswith((".dic", ".aff")) for each in inputs)
-    inputs = choose(
-        inputs, lambda x: not hunspell or x.name.endswith((".dic", ".aff")), "not Hunspell's"
-    )
+    hunspell = any(map(_is_hunspell, inputs))
+    inputs = choose(inputs, lambda each: not hunspell or _is_hunspell(each), "not Hunspell's")
     tally = Tally()
+    table = read_stems(inputs, tally)
+    derived = {}
+    if (ungrouped := table["group"] == "").any():
+        named = dict(zip(map(str.lower, table["stem"]), table["group"], strict=True))
+        heads = [named[head] or head for head in compounds.groups(table["stem"].to_list())]
+        table = table.with_columns(group=pl.Series(heads).zip_with(ungrouped, table["group"]))
+        derived = {"derived": "labels and groups" if hunspell else "groups"}
+    facts: dict[str, Any] = {"stems": len(table), "groups": table["group"].n_unique()}
+    facts |= {"labels": dict(Counter(table["label"]).most_common()), **derived}
+    target, files = Target(name, "stems", replace), [each.fingerprint for each in inputs]
+    return target.save(store, "stems", {"stems": table}, files, facts, tally)
+
+
+def read_stems(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+    """`stem`, `label` and `group`, which is empty where none is given."""
     stems: dict[str, Stem] = {}
-    if hunspell:
-        dic, aff = (_partner(inputs, suffix) for suffix in (".dic", ".aff"))
-        stems = {
-            n: (None, n, str(int(elides)), "") for n, elides in read_nouns(dic, aff, tally).items()
-        }
-    for source in () if hunspell else inputs:
-        _add_list(source, stems, tally)
-    _, texts, labels, given = zip(*stems.values(), strict=True)
-    groups = list(given)
-    if not all(given):
-        named = {text.lower(): group for text, group in zip(texts, given, strict=True)}
-        heads = compounds.groups(list(texts))
-        groups = [own or named[head] or head for own, head in zip(given, heads, strict=True)]
-    table = pl.DataFrame({"stem": texts, "label": labels, "group": groups})
-    facts = {
-        "stems": len(table),
-        "groups": len(set(groups)),
-        "labels": dict(Counter(labels).most_common()),
-    }
-    if not all(given):
-        facts["derived"] = "labels and groups" if hunspell else "groups"
-    files = [each.fingerprint for each in inputs]
-    return Target(name, "stems", replace).save(
-        store, "stems", {"stems": table}, files, facts, tally
-    )
+    if any(map(_is_hunspell, inputs)):
+        nouns = read_nouns(_partner(inputs, ".dic"), _partner(inputs, ".aff"), tally)
+        stems = {noun: (None, noun, str(int(elides)), "") for noun, elides in nouns.items()}
+    else:
+        for source in inputs:
+            _add_list(source, stems, tally)
+    rows = [row[1:] for row in stems.values()]
+    return pl.DataFrame(rows, dict.fromkeys(("stem", "label", "group"), pl.String), orient="row")
+
+
+def _is_hunspell(source: Input) -> bool:
+    return source.name.endswith((".dic", ".aff"))
 
 
 def _partner(inputs: list[Input], suffix: str) -> Input:
@@ -91,7 +93,7 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
     listed = [(line, [cells[p] if p is not None else "" for p in places]) for line, cells in rows]
     if not listed:
         raise InputError(source, None, "there are no stems in it.")
-    spelling = sheets.one_spelling((cells[1] for _, cells in listed), "the label")
+    spelling = usual_spellings(Counter(cells[1] for _, cells in listed), "the label")
     for line, (stem, label, group) in listed:
         if not stem or not label or len(stem) > MAX_STEM:
             raise InputError(

@@ -9,7 +9,8 @@ import scipy.sparse as sp
 from fsel.dataset import MAX_COLUMNS, Dataset, check_size, matrix
 from fsel.errors import InputError
 from fsel.ingest.direct import add_split
-from fsel.ingest.inputs import Input, Paths, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import Tally
 from fsel.jit import allocating
 from fsel.progress import progress

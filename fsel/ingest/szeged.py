@@ -6,7 +6,8 @@ from fsel.ingest import msd
 from fsel.ingest.brackets import read_trees, unescape
 from fsel.ingest.conll import read_conll
 from fsel.ingest.corpus import Corpus, Token, ingest_corpus
-from fsel.ingest.inputs import Input, Paths, choose, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.paths import Paths, choose, expand
 from fsel.ingest.sources import Target
 from fsel.ingest.tei import read_tei
 from fsel.store.catalog import Catalog
@@ -27,10 +28,10 @@ def ingest_szeged(
     inputs = choose(
         expand(paths, encoding), lambda x: not x.name.endswith(_NOT_TEXT), "not corpus text"
     )
-    return ingest_corpus(store, Target(name, "szeged", replace), split, inputs, _read)
+    return ingest_corpus(store, Target(name, "szeged", replace), split, inputs, read)
 
 
-def _read(source: Input, corpus: Corpus) -> None:
+def read(source: Input, corpus: Corpus) -> None:
     with source.open() as stream:
         start = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
     if source.name.endswith(".xml") or start.startswith((b"<?xml", b"<TEI", b"<!DOCTYPE")):

@@ -5,13 +5,14 @@ from typing import Any
 import polars as pl
 
 from fsel.dataset import Dataset
-from fsel.errors import InputError
+from fsel.errors import FselError, InputError
 from fsel.features.table import build, is_numeric
 from fsel.ingest.direct import add_split
-from fsel.ingest.inputs import Paths, expand
-from fsel.ingest.records import LABEL_COLUMNS, Records, one_spelling, read_records
-from fsel.ingest.sheets import ID_COLUMNS, header_key, spelling_key
+from fsel.ingest.paths import Paths, expand
+from fsel.ingest.records import LABEL_COLUMNS, Records, read_records
+from fsel.ingest.sheets import ID_COLUMNS, Sheet, header_key
 from fsel.ingest.sources import Tally
+from fsel.ingest.spelling import one_spelling
 from fsel.options import listed
 from fsel.progress import log
 from fsel.store.catalog import Catalog
@@ -33,91 +34,106 @@ def ingest_table(
 ) -> dict[str, Any]:
     """Read CSV, TSV, JSON Lines or Parquet. The label is the column so named, or else the last."""
     inputs, tally = expand(paths, encoding), Tally()
+    asked = {"label": label, "group": group}
+    named = {"categorical": categorical, "ignore": ignore}
 
     def read(others: Dataset | None) -> Dataset:
         tables = [read_records(source, tally) for source in inputs]
-        named = listed(categorical, "--categorical", str), listed(ignore, "--ignore", str)
-        recipe = dict(others.recipe) if others else _recipe(tables[0], label, group, *named)
-        frames = []
-        for records in tables:
-            labels = records.labels(records.sheet.require(recipe["label"], (), "--label"), any_of)
-            frames.append(
-                pl.DataFrame(
-                    {
-                        "name": records.names(),
-                        labels.name: labels,
-                        **records.groups(recipe["group"]),
-                    }
-                )
-            )
-        instances = pl.concat(frames)
-        labels = one_spelling(instances[:, 1])
-        if others and "label" in instances:
-            labels = labels.replace(_as_before(labels, others.label_counts()["label"]))
-        return build(
-            instances.with_columns(labels), tables, recipe, others.names if others else None
-        )
+        given = asked | {key: listed(value, f"--{key}", str) for key, value in named.items()}
+        recipe = _agreed(name, split, tables[0], given, others.recipe if others else None)
+        instances = pl.concat(rows_of(records, recipe, any_of) for records in tables)
+        known = others.label_counts()["label"] if others else ()
+        instances = instances.with_columns(one_spelling(instances[:, 1], known=known))
+        return build(instances, tables, recipe, others.names if others else ())
 
     return add_split(store, name, "table", split, inputs, replace, read) | tally.report()
 
 
-def _as_before(labels: pl.Series, known: pl.Series) -> dict[str, str]:
-    spelling = {spelling_key(name): name for name in known}
-    return {name: spelling.get(spelling_key(name), name) for name in labels.unique()}
+def rows_of(records: Records, recipe: dict[str, Any], any_of: str | None) -> pl.DataFrame:
+    """`name`, `label` or `labels`, and maybe `group`."""
+    labels = records.labels(records.sheet.require(recipe["label"], (), "--label"), any_of)
+    groups = records.groups(recipe["group"])
+    return pl.DataFrame({"name": records.names(), labels.name: labels, **groups})
+
+
+def _agreed(
+    name: str, split: str, records: Records, given: dict[str, Any], old: dict[str, Any] | None
+) -> dict[str, Any]:
+    """The recipe for all splits. The training rows decide it, and no option is passed over."""
+    if old is None:
+        return _recipe(records, **given)
+    options = {key: value or old.get(key) for key, value in given.items()}
+    if split == "train":
+        new = _recipe(records, **options)
+    else:
+        forced, ignored = (set(map(header_key, given[key])) for key in ("categorical", "ignore"))
+        columns = {
+            column: "category" if header_key(column) in forced else kind
+            for column, kind in old["columns"].items()
+            if header_key(column) not in ignored
+        }
+        new = old | {"label": options["label"], "group": options["group"], "columns": columns}
+    if differing := _roles(old).items() ^ _roles(new).items():
+        raise FselError(
+            f"The other splits of {name!r} read the column {min(differing)[0]!r} in another way. "
+            f"Run `fsel remove {name}`, and ingest the train split first."
+        )
+    return dict(old)
+
+
+def _roles(recipe: dict[str, Any]) -> dict[str, str]:
+    roles = recipe["columns"] | {recipe[role]: role for role in ("label", "group") if recipe[role]}
+    return {header_key(column): role for column, role in roles.items()}
 
 
 def _recipe(
     records: Records,
     label: str | None,
     group: str | None,
-    categorical: list[str],
-    ignore: list[str],
+    categorical: list[str] | None,
+    ignore: list[str] | None,
 ) -> dict[str, Any]:
-    sheet = records.sheet
-    header = sheet.header
-    place = sheet.require(label, (), "--label") if label else sheet.column(LABEL_COLUMNS)
-    if place is None:
-        place = len(header) - 1
-        log.info("The label is the last column, %r. Name another with --label.", header[place])
-    skipped = {
-        place,
-        *(sheet.require(name, (), "--ignore") for name in [*ignore, *filter(None, [group])]),
-    }
-    forced = {sheet.require(name, (), "--categorical") for name in categorical}
+    sheet, header = records.sheet, records.sheet.header
+    place = sheet.require(label, (), "--label") if label else _label_column(sheet)
+    unwanted = [*(ignore or ()), *filter(None, [group])]
+    skipped = {place, *(sheet.require(name, (), "--ignore") for name in unwanted)}
+    forced = {sheet.require(name, (), "--categorical") for name in categorical or ()}
     columns = {}
     for c, name in enumerate(header):
-        if c in skipped or header_key(name) in map(header_key, ID_COLUMNS):
+        if c in skipped or not name:
             continue
         sheet.column([name])  # refuses a name that two columns have
-        column = records.text(c)
-        # A value of its own in every row tells nothing, but in a file sorted by class it would win.
-        counts_rows = (column.cast(pl.Int64, strict=False).diff().drop_nulls() == 1).sum() == len(
-            column
-        ) - 1
-        numeric = c not in forced and is_numeric(column)
-        if (
-            len(column) > 9
-            and c not in forced
-            and (counts_rows if numeric else column.is_unique().all())
-        ):
+        numeric = c not in forced and is_numeric(records.text(c))
+        if c not in forced and _names_rows(name, records.text(c), numeric):
             log.info("The column %r only names the rows, so it is left out.", name)
         else:
             columns[name] = "number" if numeric else "category"
-    unnamed = [
-        name for name, kind in columns.items() if kind == "number" and is_numeric(pl.Series([name]))
-    ]
-    repeated = (
-        header[place] in records.text(place) if records.columns[place].dtype == pl.String else False
-    )
-    if not columns or (repeated and (unnamed or not label)):
-        raise InputError(
-            sheet.source, sheet.rows[0][0], "a table needs a header row, a label and other columns."
-        )
-    weighting = "scale" if "number" in columns.values() else None
-    return {
-        "task": "table",
-        "label": header[place],
-        "group": group,
-        "columns": columns,
-        "weighting": weighting,
-    }
+    # With no header row, the first row's label comes again below, and its numbers become names.
+    repeated = records.columns[place].dtype == pl.String and header[place] in records.text(place)
+    numbers = pl.Series([name for name in columns if columns[name] == "number"], dtype=pl.String)
+    if not columns or (repeated and (not label or is_numeric(numbers))):
+        problem = "a table needs a header row, a label and other columns."
+        raise InputError(sheet.source, sheet.rows[0][0], problem)
+    options = {"label": header[place], "group": group, "categorical": categorical, "ignore": ignore}
+    weighting = "scale" if len(numbers) else None
+    return {"task": "table", **options, "columns": columns, "weighting": weighting}
+
+
+def _label_column(sheet: Sheet) -> int:
+    coordinates = sheet.column(["x"]) is not None
+    place = sheet.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
+    place = len(sheet.header) - 1 if place is None else place
+    if header_key(sheet.header[place]) != "label":
+        log.info("The label is the column %r. Name another with --label.", sheet.header[place])
+    return place
+
+
+def _names_rows(name: str, column: pl.Series, numeric: bool) -> bool:
+    """A value of its own in every row tells nothing, but in a file sorted by class it would win."""
+    if header_key(name) in map(header_key, ID_COLUMNS):
+        return header_key(name) != "index" or column.n_unique() > len(column) / 2
+    if len(column) < 10 or column.head(1000).is_duplicated().any():
+        return False
+    if numeric:
+        return (column.cast(pl.Int64, strict=False).diff() == 1).sum() == len(column) - 1
+    return column.is_unique().all()

@@ -12,11 +12,12 @@ import polars as pl
 
 from fsel import grams, tokens
 from fsel.errors import FselError, InputError
-from fsel.ingest.inputs import MAX_LINE, Advance, Input, Paths, expand
+from fsel.ingest.inputs import MAX_LINE, Advance, Input
 from fsel.ingest.ngrams import merge
 from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import Tally, Target
-from fsel.parallel import run_jobs
+from fsel.parallel import map_jobs
 from fsel.progress import progress
 from fsel.store.catalog import Catalog
 from fsel.store.datasets import read_part
@@ -124,7 +125,7 @@ class _Counter:
             members, counts = [member[within] for member in members], counts[within]
             spans = [slice(start, start + PART) for start in range(0, len(counts), PART)]
             jobs = [(vocabulary, [m[span] for m in members], counts[span]) for span in spans]
-            for _, output in run_jobs(self._output, jobs):
+            for output in map_jobs(self._output, jobs):
                 self.outputs[n].append(output)
         self._carried = vocabulary.gather(stream[-self.order :]).to_list()
 

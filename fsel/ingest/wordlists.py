@@ -10,8 +10,11 @@ import polars as pl
 
 from fsel.errors import InputError
 from fsel.ingest import sample, sheets
-from fsel.ingest.inputs import Input, Paths, choose, expand
+from fsel.ingest.inputs import Input
+from fsel.ingest.json_lines import is_json, json_text, json_values
+from fsel.ingest.paths import Paths, choose, expand
 from fsel.ingest.sources import Tally, Target
+from fsel.ingest.spelling import usual_spellings
 from fsel.ingest.word_classes import NAMES, classes, meaning_of_d
 from fsel.progress import log
 from fsel.store.catalog import Catalog
@@ -39,17 +42,9 @@ def ingest_ldv(
     """Read word lists into the `lexicon` view; with no path, the built-in sample."""
     if not paths:
         log.info(sample.LEXICON_NOTE)
-    inputs = expand(paths or sample.lexicon_file(), encoding)
-    wordnet = any(_WORDNET_FILE.fullmatch(each.name) for each in inputs)
-    inputs = choose(
-        inputs,
-        lambda each: not wordnet or _WORDNET_FILE.fullmatch(each.name),
-        "of WordNet, the four index files are read",
-    )
-    tally = Tally()
-    pairs = {pair for each in inputs for pair in _pairs(each, tally)}
-    lexicon = pl.DataFrame(list(pairs), schema=["word", "label"], orient="row")
-    lexicon = lexicon.sort("word", "label")
+    inputs, tally = expand(paths or sample.lexicon_file(), encoding), Tally()
+    inputs = _without_wordnet_data(inputs)
+    lexicon = read_lexicon(inputs, tally)
     facts = {
         "words": lexicon["word"].n_unique(),
         "with_one_label": int(lexicon["word"].is_unique().sum()),
@@ -58,6 +53,17 @@ def ingest_ldv(
     files = [each.fingerprint for each in inputs]
     target = Target(name, "ldv", replace, sample=not paths)
     return target.save(store, "words", {"lexicon": lexicon}, files, facts, tally)
+
+
+def _without_wordnet_data(inputs: list[Input]) -> list[Input]:
+    indexes = [each for each in inputs if _WORDNET_FILE.fullmatch(each.name)] or inputs
+    return choose(inputs, set(indexes).__contains__, "of WordNet, the four index files are read")
+
+
+def read_lexicon(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+    """One row per word and label."""
+    pairs = {pair for each in inputs for pair in _pairs(each, tally)}
+    return pl.DataFrame(list(pairs), schema=["word", "label"], orient="row").sort("word", "label")
 
 
 def _pairs(source: Input, tally: Tally) -> Iterator[tuple[str, str]]:
@@ -87,13 +93,13 @@ def _meanings(written: Counter[str]) -> dict[str, list[str]]:
         known = {
             label: found for label, found in known.items() if len(label) > 2 and len(found) < 2
         }
-    others = sheets.one_spelling((x for x in written.elements() if x not in known), "the label")
+    others = usual_spellings({x: n for x, n in written.items() if x not in known}, "the label")
     return known | {label: [usual] for label, usual in others.items()}
 
 
 def _listings(source: Input, tally: Tally) -> Iterator[Listing]:
     lines = source.lines()
-    if sheets.is_json(source, lines):
+    if is_json(source, lines):
         return _json(source, lines)
     if any(_WORDNET_LINE.fullmatch(line) for line in lines[:40]):
         return _wordnet(source, lines, tally)
@@ -124,7 +130,7 @@ def _table(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
     rows = sheets.split_rows(source, lines, tally)
     if (place := sheets.find_header(rows, WORD_COLUMNS, LABEL_COLUMNS)) is not None:
         sheet = sheets.Sheet(source, rows[place:])
-        word, label = (sheet.require(None, names, "") for names in (WORD_COLUMNS, LABEL_COLUMNS))
+        word, label = (sheet.require(None, names) for names in (WORD_COLUMNS, LABEL_COLUMNS))
         tally.drop("title", place)
         tally.drop("header")
         rows, spills = sheet.rows[1:], label == len(sheets.trimmed(sheet.header)) - 1
@@ -215,13 +221,13 @@ def _wordnet(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]
 
 
 def _json(source: Input, lines: list[str]) -> Iterator[Listing]:
-    for line, value in sheets.json_values(source, lines):
+    for line, value in json_values(source, lines):
         for word, labels in _json_entries(value):
             labels = labels if isinstance(labels, list) else [labels or ""]
             if not all(isinstance(text, str) for text in (word, *labels)):
                 problem = 'expected {"run": ["noun", "verb"]} or {"word": "run", "pos": "verb"}.'
                 raise InputError(source, line, problem)
-            word, *labels = map(sheets.json_text, (word, *labels))
+            word, *labels = map(json_text, (word, *labels))
             yield line, word, [x for label in labels for x in _labels(label)]
 
 

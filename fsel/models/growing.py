@@ -73,7 +73,8 @@ def _many_way(data: Data, weights: np.ndarray, attributes: pl.Series, min_leaf: 
         members.setdefault(
             column if attribute is None or is_numeric[column] else attribute, []
         ).append(column)
-    for own in members.values():
+    # Categories first, so that `age=?` wins its tie with a threshold just above a missing age's 0.
+    for own in sorted(members.values(), key=lambda own: is_numeric[own[0]]):
         cells = by_column[:, own].tocoo()
         if is_numeric[own[0]]:
             splitters.append((own, cells.toarray()[:, 0]))

@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from typing import TypeVar
 
@@ -15,7 +15,7 @@ from fsel.models import newton
 from fsel.models.block import Block
 from fsel.models.matrix import from_scipy
 from fsel.models.problem import Problem, Settings, Solution
-from fsel.parallel import cores
+from fsel.parallel import cores, run_jobs
 from fsel.progress import progress
 
 Task = TypeVar("Task")
@@ -109,21 +109,7 @@ def _run(
         # A lane that overflows fails its check, and goes to Newton.
         with np.errstate(all="ignore"):
             work(task, poll)
-        advance(1)
 
     with progress(title, len(tasks)) as advance:
-        if threads == 1 or len(tasks) == 1:
-            for task in tasks:
-                do(task)
-            return
-        pool = ThreadPoolExecutor(threads, "fsel-solver")
-        try:
-            pending = {pool.submit(do, task) for task in tasks}
-            while pending:
-                # The time-out lets Ctrl-C through where a wait cannot be interrupted.
-                done, pending = wait(pending, 0.2, "FIRST_EXCEPTION")
-                for future in done:
-                    future.result()
-        finally:
-            stopped.set()
-            pool.shutdown(wait=False, cancel_futures=True)
+        for _ in run_jobs(do, [(task,) for task in tasks], stop=stopped, threads=threads):
+            advance(1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fsel.errors import FselError, check_choice
-from fsel.files import PathLike, check_writable, write_text
+from fsel.files import PathLike, write_text
 from fsel.options import listed
 from fsel.report import page, plots, tables
 from fsel.report.plots import Chart
@@ -22,9 +22,8 @@ class Section:
 
 
 def check(out: PathLike, formats: object) -> list[str]:
-    """Refuse a target that cannot be written, and return the formats of the single files."""
+    """Refuse an unknown kind of target, and return the formats of the single files."""
     check_choice("ending of --out", Path(out).suffix.lower()[1:], FORMATS)
-    check_writable(out)
     chosen = listed(formats, "--formats", str)
     for each in chosen:
         check_choice("format", each, FORMATS[1:])

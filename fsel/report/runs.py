@@ -9,10 +9,11 @@ from fsel.files import PathLike
 from fsel.options import listed
 from fsel.report import document, plots, rows
 from fsel.report.document import Section
-from fsel.report.rows import WIDEST_CONFUSION, Rows, Summary
+from fsel.report.rows import WIDEST_CONFUSION, Summary
 from fsel.report.tables import Table
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
+from fsel.store.query import plain_rows
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -33,6 +34,7 @@ def report(
 
     `out` is a page, a file of tables, or one plot. A CSV file has each run's main table alone.
     """
+    store.check_output(out)
     separate = document.check(out, formats)
     recorded = sorted(map(int, store.manifest().runs))
     numbers = listed(runs, "--runs", int) or recorded[::-1][:LATEST]
@@ -54,13 +56,8 @@ def report(
     return {"runs": numbers, "files": document.write("fsel report", sections, out, separate)}
 
 
-def _rows(db: "DuckDBPyConnection", query: str) -> Rows:
-    result = db.sql(query)
-    return [dict(zip(result.columns, row, strict=True)) for row in result.fetchall()]
-
-
 def _section(db: "DuckDBPyConnection", number: int) -> Section:
-    [record] = _rows(db, f"from runs where run = {number}")
+    [record] = plain_rows(db.sql(f"from runs where run = {number}"))
     run, command = json.loads(record["summary"]), record["command"]
     options = ", ".join(f"{key}={value}" for key, value in json.loads(record["options"]).items())
     section = Section(f"Run {number}: {command} {run['dataset']}")
@@ -103,7 +100,7 @@ def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
         with heaviest as (
             select
                 name,
-                arg_max(label, (abs(weight), label)) as class,
+                arg_max(if(weight < 0, 'against ', 'for ') || label, (abs(weight), label)) as speaks,
                 arg_max(weight, (abs(weight), label)) as weight
             from (
                 select name, label, round(avg(weight), 9) as weight
@@ -119,20 +116,19 @@ def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
         order by "chosen in folds" desc, "mean rank", abs(weight) desc, name limit {SHOWN}
     """
     found = [
-        {key: value for key, value in row.items() if value is not None} for row in _rows(db, query)
+        {key: value for key, value in row.items() if value is not None}
+        for row in plain_rows(db.sql(query))
     ]
     return Table(f"Top features and their stability ({about})", found)
 
 
 def _mistakes(db: "DuckDBPyConnection", where: str, about: str, focus: Summary) -> list[Table]:
-    pairs = _rows(
-        db,
-        f"""
+    query = f"""
         select label as "true", predicted, count(*) as rows,
             array_to_string(min(name, 6), '  ') as "for example"
         from predictions where {where} group by all order by rows desc, 1, 2
-        """,
-    )
+    """
+    pairs = plain_rows(db.sql(query))
     tables = [Table(f"By class ({about})", rows.by_class(focus))] if "per_class" in focus else []
     classes = sorted({pair[key] for pair in pairs for key in ("true", "predicted")})
     if len(classes) <= WIDEST_CONFUSION:

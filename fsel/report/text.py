@@ -46,6 +46,7 @@ def built(report: Summary) -> str:
     return lines(
         f"{report['dataset']}: {report['instances']:,} instances, {report['features']:,} "
         f"features, {report['cells']:,} cells{coverage}",
+        f"  From: {', '.join(report['inputs'])}." if report["inputs"] else None,
         f"  Labels: {_counts(report['labels'])}.",
         _accounts(report),
         f"  Left out: {_counts(report['lost'])}." if report.get("lost") else None,

@@ -27,6 +27,7 @@ def reproduce(
 ) -> dict[str, Any]:
     """Run the thesis's experiments on the store's sources. Its datasets are named `thesis-...`."""
     check_choice("chapter", chapter, [*CHAPTERS, "all"])
+    store.check_output(out)
     separate, book = document.check(out, formats), Notebook(store)
     for name, run in CHAPTERS.items():
         if chapter in (name, "all"):

@@ -1,6 +1,6 @@
 """What every method takes and gives, and the one rule for ties."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ class Part:
     rows: np.ndarray  # mask
     sizes: tuple[Size, ...]
     columns: np.ndarray | None = None  # rising ids of the candidates; None for all
+    every_score: bool = False  # whether to hand back those of the columns left out too
 
 
 @dataclass(frozen=True)
@@ -21,9 +22,10 @@ class Selection:
     columns: np.ndarray  # best first
     scores: np.ndarray
     C: float | None = None  # for L1, the value that gave it
+    every_score: np.ndarray | None = None  # by candidate
 
     def first(self, k: int) -> "Selection":
-        return Selection(self.columns[:k], self.scores[:k], self.C)
+        return replace(self, columns=self.columns[:k], scores=self.scores[:k])
 
 
 def best(scores: np.ndarray, k: int, columns: np.ndarray | None = None) -> Selection:

@@ -1,6 +1,7 @@
 """Brain damage: fit with an L2 penalty, and keep the features with the largest weights."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +22,7 @@ def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Sel
         for key, model in zip(wanted, models, strict=True)
     }
     return [
-        [_keep(*merits[p, _C(size)], size, ranking) for size in part.sizes]
+        [_keep(*merits[p, _C(size)], size, ranking, part.every_score) for size in part.sizes]
         for p, part in enumerate(parts)
     ]
 
@@ -56,12 +57,13 @@ def _weights(model: LinearModel) -> np.ndarray:
     return model.weights[:, fitted] if fitted.any() else model.weights
 
 
-def _keep(columns: np.ndarray, scores: np.ndarray, size: Size, ranking: Ranking) -> Selection:
-    if size.top is None:
-        return best(scores, size.k or 0, columns)
-    if ranking.rule != "vote":
+def _keep(
+    columns: np.ndarray, scores: np.ndarray, size: Size, ranking: Ranking, every_score: bool
+) -> Selection:
+    if size.top and ranking.rule != "vote":
         raise FselError("--top is for --rule vote. Use --k with the other rules.")
-    return best(scores, int((scores >= 1 / size.top).sum()), columns)
+    k = int((scores >= 1 / size.top).sum()) if size.top else size.k or 0
+    return replace(best(scores, k, columns), every_score=scores if every_score else None)
 
 
 def _C(size: Size) -> float:

@@ -20,7 +20,10 @@ DEFAULT_K = 10
 
 
 class _Selector(SelectorMixin, BaseEstimator):
-    """After `fit`: `ranking_` has the kept columns, best first, and `scores_` their scores."""
+    """After `fit`: `ranking_` has the kept columns, best first; `scores_` a score for each column.
+
+    Under L1, a column that is not kept scores 0.
+    """
 
     def _options(self) -> tuple[Choice, Ranking]:
         raise NotImplementedError
@@ -39,9 +42,11 @@ class _Selector(SelectorMixin, BaseEstimator):
         if not x.has_canonical_format:
             x = x.copy()
             x.sum_duplicates()
-        part = Part(np.ones(len(codes), bool), (size,))
+        part = Part(np.ones(len(codes), bool), (size,), every_score=True)
         [[kept]] = METHODS[method](Data(x, codes, len(self.classes_)), [part], ranking)
-        self.ranking_, self.scores_, self.C_ = kept.columns, kept.scores, kept.C
+        self.ranking_, self.C_ = kept.columns, kept.C
+        self.scores_ = np.zeros(x.shape[1]) if kept.every_score is None else kept.every_score
+        self.scores_[kept.columns] = kept.scores
         return self
 
     def _get_support_mask(self) -> np.ndarray:

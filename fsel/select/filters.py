@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -50,6 +50,7 @@ def select(method: str, data: Data, parts: Sequence[Part], _: Ranking) -> list[l
             scores = _scores(cursor, statistic, data, part.rows, counts)
             sizes = [_how_many(cursor, scores, size) for size in part.sizes]
             ranked = best(scores, max(sizes), part.columns)
+            ranked = replace(ranked, every_score=scores) if part.every_score else ranked
             selections.append([ranked.first(k) for k in sizes])
     return selections
 

@@ -113,12 +113,17 @@ def _fill_up(
     if not short:
         return
     places = sorted({p for p, _, _ in short})
-    most = Size(k=2 * max(k for _, _, k in short))
-    ranked = brain_damage.select(data, [replace(parts[p], sizes=(most,)) for p in places], ranking)
+    everything = Size(k=data.x.shape[1])
+    ranked = brain_damage.select(
+        data, [replace(parts[p], sizes=(everything,)) for p in places], ranking
+    )
     reached = max(len(found[p][place].columns) for p, place, _ in short)
-    for p, place, _ in short:
+    for p, place, k in short:
         kept, [others] = found[p][place], ranked[places.index(p)]
-        extra = others.columns[~np.isin(others.columns, kept.columns)]
+        # Equal columns weigh the same to the last bit, and add nothing: they come last.
+        repeats = np.append(False, np.diff(others.scores) == 0)
+        order = np.append(others.columns[~repeats], others.columns[repeats])
+        extra = order[~np.isin(order, kept.columns)][: k - len(kept.columns)]
         scores = np.append(kept.scores, np.zeros(len(extra)))
         found[p][place] = Selection(np.append(kept.columns, extra), scores, kept.C)
     log.info(f"L1 keeps at most about {reached:,} features here; bd fills up the larger sets.")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fsel import sql
 from fsel.errors import FselError
-from fsel.files import PathLike, write_text
+from fsel.files import PathLike, check_writable, fingerprint, write_text
 from fsel.store import manifest as manifests
 from fsel.store import views
 from fsel.store.manifest import Entry, Manifest, Part
@@ -48,6 +48,8 @@ class Catalog:
     def entry(self, name: str, role: str | None = None) -> Entry:
         """The source or dataset called `name`, or an error that lists what there is."""
         entries = self.manifest().entries
+        if not isinstance(name, str):
+            raise FselError(f"Give a name, as `status` lists them, not a {type(name).__name__}.")
         if name in entries and role in (None, entries[name].role):
             return entries[name]
         known = ", ".join(n for n, entry in entries.items() if role in (None, entry.role))
@@ -82,6 +84,19 @@ class Catalog:
                 f"`fsel remove {name}` and make that {entry.role} again."
             )
         return [self.path / part.path for part in parts]
+
+    def check_output(self, out: PathLike, only: Collection[str] | None = None) -> None:
+        """Refuse to write over the store, or over a file that it has ingested (as `only` these)."""
+        path, root = check_writable(out), self.path.resolve()
+        if (
+            path in (root / manifests.MANIFEST, root / "views.sql")
+            or root / "parts" in path.parents
+        ):
+            raise FselError(f"{out} is one of the store's own files. Give another name.")
+        ingested = fingerprint(path) if path.exists() else None
+        for name, entry in self.manifest().entries.items():
+            if (only is None or name in only) and ingested in entry.fingerprints():
+                raise FselError(f"{out} is what {name!r} was ingested from. Give another name.")
 
     def damaged(self, parts: Iterable[Part], thorough: bool = False) -> list[Part]:
         from fsel.store.damage import is_whole

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import scipy.sparse as sp
 
 from fsel.dataset import Dataset, is_binary, matrix, row_spans
-from fsel.parallel import run_jobs
+from fsel.parallel import map_jobs
 from fsel.progress import log
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry, Part
@@ -47,9 +47,8 @@ def save(
     spans = list(pairwise(row_spans(x, PART_CELLS)))
     with writing(store) as write:
         binary = is_binary(x)
-        rows = dict(run_jobs(_write_rows, [(write, x, *span, binary) for span in spans]))
-        parts = [write.frame("instances", instances), write.frame("features", features)]
-        parts += [rows[place] for place in range(len(spans))]
+        rows = map_jobs(_write_rows, [(write, x, *span, binary) for span in spans])
+        parts = [write.frame("instances", instances), write.frame("features", features), *rows]
         return commit_dataset(store, write, name, parts, dataset.recipe, inputs, facts, replacing)
 
 
@@ -124,9 +123,7 @@ def _matrix(files: list[Path], width: int) -> sp.csr_array:
     values = np.empty(room) if "values" in parts[0].schema_arrow.names else None
     lengths, at = [np.zeros(1, np.int64)], 0
     for pair in range(0, len(parts), 4):
-        tables = dict(run_jobs(_read_rows, [(part,) for part in parts[pair : pair + 4]]))
-        for place in sorted(tables):
-            frame = tables.pop(place)
+        for frame in map_jobs(_read_rows, [(part,) for part in parts[pair : pair + 4]]):
             lengths.append(frame["features"].list.len().to_numpy())
             end = at + int(lengths[-1].sum())
             indices[at:end] = _flat(frame["features"])

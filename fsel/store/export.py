@@ -1,11 +1,12 @@
 """`export`: a dataset as a matrix file with its names beside it, or the store as one database."""
 
+import os
 from pathlib import Path
 from typing import Any
 
 from fsel import sql
 from fsel.errors import FselError, check_choice
-from fsel.files import PathLike, check_writable, replacing
+from fsel.files import PathLike, replacing
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
 from fsel.store.schema import TABLES
@@ -20,15 +21,19 @@ def export(
     *,
     out: PathLike,
     format: str | None = None,
+    features: object = None,
     replace: bool = False,
 ) -> dict[str, Any]:
-    """Write `dataset` to `out`; or, in the format duckdb, the whole store."""
+    """Write `dataset` to `out`; or, in the format duckdb, the whole store.
+
+    `features` keeps only these columns, in this order: a list of names, or a file with one a line.
+    """
     suffix = Path(out).suffix.lower()
     format = format or _SUFFIXES.get(suffix, suffix[1:])
     check_choice("--format", format, FORMATS)
-    check_writable(out)
+    store.check_output(out, [dataset, *store.entry(dataset).inputs] if dataset else None)
     if format == "duckdb":
-        if dataset:
+        if dataset or features is not None:
             raise FselError(
                 "--format duckdb exports the whole store. Leave out the dataset's name."
             )
@@ -40,6 +45,7 @@ def export(
     from fsel.store import datasets, matrix_files
 
     loaded = datasets.load(store, dataset)
+    loaded = loaded if features is None else loaded.columns(_names(features))
     files = matrix_files.write(loaded, format, Path(out))
     rows, columns = loaded.x.shape
     return {
@@ -49,6 +55,13 @@ def export(
         "features": columns,
         "files": files,
     }
+
+
+def _names(features: Any) -> list[str]:
+    from fsel.ingest.paths import single
+
+    is_file = isinstance(features, str | os.PathLike)
+    return list(dict.fromkeys(filter(None, single(features).lines() if is_file else features)))
 
 
 def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:

@@ -51,6 +51,13 @@ class Entry:
         pieces = (self.pieces[key] for key in sorted(self.pieces))
         return [part for piece in pieces for part in piece.parts if table in (None, part.table)]
 
+    def fingerprints(self) -> set[str]:
+        """Of the files that it was read from. An ingested dataset has them in its recipe."""
+        lists = [piece.files for piece in self.pieces.values()]
+        return {
+            file for files in (*lists, *self.params.get("files", {}).values()) for file in files
+        }
+
     def total(self, fact: str) -> int:
         return sum(piece.facts.get(fact, 0) for piece in self.pieces.values())
 

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from fsel.dataset import Dataset, is_binary, row_spans
 from fsel.errors import FselError
-from fsel.files import replacing, write_lines
+from fsel.files import beside, replacing, write_lines
 from fsel.store.datasets import as_lists
 
 
@@ -31,9 +31,7 @@ def write(dataset: Dataset, format: str, out: Path) -> list[str]:
         lists["splits"] = instances["split"]
     if "group" in instances:
         lists["groups"] = instances["group"]
-    files = {out: None} | {
-        out.with_name(f"{out.name}.{name}.txt"): lines for name, lines in lists.items()
-    }
+    files = {out: None} | {beside(out, name): lines for name, lines in lists.items()}
     with ExitStack() as stack:  # nothing is replaced until everything is written
         for path, lines in files.items():
             with stack.enter_context(replacing(path)).open("wb") as stream:
@@ -41,6 +39,8 @@ def write(dataset: Dataset, format: str, out: Path) -> list[str]:
                     _WRITERS[format](dataset, stream)
                 else:
                     write_lines(stream, lines)
+    for name in {"classes", "splits", "groups"} - set(lists):  # they described an earlier export
+        beside(out, name).unlink(missing_ok=True)
     return list(map(str, files))
 
 

@@ -53,11 +53,15 @@ def sql(store: Catalog, query: str) -> "pl.DataFrame":
 def rows(store: Catalog, query: str) -> list[dict[str, Any]]:
     """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
     with answering(store, query) as result:
-        names: dict[str, None] = {}
-        for name in result.columns:
-            repeats = (f"{name}_{n}" for n in count(1))
-            names[next(free for free in chain([name], repeats) if free not in names)] = None
-        return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
+        return plain_rows(result)
+
+
+def plain_rows(result: "DuckDBPyRelation") -> list[dict[str, Any]]:
+    names: dict[str, None] = {}
+    for name in result.columns:
+        repeats = (f"{name}_{n}" for n in count(1))
+        names[next(free for free in chain([name], repeats) if free not in names)] = None
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
 
 
 def _plain(value: Any) -> Any:

@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from fsel.parallel import run_jobs
+from fsel.parallel import map_jobs
 from fsel.progress import log
 from fsel.store.catalog import Catalog, ReadOnlyError
 from fsel.store.manifest import Entry, Piece
@@ -42,7 +42,7 @@ def record(
                 for table, frame in frames.items()
                 if len(frame)
             ]
-            pieces = {"run": Piece(write.id, [part for _, part in run_jobs(write.frame, jobs)])}
+            pieces = {"run": Piece(write.id, map_jobs(write.frame, jobs))}
             with committing(store, write) as manifest:
                 manifest.runs[str(number)] = Entry(
                     "run", command, pieces, {}, {name: entry.version}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from fsel.options import MEASURES
+
 
 @dataclass(frozen=True)
 class Table:
@@ -163,7 +165,7 @@ TABLES: dict[str, Table] = {
         "run",
         "one row per recorded run",
         {
-            "command": (TEXT, "select, evaluate, sweep, compare or train"),
+            "command": (TEXT, "select, evaluate, sweep, tune, compare or train"),
             "dataset": (TEXT, "the dataset it ran on"),
             "finished": (TEXT, "when, as ISO 8601 in UTC"),
             "options": (TEXT, "its options, as JSON"),
@@ -196,7 +198,7 @@ TABLES: dict[str, Table] = {
         {
             **_POINT,
             "features": (INT, "the number of features used"),
-            **dict.fromkeys(("accuracy", "precision", "recall", "f1"), (REAL, "in percent")),
+            **dict.fromkeys(MEASURES, (REAL, "in percent")),
         },
     ),
     "predictions": Table(

@@ -129,7 +129,7 @@ def commit_dataset(
                 f"{name!r} holds ingested data. Use another --name, or remove it first."
             )
         manifest.entries[name] = Entry("dataset", recipe["task"], pieces, recipe, versions)
-    return {"dataset": name, **facts}
+    return {"dataset": name, **facts, "inputs": list(inputs)}
 
 
 def is_running(folder: Path) -> bool:

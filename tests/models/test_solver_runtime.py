@@ -59,7 +59,7 @@ def test_ctrl_c_stops_every_thread(threads, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         fit_many(*make(0), [Fit()] * 40, threads=threads)
     for thread in threading.enumerate():
-        if thread.name.startswith("fsel-solver"):
+        if thread.name.startswith("fsel"):
             thread.join(60)
             assert not thread.is_alive()
 

@@ -1,0 +1,69 @@
+"""A saved chunker or tagger on new sentences."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import polars as pl
+import scipy.sparse as sp
+
+from fsel import chunks
+from fsel.errors import InputError
+from fsel.features import templates, windows
+from fsel.features.untagged import token_lines
+from fsel.ingest.columns import Columns, read_columns
+from fsel.ingest.sources import Tally
+from fsel.ingest.tagsets import with_morphology
+from fsel.models.file import Model
+
+
+def tag_files(model: Model, inputs: Any, encoding: str, roles: Sequence[str]) -> pl.DataFrame:
+    """One row per line of the input: its token's `name` and `label`, and the `line` with it added."""
+    frames = []
+    for columns, tokens in read_tokens(model, inputs, encoding, roles):
+        tagged = tokens.select("line", "sentence", name="form", label=labels_of(model, tokens))
+        lines = columns.lines.to_frame().with_columns(line=pl.int_range(1, pl.len() + 1))
+        lines = lines.join(tagged, "line", "left", maintain_order="left")
+        added = (
+            pl.when(pl.col.line == (columns.header or 0))
+            .then(pl.lit("predicted"))
+            .otherwise("label")
+        )
+        extended = (
+            pl.col.text.str.strip_chars_end(f" \t{columns.separator}") + columns.separator + added
+        )
+        frames.append(lines.select("sentence", "name", "label", line=pl.coalesce(extended, "text")))
+        frames.append(pl.DataFrame({"line": [""]}))
+    return pl.concat(frames[:-1], how="diagonal")
+
+
+def read_tokens(
+    model: Model, inputs: Any, encoding: str, roles: Sequence[str] = ()
+) -> Iterator[tuple[Columns, pl.DataFrame]]:
+    for source in token_lines(inputs, encoding, model.recipe["sequence"], bool(roles)):
+        columns = read_columns(source, Tally())
+        tokens = with_morphology(columns.tokens(roles))
+        # A few lines of a Szeged file may show no sign of their tag set; the tags alone then serve.
+        missing = set(model.recipe["needs"]) - {*tokens.columns, "kr", "feats"}
+        if missing and len(tokens):
+            problem = f"the model needs each token's {min(missing)}, in a column. See --columns."
+            raise InputError(source, None, problem)
+        yield columns, tokens
+
+
+def cells_of(model: Model, tokens: pl.DataFrame) -> sp.csr_array:
+    """The model's features of new tokens, but for the history."""
+    parsed = [t for t in templates.parse(model.recipe["templates"]) if "label" not in t.attributes]
+    return windows.build(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))[0]
+
+
+def labels_of(model: Model, tokens: pl.DataFrame) -> pl.Series:
+    if not len(tokens):
+        return pl.Series([], dtype=pl.String)
+    starts = chunks.sentence_starts(tokens["sentence"].to_numpy())
+    codes = model.classifier.decode(cells_of(model, tokens), starts)
+    if model.recipe["sequence"] == "tag":
+        return pl.Series(model.classes).gather(codes)
+    scheme = chunks.Scheme(model.classes, merge_np_kinds=model.recipe["merge_np_kinds"])
+    return chunks.labelled(
+        scheme.chunks(codes, starts), scheme.kinds, len(codes), model.recipe["letters"]
+    )

@@ -1,0 +1,34 @@
+"""JSON and JSON Lines, with the line that each value starts on."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from fsel.errors import InputError
+from fsel.ingest.inputs import Input
+
+
+def is_json(source: Input, lines: list[str]) -> bool:
+    first = next((line.lstrip() for line in lines if line.strip()), "")
+    return source.name.endswith((".json", ".jsonl", ".ndjson")) or first.startswith(('{"', "[{"))
+
+
+def json_values(source: Input, lines: list[str]) -> Iterator[tuple[int, Any]]:
+    """Each top-level JSON value with its line: one for a document, many for JSON Lines."""
+    text, at, line = "\n".join(lines), 0, 1
+    decoder, gap = json.JSONDecoder(), re.compile(r"\s*")
+    while (start := gap.match(text, at).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", at, start)
+        try:
+            value, at = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            problem = f"this is not valid JSON ({getattr(error, 'msg', 'too deep or too long')})."
+            raise InputError(source, getattr(error, "lineno", line), problem) from error
+        yield line, value
+        line += text.count("\n", start, at)
+
+
+def json_text(text: str) -> str:
+    """JSON can spell a NUL or half of a surrogate pair, which are not text."""
+    return text.encode(errors="replace").decode().replace("\0", " ").strip()
