@@ -12,6 +12,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "benchmarks" / "data"
 CASES = {}
+PRINTED = []  # the rows so far
+PEERS = "| Job | fsel s | MB | Peer | s | MB | Ratio | Check |\n|---|--:|--:|---|--:|--:|--:|---|"
 
 
 @dataclass(frozen=True)
@@ -27,13 +29,17 @@ class Timing:
 
     @property
     def json(self):
-        return json.loads(self.output)
+        return json.loads(self.output.splitlines()[-1])
 
 
-def case(function):
-    """Register a benchmark. It gets an empty scratch folder."""
-    CASES[function.__name__.replace("_", "-")] = function
-    return function
+def case(header):
+    """Register a benchmark that prints rows under `header`. It gets an empty scratch folder."""
+
+    def register(function):
+        CASES[function.__name__.replace("_", "-")] = (header, function)
+        return function
+
+    return register
 
 
 def corpora():
@@ -88,8 +94,17 @@ def clocked(work, times=3):
     return min(runs, key=lambda run: run[0])
 
 
-def fastest(run, times=3):
-    return min((run() for _ in range(times)), key=lambda timing: timing.seconds)
+def fastest(run, times=3, enough=float("inf")):
+    """The fastest of a few runs; the first, if it takes `enough` seconds to be steady."""
+    timings = [run()]
+    while len(timings) < times and timings[0].seconds < enough:
+        timings.append(run())
+    return min(timings, key=lambda timing: timing.seconds)
+
+
+def line(*cells):
+    PRINTED.append("| " + " | ".join(cells) + " |")
+    print(PRINTED[-1], flush=True)
 
 
 def row(what, ours, peer_name="", peer=None, note=""):
@@ -100,4 +115,4 @@ def row(what, ours, peer_name="", peer=None, note=""):
             f"{peer.megabytes:.0f}",
             f"**{peer.seconds / ours.seconds:.1f}x**",
         )
-    print("| " + " | ".join(cells) + " |", flush=True)
+    line(*cells)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from benchmarks import generate
-from benchmarks.harness import case, fastest, fsel, row, script
+from benchmarks.harness import PEERS, case, fastest, fsel, row, script
 
 CSV = "delim = '\\t', header = false, quote = '', escape = '', auto_detect = false"
 PARQUET = "(format parquet, compression zstd, compression_level 1)"
@@ -24,10 +24,16 @@ def counts(files):
 
 def duckdb_features(data, out):
     """The whole job as a DuckDB script: both tables to Parquet, then the banded cells."""
-    total = int(Path(data, "1gms", "total").read_text())
-    return duckdb_runs(
+    duckdb_runs(
         f"copy (select k as word, n as count from {counts(f'{data}/1gms/vocab.gz')}) to '{out}/u.parquet' {PARQUET}",
         f"copy ({BIGRAMS} from {counts(f'{data}/2gms/*.gz')}) to '{out}/b.parquet' {PARQUET}",
+    )
+    return duckdb_cells(data, out)
+
+
+def duckdb_cells(data, out):
+    total = int(Path(data, "1gms", "total").read_text())
+    return duckdb_runs(
         f"""create table top as from '{out}/u.parquet' order by count desc, word limit 100000;
         create table d as select word as d, count as nd from top order by count desc, word limit 350;
         create table w as select word as w, count as nw from top semi join
@@ -57,10 +63,8 @@ def python_features(data):
     with gzip.open(data / "1gms" / "vocab.gz", "rt") as lines:
         unigrams = {word: int(count) for word, count in map(str.split, lines)}
     top = sorted(unigrams, key=lambda word: (-unigrams[word], word))[:100_000]
-    diagnostics, words = (
-        set(top[:350]),
-        set((data / "labels.tsv").read_text().split()[::2]) & set(top),
-    )
+    diagnostics = set(top[:350])
+    words = set((data / "labels.tsv").read_text().split()[::2]) & set(top)
     bigrams = {}
     for file in sorted((data / "2gms").iterdir()):
         with gzip.open(file, "rt") as lines:
@@ -83,13 +87,11 @@ def python_features(data):
     return len(cells)
 
 
-@case
+@case(PEERS)
 def ngrams_20m(scratch):
     for files in (1, 2):
-        data, store = (
-            script(generate.web1t, 1_000_000, 20_000_000, files).json,
-            scratch / f"s{files}",
-        )
+        data = script(generate.web1t, 1_000_000, 20_000_000, files).json
+        store = scratch / f"s{files}"
         ours = fastest(lambda: fsel(store, "ingest", "ngrams", f"{data}/2gms", "--json"))  # noqa: B023
         copy = f"copy ({BIGRAMS} from {counts(f'{data}/2gms/*.gz')}) to '{scratch}/b.parquet' {PARQUET}"
         peer = fastest(lambda: script(duckdb_runs, copy), 2)  # noqa: B023
@@ -103,15 +105,13 @@ def ngrams_20m(scratch):
         )
     fsel(store, "ingest", "ngrams", f"{data}/1gms")
     fsel(store, "ingest", "ldv", f"{data}/labels.tsv")
-    ours, peer = (
-        fastest(lambda: fsel(store, "features", "pos", "--json")),
-        script(python_features, data),
-    )
+    ours = fastest(lambda: fsel(store, "features", "pos", "--json"))
+    peer = script(python_features, data)
     assert ours.json["cells"] == peer.json
     row("`features pos` on them", ours, "plain Python", peer, f"{peer.json:,} cells each")
 
 
-@case
+@case(PEERS)
 def web1t(scratch):
     for vocabulary, bigrams in ((1_358_839, 31_484_340), (13_588_391, 314_843_401)):
         data, store = script(generate.web1t, vocabulary, bigrams, 32).json, scratch / str(bigrams)
@@ -144,7 +144,7 @@ def web1t(scratch):
     row("`sql`: a first word among 315M", lookup, note=note)
 
 
-@case
+@case(PEERS)
 def books(scratch):
     untagged = (
         "not regexp_matches(k, '_(NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\.)_?( |$)')"

@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
-from benchmarks.harness import case, clocked, corpora, fastest, fsel, inside, row
+from benchmarks.harness import PEERS, case, clocked, corpora, fastest, fsel, inside, row
 
 SIZES = [10, 25, 50, 100, 200, 300, 500, 800]
 
@@ -83,7 +83,7 @@ def sklearn_sweep(store):
     return seconds, [np.mean(scores, axis=0).tolist(), np.std(scores, axis=0, ddof=1).tolist()]
 
 
-@case
+@case(PEERS)
 def sweep(scratch):
     books_store(store := scratch / "store")
     ours, peer = inside(our_sweep, store), inside(sklearn_sweep, store)
@@ -124,7 +124,7 @@ def chi2_folds(store, name, ours):
         )
 
 
-def numpy_elision(store):
+def elision_by_stem(store):
     """A loop over stems, with each span's product by broadcasting, then a CSR matrix."""
     import numpy as np
     import scipy.sparse as sp
@@ -132,10 +132,8 @@ def numpy_elision(store):
     import fsel
     from fsel.features import phonology
 
-    stems, tables = (
-        fsel.Store(store).sql("select stem from stems")["stem"],
-        phonology.load(None, None, []),
-    )
+    stems = fsel.Store(store).sql("select stem from stems")["stem"]
+    tables = phonology.load(None, None, [])
     values = sorted({f for some in tables.phonemes.values() for f in some})
     sets = {
         p: np.array([values.index(f) for f in some], np.int32)
@@ -155,10 +153,14 @@ def numpy_elision(store):
         flat, seen = np.concatenate(rows), np.zeros(28 * base**4, bool)
         seen[flat] = True
         indices = (np.cumsum(seen, dtype=np.int32) - 1)[flat]
-        x = sp.csr_array((np.ones(len(flat), bool), indices, np.cumsum([0, *map(len, rows)])))
-        return [x.shape[1], x.nnz]
+        return sp.csr_array((np.ones(len(flat), bool), indices, np.cumsum([0, *map(len, rows)])))
 
-    return clocked(build, 2)
+    return build
+
+
+def numpy_elision(store):
+    seconds, x = clocked(elision_by_stem(store), 2)
+    return seconds, [x.shape[1], x.nnz]
 
 
 def our_elision(store):
@@ -176,7 +178,7 @@ def stems_store(store, *options):
     return fastest(lambda: fsel(store, "features", "elision", "--short", *options), 2)
 
 
-@case
+@case(PEERS)
 def elision(scratch):
     command = stems_store(store := scratch / "store")
     ours, peer = inside(our_elision, store), inside(numpy_elision, store)
@@ -198,7 +200,7 @@ def elision(scratch):
     row("ten-fold chi-square on that (API)", ours, "scikit-learn", peer)
 
 
-@case
+@case(PEERS)
 def elision_table(scratch):
     stems_store(store := scratch / "store")
     run = fsel(store, "tune", "elision-short", "--json")
@@ -234,7 +236,7 @@ def sklearn_gain(store):
     return 500 * seconds, (nats / np.log(2)).tolist()
 
 
-@case
+@case(PEERS)
 def filters(scratch):
     fsel(
         store := scratch / "store",

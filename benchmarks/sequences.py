@@ -3,7 +3,18 @@
 import gzip
 from pathlib import Path
 
-from benchmarks.harness import Timing, case, clocked, corpora, fastest, fsel, inside, row, script
+from benchmarks.harness import (
+    PEERS,
+    Timing,
+    case,
+    clocked,
+    corpora,
+    fastest,
+    fsel,
+    inside,
+    row,
+    script,
+)
 
 KEPT = ("--method", "l1", "--k", 20_000)
 
@@ -29,10 +40,8 @@ def attributes(sentence):
         )
     own = [["f=<S>"]] * 5 + own + [["f=</S>"]] * 5
     tags = ["<S>"] * 5 + [tag for _, tag, _ in sentence] + ["</S>"] * 5
-    offsets, spans = (
-        [(o, str(o)) for o in range(-2, 3)],
-        [(a, b) for a in range(-3, 3) for b in range(a + 1, 4)],
-    )
+    offsets = [(o, str(o)) for o in range(-2, 3)]
+    spans = [(a, b) for a in range(-3, 3) for b in range(a + 1, 4)]
     return [
         [name + x for o, name in offsets for x in own[i + o]]
         + [f"{a}:{b}={' '.join(tags[i + a : i + b + 1])}" for a, b in spans]
@@ -90,7 +99,7 @@ def our_training(store, file, model):
     return clocked(work, 2)
 
 
-@case
+@case(PEERS)
 def chunker(scratch):
     unpacked(scratch)
     store, model, out = scratch / "store", scratch / "model", scratch / "out"
@@ -111,10 +120,8 @@ def chunker(scratch):
             script(crfsuite_tag, scratch / "test", scratch / "crf", out)
             if (theirs := f1()) >= reached - 0.1:
                 break
-        name, note = (
-            f"python-crfsuite, {algorithm} x {iterations}",
-            f"F {reached:.2f} against {theirs:.2f}",
-        )
+        name = f"python-crfsuite, {algorithm} x {iterations}"
+        note = f"F {reached:.2f} against {theirs:.2f}"
         row("CoNLL-2000 file to a model of 20,000 features, 3 commands", ours, name, peer, note)
         row("the same (API)", api, name, peer)
     peer = script(crfsuite_tag, scratch / "long", scratch / "crf", out)
@@ -153,7 +160,7 @@ def invent_szeged(file, copies):
             out.write("\t".join(cells))
 
 
-@case
+@case(PEERS)
 def szeged_size(scratch):
     script(invent_szeged, file := scratch / "corpus.conllu", 36)
     store = scratch / "store"

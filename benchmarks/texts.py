@@ -4,7 +4,7 @@ import lzma
 import tarfile
 from pathlib import Path
 
-from benchmarks.harness import case, clocked, corpora, fastest, fsel, inside, row, script
+from benchmarks.harness import PEERS, case, clocked, corpora, fastest, fsel, inside, row, script
 
 
 def reviews():
@@ -69,7 +69,7 @@ def invent_text(file, tokens):
     write(file, lines.to_frame())
 
 
-@case
+@case(PEERS)
 def documents(scratch):
     fsel(
         store := scratch / "store",
@@ -94,13 +94,11 @@ def documents(scratch):
         row(f"svmlight, 9M {kind} cells (API)", ours, "`load_svmlight_file`", peer, "equal sums")
 
 
-@case
+@case(PEERS)
 def counting(scratch):
     script(invent_text, file := scratch / "text.txt", 20_000_000)
-    ours, peer = (
-        fastest(lambda: fsel(scratch / "store", "ingest", "text", file), 2),
-        script(counter, file),
-    )
+    ours = fastest(lambda: fsel(scratch / "store", "ingest", "text", file), 2)
+    peer = script(counter, file)
     query = "select (select count(*) from unigrams), count(*), sum(count * count) from bigrams"
     assert list(fsel(scratch / "store", "sql", query, "--json").json[0].values()) == peer.json
     row("`ingest text`, 20M words, stored", ours, "`collections.Counter`", peer, "equal counts")

@@ -16,6 +16,7 @@ from fsel.models.scorers import Bayes
 from fsel.predict import featurised
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
+from fsel.store.views import needed
 
 _EVIDENCE = ("band", "ratio", "count", "expected", "word_count", "diagnostic_count")
 
@@ -66,7 +67,7 @@ def explain_feature(
     """A feature's 2x2 tables, its weights in the latest run that has it, and example instances."""
     if dataset:
         store.entry(dataset, "dataset")
-    with store.connect() as db:
+    with store.connect(tables=needed("feature_scores, weights, ratios")) as db:
         named = f"name = {literal(feature)}"
         having = dict(db.execute(f"select dataset, feature from features where {named}").fetchall())
         dataset = dataset or min(having, key=lambda name: (len(name), name), default=None)

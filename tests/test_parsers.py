@@ -16,7 +16,7 @@ from xopen import xopen
 import fsel
 from fsel.errors import FselError
 from fsel.features import phonology, templates
-from fsel.ingest import conll, hunspell, msd, ptb, sheets, stems, szeged, wordlists
+from fsel.ingest import conll, hunspell, msd, ptb, records, sheets, stems, szeged, wordlists
 from fsel.ingest.columns import read_columns
 from fsel.ingest.corpus import Corpus
 from fsel.ingest.inputs import Input
@@ -24,6 +24,7 @@ from fsel.ingest.items import read_items
 from fsel.ingest.ngrams.parse import Parser
 from fsel.ingest.paths import expand
 from fsel.ingest.records import read_records
+from fsel.ingest.regular import read_regular
 from fsel.ingest.sources import Tally
 from fsel.ingest.spelling import one_spelling
 
@@ -164,6 +165,33 @@ def test_sheets_round_trip(rows, separator):
     rows = [["a", "b", "c"], *map(list, rows)]
     file = source(delimited([["Title"], [], *rows], separator, "\r\n"))
     assert [cells for _, cells in sheets.read_sheet(file, file.lines(), Tally()).rows] == rows
+
+
+odd_rows = st.sampled_from(
+    ["", ",,", "a,b,c", 'x, "y",z', '5" disk,y,z', "x,y", "1,2,3,4", '"x', "x^,,"]
+)
+
+
+@settings(seeded, max_examples=150)
+@given(
+    st.lists(st.tuples(cells, words, cells) | odd_rows, max_size=5),
+    st.sampled_from("\t,;|"),
+    st.booleans(),
+)
+def test_polars_reads_a_long_table_as_sheets_does(rows, separator, titled):
+    odd = "".join(
+        r.replace(",", separator) + "\n" if type(r) is str else delimited([r], separator)
+        for r in rows
+    )
+    top = delimited(
+        [["Title"], []] * titled + [["a", "b", "c"]] + [["d", "e", "f"]] * 399, separator
+    )
+    text, fast, slow = top + odd + top[-12:] + odd, Tally(), Tally()
+    found = read_regular(source(text), text, fast)
+    assert found or any(type(row) is str for row in rows)
+    if found:
+        header, frame = records._delimited(source(text), text, slow)
+        assert (found[0], found[1].rows(), fast) == (header, frame.rows(), slow)
 
 
 @seeded
@@ -337,8 +365,8 @@ def test_a_column_of_placeholders_is_not_the_tag():
 
 
 def test_a_quoted_cell_may_hold_a_tab():
-    records = read_records(source('text\tlabel\n"a\tb"\tx\nc\ty\n'), Tally())
-    assert records.text(0).to_list() == ["a\tb", "c"]
+    found = read_records(source('text\tlabel\n"a\tb"\tx\nc\ty\n'), Tally())
+    assert found.text(0).to_list() == ["a\tb", "c"]
 
 
 def test_a_row_above_the_header_is_not_a_stem():

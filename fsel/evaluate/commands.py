@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from fsel.errors import FselError
@@ -11,7 +10,7 @@ from fsel.evaluate.experiment import Experiment, describe, with_grouped
 from fsel.evaluate.result import Fitted, Result
 from fsel.evaluate.scores import by_protocol
 from fsel.files import PathLike, replacing, write_lines
-from fsel.models.copies import representatives
+from fsel.models.copies import fingerprints
 from fsel.options import ALL, listed
 from fsel.progress import log
 from fsel.select.base import Selection
@@ -89,11 +88,11 @@ def compare(store: Catalog, dataset: str, models: object = None, **options: Any)
 def _features(experiment: Experiment, kept: Selection) -> list[dict[str, Any]]:
     """The kept features, each with the others that equal it on every training row."""
     task = experiment.task
-    group = representatives(task.data.x, task.training)
-    columns = task.dataset.features.select("name", group=group, column=pl.int_range(pl.len()))
+    prints = pl.Series(fingerprints(task.data.x, task.training))
+    columns = task.dataset.features.select("name", group=prints)
     chosen = columns[kept.columns].with_columns(score=kept.scores)
     groups = (
-        columns.filter(np.isin(group, group[kept.columns]))
+        columns.filter(pl.col.group.is_in(chosen["group"].implode()))
         .group_by("group")
         .agg(members=pl.col.name.head(MOST_COPIES + 1), n_copies=pl.len() - 1)
     )

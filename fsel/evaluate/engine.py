@@ -74,8 +74,9 @@ class Engine:
         for learner in dict.fromkeys(point.learner for point in points):
             keys = [key for key in jobs if points[key[1]].learner == learner]
             models.update(zip(keys, self.fit([jobs[key] for key in keys], learner), strict=True))
-        outcomes: list[list[Outcome]] = [[] for _ in folds]
-        for f, fold in enumerate(folds):
+
+        def held_out(f: int) -> list[Outcome]:
+            fold, outcomes = folds[f], []
             x = self.task.data.x[fold.test]
             starts = taggers.starts(self.task, fold.test) if self.task.sequence else None
             for p, kept in enumerate(selections[f]):
@@ -84,8 +85,10 @@ class Engine:
                 predicted = self.task.padded(predicted)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
-                outcomes[f].append(Outcome(kept, width, model, predicted, tally))
-        return outcomes
+                outcomes.append(Outcome(kept, width, model, predicted, tally))
+            return outcomes
+
+        return map_jobs(held_out, [(f,) for f in range(len(folds))], "Predicting")
 
     def fit(self, jobs: Sequence[learners.Job], learner: Learner) -> Sequence[Any]:
         if self.task.sequence:

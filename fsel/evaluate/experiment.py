@@ -41,11 +41,9 @@ class Experiment:
         self.store, self.name, self.options = store, dataset, dict(options)
         left = dict(options)
         rows, self.choice = take(Rows, left), take(Choice, left)
-        self.folds, ranking, self.learner = (
-            take(Folds, left),
-            take(Ranking, left),
-            take(Learner, left),
-        )
+        self.folds = take(Folds, left)
+        ranking = take(Ranking, left)
+        self.learner = take(Learner, left)
         refuse_rest(left)
         self.whole_dataset = replace(rows, seed=0) == Rows()
         self.entry = store.entry(dataset, "dataset")

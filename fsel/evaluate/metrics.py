@@ -22,13 +22,9 @@ class Scorer:
 
     @property
     def average(self) -> str:
-        return (
-            "micro"
-            if self.task.sequence == "chunk"
-            else "positive"
-            if self.task.binary
-            else "macro"
-        )
+        if self.task.sequence == "chunk":
+            return "micro"
+        return "positive" if self.task.binary else "macro"
 
     @property
     def names(self) -> list[str]:

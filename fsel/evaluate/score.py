@@ -39,10 +39,8 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
         for labels in both:
             columns.check_labels(labels)
         return of_chunks(both[0], both[1], columns.cells["sentence"], listed(types, "--types", str))
-    gold, predicted = (
-        (labels := one_spelling(pl.concat(both)))[: len(both[0])],
-        labels[len(both[0]) :],
-    )
+    gold = (labels := one_spelling(pl.concat(both)))[: len(both[0])]
+    predicted = labels[len(both[0]) :]
     if any(chunked) or not predicted.is_in(gold.unique().implode()).any():
         problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
         raise InputError(source, columns.cells["line"][0], f"{problem} {_WITH_A_MODEL}")

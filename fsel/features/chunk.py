@@ -108,6 +108,5 @@ def _nested(
     starting = nps.group_by("sentence", position="first").len()
     starts = tokens.join(starting, ["sentence", "position"], "left", maintain_order="left")["len"]
     so_far = np.append(0, starts.fill_null(0).cum_sum().to_numpy())
-    return ((so_far[found.last + 1] - so_far[found.first] > 1) & (found.last > found.first)).astype(
-        int
-    )
+    inside = so_far[found.last + 1] - so_far[found.first]
+    return ((inside > 1) & (found.last > found.first)).astype(int)

@@ -4,15 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import polars as pl
+import scipy.sparse as sp
 
-from fsel.dataset import Dataset
-from fsel.features.cells import from_cells
+from fsel import grams
+from fsel.dataset import Dataset, check_size, is_binary, matrix
 from fsel.ingest.paths import Paths, expand
 from fsel.ingest.records import Records, read_records
 from fsel.ingest.sources import Tally
 from fsel.ingest.spelling import one_spelling
 from fsel.models.file import Model
+from fsel.parallel import map_jobs
 from fsel.store.catalog import Catalog
 
 MISSING = "?"
@@ -23,32 +26,55 @@ _NUMBER = r"^[-+−(]?[$€£]?[\d.,'\s]*\d\.?([eE][-+]?\d+)?\s?[%)€]?$"  # ho
 
 def is_numeric(column: pl.Series) -> bool:
     """Whether most values are numbers. The odd one out is then an error, not a category."""
-    values = column.filter(~column.str.to_lowercase().is_in(_NO_NUMBER))
-    return len(values) > 0 and values.str.contains(_NUMBER).sum() >= 0.75 * len(values)
+    counted = column.alias("value").value_counts()
+    counted = counted.filter(~pl.col.value.str.to_lowercase().is_in(_NO_NUMBER))
+    numbers = counted.filter(pl.col.value.str.contains(_NUMBER))
+    return len(counted) > 0 and 4 * numbers["count"].sum() >= 3 * counted["count"].sum()
 
 
 def build(
     instances: pl.DataFrame, tables: list[Records], recipe: dict[str, Any], known: Iterable[str]
 ) -> Dataset:
     """`known` are features that exist already; a category takes their spelling."""
+    kinds = dict(sorted(recipe["columns"].items()))
+    check_size(len(instances) * len(kinds), 0, "Split the file.")
     for records in tables:
-        _check_points(records, [c for c, kind in recipe["columns"].items() if kind == "number"])
+        _check_points(records, [name for name, kind in kinds.items() if kind == "number"])
     spellings = defaultdict(list)
     for existing in known:
         for column, spelling in _readings(existing):
             spellings[column].append(spelling)
-    frames = []
-    for name, kind in recipe["columns"].items():
-        if kind == "number":
-            value = pl.concat(_numbers(records, name) for records in tables)
-            feature = value.is_null().replace_strict([True, False], [f"{name}={MISSING}", name])
-        else:
-            texts = pl.concat(records.named(name) for records in tables).replace("", MISSING)
-            feature = f"{name}=" + one_spelling(texts, f"in {name!r}", spellings[name])
-            value = pl.repeat(1.0, len(texts), eager=True)
-        frame = pl.DataFrame({"feature": feature, "value": value.fill_null(1.0)})
-        frames.append(frame.with_row_index("row").with_columns(attribute=pl.lit(name)))
-    return from_cells(instances, pl.concat(frames), recipe)
+    jobs = [(tables, name, kind, spellings[name]) for name, kind in kinds.items()]
+    names, places, values = zip(*map_jobs(_column, jobs), strict=True)
+    described = pl.concat(names)
+    features = described.unique("name", keep="first").sort("name")
+    ranks = np.split(grams.in_name_order(described["name"])[1], np.cumsum([*map(len, names)])[:-1])
+    indices = np.stack([own[each] for own, each in zip(ranks, places, strict=True)], axis=1).ravel()
+    indptr = np.arange(len(instances) + 1) * len(kinds)
+    x = sp.csr_array(
+        (np.stack(values, axis=1).ravel(), indices, indptr), (len(instances), len(features))
+    )
+    x.sum_duplicates()
+    x.eliminate_zeros()
+    x = matrix(x.indptr, x.indices, len(features), None if is_binary(x) else x.data)
+    return Dataset(x, instances, features, recipe)
+
+
+def _column(
+    tables: list[Records], name: str, kind: str, known: list[str]
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray]:
+    """A column's features; and for each row, which of them it has, and with what value."""
+    if kind == "number":
+        numbers = pl.concat(_numbers(records, name) for records in tables)
+        [used], _, places = grams.distinct([numbers.is_null().to_numpy()])
+        names = pl.Series([name, f"{name}={MISSING}"]).gather(used)
+        values = numbers.fill_null(1).to_numpy()
+    else:
+        texts = pl.concat(records.named(name) for records in tables)
+        texts = texts.replace("", MISSING) if (texts == "").any() else texts
+        spelt, places = grams.in_name_order(one_spelling(texts, f"in {name!r}", known))
+        names, values = f"{name}=" + spelt, np.broadcast_to(1.0, len(texts))
+    return names.to_frame("name").with_columns(attribute=pl.lit(name)), places, values
 
 
 def _readings(feature: str) -> list[tuple[str, str]]:
@@ -81,18 +107,18 @@ def _check_points(records: Records, names: list[str]) -> None:
 
 def _numbers(records: Records, name: str) -> pl.Series:
     """A decimal comma is read where some value shows that it cannot part thousands."""
-    texts = records.named(name).str.replace("−", "-")
+    texts = records.named(name)
+    if (values := texts.cast(pl.Float64, strict=False)).is_finite().all(ignore_nulls=False):
+        return values
+    texts = texts.str.replace("−", "-", literal=True)
     if texts.str.contains(_DECIMAL_COMMA).any() and not texts.str.contains(r"\.").any():
         texts = texts.str.replace(",", ".")
-    missing, values = (
-        texts.str.to_lowercase().is_in(_NO_NUMBER),
-        texts.cast(pl.Float64, strict=False),
-    )
+    missing = texts.str.to_lowercase().is_in(_NO_NUMBER)
+    values = texts.cast(pl.Float64, strict=False)
     if (bad := ~missing & ~values.is_finite().fill_null(False)).any():
-        problem = (
-            f"{texts.filter(bad)[0]!r:.40} in {name!r} is not a plain number, without units or "
-        )
         records.check(
-            bad, f"{problem}thousands separators. Mend it, or name the column in --categorical."
+            bad,
+            f"{texts.filter(bad)[0]!r:.40} in {name!r} is not a plain number, without units or "
+            "thousands separators. Mend it, or name the column in --categorical.",
         )
     return values.set(missing, None)

@@ -82,7 +82,7 @@ def features_text(
 def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
     named = [pair for each in arguments(inputs, encoding, folders=True) for pair in _texts(each)]
-    x, names = build([text.replace("\0", " ") for _, text in named], model.recipe)
+    x, names = build([text.replace("\0", " ") for _, text in named], model.recipe, model.names)
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
     return Dataset(x, instances, names.to_frame("name"))
 
@@ -99,7 +99,7 @@ def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
     elif not is_records(source):
         return [(str(source), source.text().strip())]
     records = read_records(source, Tally())
-    return zip(records.names(), records.named(*TEXT_COLUMNS), strict=True)
+    return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
 
 
 def _groups(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
@@ -115,8 +115,13 @@ def _groups(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
     return {"group": own.gather(firsts)}
 
 
-def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Series]:
-    """The matrix of scikit-learn's CountVectorizer, and its columns' names."""
+def build(
+    texts: list[str], recipe: dict[str, Any], wanted: list[str] | None = None
+) -> tuple[sp.csr_array, pl.Series]:
+    """The matrix of scikit-learn's CountVectorizer, and its columns' names.
+
+    With `wanted`, n-grams that cannot be among those names are passed over.
+    """
 
     def prepared(some: list[str]) -> str:
         text = "\0".join([*some, ""])
@@ -127,7 +132,8 @@ def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Se
         tokeniser = tokens.Tokeniser()
         for start in range(0, len(texts), 1000):
             tokeniser.add(prepared(texts[start : start + 1000]))
-        found += _ngrams(*tokeniser.result(), recipe["words"], "", " ")
+        parts = None if wanted is None else pl.Series(wanted, dtype=pl.String).str.split(" ")
+        found += _ngrams(*tokeniser.result(), recipe["words"], "", " ", parts)
     if recipe["chars"]:
         [codes], _, ids = grams.distinct(
             [tokens.code_points(re.sub(r"\s\s+", " ", prepared(texts)))]
@@ -151,13 +157,24 @@ def build(texts: list[str], recipe: dict[str, Any]) -> tuple[sp.csr_array, pl.Se
 
 
 def _ngrams(
-    ids: np.ndarray, vocabulary: pl.Series, orders: list[int], head: str, gap: str
+    ids: np.ndarray,
+    vocabulary: pl.Series,
+    orders: list[int],
+    head: str,
+    gap: str,
+    wanted: pl.Series | None = None,
 ) -> list[tuple[np.ndarray, np.ndarray, pl.Series]]:
     """For each order: the row of each occurrence, which n-gram it is, and the n-grams' names."""
     rows, found = np.cumsum(ids == tokens.BREAK, dtype=np.int32), []
     for n in orders:
-        ends = rows[n - 1 :]
-        starts = np.flatnonzero((rows[: len(ends)] == ends) & (ids[: len(ends)] != tokens.BREAK))
+        fits = np.ones(max(len(ids) - n + 1, 0), bool)
+        for step in range(n):
+            usable = np.append(np.ones(len(vocabulary), bool), False)  # BREAK is -1, the last
+            if wanted is not None:
+                here = wanted.filter(wanted.list.len() == n).list.get(step)
+                usable[:-1] = vocabulary.is_in(here.implode())
+            fits &= usable[ids[step : step + len(fits)]]
+        starts = np.flatnonzero(fits)
         members, _, inverse = grams.distinct([ids[starts + step] for step in range(n)])
         names = grams.joined([vocabulary] * n, members, gap)
         found.append((rows[starts], inverse, (head + names if head else names).alias("name")))

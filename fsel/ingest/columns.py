@@ -200,7 +200,9 @@ def _split(lines: pl.Series, separator: str, quoted: bool) -> pl.Series:
         return lines.str.extract_all(r"[^ \t]+")
     if separator == "\t" and not quoted:
         trimmed = lines.str.strip_chars_end(" \t").str.strip_chars_start(" ")
-        return trimmed.str.replace_all(r" +\t *|\t +", "\t").str.split("\t")
+        if trimmed.str.contains_any([" \t", "\t "]).any():
+            trimmed = trimmed.str.replace_all(r" +\t *|\t +", "\t")
+        return trimmed.str.split("\t")
     rows = (
         next(csv.reader([line.rstrip(f" {separator}")], delimiter=separator), []) for line in lines
     )

@@ -69,10 +69,8 @@ def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]]
         lines = stream.read(MAX_WHOLE).splitlines()
     for number, line in enumerate(lines, 1):
         entry, _, about = line.partition(b"\t")
-        word, fields = (
-            text(dic, number, entry.partition(b"/")[0]).strip(),
-            text(dic, number, about).split(),
-        )
+        word = text(dic, number, entry.partition(b"/")[0]).strip()
+        fields = text(dic, number, about).split()
         if len(fields) == 1 and fields[0].isdecimal():
             if not 0 < int(fields[0][:9]) <= len(meanings):
                 raise InputError(

@@ -121,7 +121,8 @@ class Input:
                     problem = f"it is over the limit of {MAX_WHOLE >> 30} GiB a file. Split it."
                     raise InputError(self, None, problem)
         text = self.decode(b"".join(pieces)).removeprefix("\ufeff")
-        return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
+        text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        return unicodedata.normalize("NFC", text)
 
     def data_text(self) -> str:
         """The text, with empty lines in place of a Markdown code fence around it all."""
@@ -131,8 +132,7 @@ class Input:
         return text
 
     def lines(self) -> list[str]:
-        text = self.data_text()
-        return text.removesuffix("\n").split("\n") if text else []
+        return split_lines(self.data_text())
 
     def decode(self, data: bytes, first_line: int = 1) -> str:
         try:
@@ -170,6 +170,11 @@ class Input:
                     long.append(block)
             if rest := b"".join((rest, *long)):
                 yield rest
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, at line feeds alone."""
+    return text.removesuffix("\n").split("\n") if text else []
 
 
 def is_url(location: object) -> bool:

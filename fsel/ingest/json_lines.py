@@ -9,14 +9,15 @@ from fsel.errors import InputError
 from fsel.ingest.inputs import Input
 
 
-def is_json(source: Input, lines: list[str]) -> bool:
-    first = next((line.lstrip() for line in lines if line.strip()), "")
-    return source.name.endswith((".json", ".jsonl", ".ndjson")) or first.startswith(('{"', "[{"))
+def is_json(source: Input, text: str) -> bool:
+    return source.name.endswith((".json", ".jsonl", ".ndjson")) or bool(
+        re.match(r'\s*+(\{"|\[\{)', text)
+    )
 
 
-def json_values(source: Input, lines: list[str]) -> Iterator[tuple[int, Any]]:
+def json_values(source: Input, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level JSON value with its line: one for a document, many for JSON Lines."""
-    text, at, line = "\n".join(lines), 0, 1
+    at, line = 0, 1
     decoder, gap = json.JSONDecoder(), re.compile(r"\s*")
     while (start := gap.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", at, start)

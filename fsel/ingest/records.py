@@ -2,7 +2,6 @@
 
 import io
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +9,9 @@ import polars as pl
 
 from fsel.errors import InputError
 from fsel.ingest import sheets
-from fsel.ingest.inputs import MAX_WHOLE, Input
+from fsel.ingest.inputs import MAX_WHOLE, Input, split_lines
 from fsel.ingest.json_lines import is_json, json_text, json_values
+from fsel.ingest.regular import read_regular
 from fsel.ingest.sources import Tally
 
 LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
@@ -23,7 +23,7 @@ _SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet")
 class Records:
     sheet: sheets.Sheet  # the header alone
     columns: list[pl.Series]  # of text, "" for nothing; or of lists of text
-    lines: Sequence[int]  # where each record starts; in Parquet, its number
+    lines: pl.Series  # where each record starts; in Parquet, its number
 
     def check(self, bad: pl.Series, problem: str) -> None:
         if bad.any():
@@ -43,7 +43,7 @@ class Records:
         """Each record's id, or else its file and line."""
         if (place := self.sheet.column(sheets.ID_COLUMNS)) is not None:
             return self.text(place)
-        return f"{self.sheet.source.path.name}:" + pl.Series(self.lines).cast(pl.String)
+        return f"{self.sheet.source.path.name}:" + self.lines.cast(pl.String)
 
     def labels(self, place: int, separator: str | None) -> pl.Series:
         """`label`; or `labels`, where the cells are lists or `separator` parts them."""
@@ -72,28 +72,34 @@ def is_records(source: Input) -> bool:
 
 
 def read_records(source: Input, tally: Tally) -> Records:
-    lines: Sequence[int]
     if source.name.endswith(".parquet"):
         header, columns = _parquet(source)
-        first, lines = 1, range(1, len(columns[0]) + 1)
-    elif is_json(source, text := source.lines()):
+        first, lines = 1, pl.int_range(1, len(columns[0]) + 1, eager=True)
+    elif is_json(source, text := source.data_text()):
         first, (header, columns, lines) = 1, _json(source, text)
     else:
-        (first, header), *rows = sheets.read_sheet(source, text, tally).rows
+        (first, header), rows = read_regular(source, text, tally) or _delimited(source, text, tally)
         if not header[-1]:  # as R writes row names; the names would be one column off
             raise InputError(source, first, "the header has too few names. Name every column.")
-        tally.drop("header")
-        if repeats := sum(cells == header for _, cells in rows):  # files that were joined
-            tally.drop("header", repeats)
-            rows = [row for row in rows if row[1] != header]
-        lines = [line for line, _ in rows]
-        columns = [
-            pl.Series([cells[c] for _, cells in rows], dtype=pl.String) for c in range(len(header))
-        ]
-    if not lines:
+        repeats = pl.all_horizontal(pl.col(str(c)) == name for c, name in enumerate(header))
+        data = rows.filter(~repeats)  # files that were joined
+        tally.drop("header", 1 + len(rows) - len(data))
+        *columns, lines = data.get_columns()
+    if not len(lines):
         raise InputError(source, None, "there are no rows in it.")
     tally.kept += len(lines)
     return Records(sheets.Sheet(source, [(first, header)]), columns, lines)
+
+
+def _delimited(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl.DataFrame]:
+    top, *rows = sheets.read_sheet(source, split_lines(text), tally).rows
+    columns = {
+        str(c): pl.Series([cells[c] for _, cells in rows], dtype=pl.String)
+        for c in range(len(top[1]))
+    }
+    return top, pl.DataFrame(
+        {**columns, "line": pl.Series([line for line, _ in rows], dtype=pl.Int64)}
+    )
 
 
 def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
@@ -111,7 +117,7 @@ def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
         raise InputError(source, None, problem) from error
 
 
-def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], list[int]]:
+def _json(source: Input, text: str) -> tuple[list[str], list[pl.Series], pl.Series]:
     found = [
         (line, record)
         for line, value in json_values(source, text)
@@ -134,7 +140,7 @@ def _json(source: Input, text: list[str]) -> tuple[list[str], list[pl.Series], l
             columns.append(pl.Series(lists, dtype=pl.List(pl.String)))
         else:
             columns.append(pl.Series(list(map(_as_text, values)), dtype=pl.String))
-    return list(map(json_text, header)), columns, [line for line, _ in found]
+    return list(map(json_text, header)), columns, pl.Series([line for line, _ in found])
 
 
 def _as_text(value: Any) -> str:

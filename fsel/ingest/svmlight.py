@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.dataset import MAX_COLUMNS, Dataset, check_size, matrix
+from fsel.dataset import MAX_COLUMNS, Dataset, check_size, is_binary, matrix
 from fsel.errors import InputError
 from fsel.ingest.direct import add_split
 from fsel.ingest.inputs import Input
@@ -35,13 +35,9 @@ def ingest_svmlight(
         x, instances = read_svmlight(inputs, tally)
         # Indices start at 1 unless 0 occurs. Features go by name, so the splits always agree.
         first = min(int(x.indices.min(initial=1)), 1, others.recipe["first_index"] if others else 1)
-        x = matrix(
-            x.indptr,
-            x.indices - first,
-            x.shape[1] - first,
-            None if x.data.strides == (0,) else x.data,
-        )
-        if x.data.strides != (0,):
+        values = None if is_binary(x) else x.data
+        x = matrix(x.indptr, x.indices - first, x.shape[1] - first, values)
+        if values is not None:
             x.eliminate_zeros()
         names = pl.int_range(first, first + x.shape[1], eager=True).cast(pl.String)
         return Dataset(

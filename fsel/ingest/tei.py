@@ -1,6 +1,7 @@
 """Szeged Treebank 2.0's TEI XML, a sentence at a time. No DTD is read and nothing is fetched."""
 
 import html
+from functools import lru_cache
 
 from lxml import etree
 
@@ -9,7 +10,7 @@ from fsel.ingest import msd
 from fsel.ingest.corpus import Corpus, Phrase, Token
 from fsel.ingest.inputs import Input
 
-_SKIPPED = {"CHILDREN", "NODE", "sic", "orig", "note"}  # links, and what was corrected
+_SKIPPED = {"", "CHILDREN", "NODE", "sic", "orig", "note"}  # links, and what was corrected
 _TRANSPARENT = {"choice", "corr", "reg"}
 
 
@@ -45,8 +46,8 @@ def _walk(
     phrases: list[Phrase],
 ) -> None:
     """The parser refuses a depth over 256, which bounds this recursion."""
-    for child in element.iterchildren(etree.Element):
-        name = child.tag.rpartition("}")[2]
+    for child in element:
+        name = _name(child.tag)
         if name == "w":
             tokens.append(_word(source, child))
         elif name == "c":
@@ -65,27 +66,34 @@ def _walk(
 
 
 def _word(source: Input, word: etree._Element) -> Token:
-    chosen = _child(_child(word, "{*}ana"), "{*}msd")  # `anav` holds the rejected analyses
-    form, code, lemma = (
-        _leading_text(e) for e in (word, _child(chosen, "{*}mscat"), _child(chosen, "{*}lemma"))
-    )
+    chosen = _child(_child(word, "ana"), "msd")  # `anav` holds the rejected analyses
+    form, code = _leading_text(word), _leading_text(_child(chosen, "mscat"))
     if not form or not code:
         raise InputError(source, word.sourceline, "a <w> needs its text and <ana><msd><mscat>.")
     code = code.strip("[]") or code
-    return Token(form, code, lemma or None, msd.to_kr(code))
+    return Token(form, code, _leading_text(_child(chosen, "lemma")) or None, msd.to_kr(code))
+
+
+@lru_cache(maxsize=1024)
+def _name(tag: object) -> str:
+    """A tag without its namespace; nothing for an entity or a processing instruction."""
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
 def _child(element: etree._Element | None, name: str) -> etree._Element | None:
-    return None if element is None else next(element.iterchildren(name), None)
+    # By hand: lxml's own search takes several times as long to set up as this takes in all.
+    child = element[0] if element is not None and len(element) else None
+    while child is not None and _name(child.tag) != name:
+        child = child.getnext()
+    return child
 
 
 def _leading_text(element: etree._Element | None) -> str:
     """The text before the first child. Named entities are HTML's; the file's own stay as names."""
     if element is None:
         return ""
-    text = element.text or ""
-    for child in element:
-        if child.tag is not etree.Entity:
-            break
+    text, child = element.text or "", element[0] if len(element) else None
+    while child is not None and child.tag is etree.Entity:
         text += html.unescape(child.text) + (child.tail or "")
+        child = child.getnext()
     return " ".join(text.split())

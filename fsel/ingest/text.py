@@ -100,10 +100,8 @@ class _Counter:
             self.spill()
 
     def spill(self) -> None:
-        found, self._tokeniser = (
-            self._tokeniser.result(),
-            tokens.Tokeniser(self._tokeniser.newlines),
-        )
+        found = self._tokeniser.result()
+        self._tokeniser = tokens.Tokeniser(self._tokeniser.newlines)
         self.count(*found)
 
     def count(self, ids: np.ndarray, words: pl.Series) -> None:

@@ -26,6 +26,8 @@ NAMES = {s: line.partition(";")[0] for line in _SPELLINGS for s in line.split(";
 # Longman's codes are written together: `AAv` is an adjective and an adverb.
 _CODES = {"Av": "adverb", "Pn": "pronoun", "Pd": "predeterminer"}
 _CODE = re.compile("Av|Pn|Pd|[ANVPCDGU]")
+BETWEEN_LABELS = re.compile(r"[,;/|]|(?<=\.) ")
+
 FOUR_CLASSES = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}  # Penn tags' starts
 
 
@@ -44,3 +46,18 @@ def meaning_of_d(labels: set[str]) -> str:
     """`D` is a determiner in a list that writes the adverb some other way; else the adverb."""
     other_adverb = any("adverb" in (classes(label, "") or ()) for label in labels)
     return "determiner" if other_adverb else "adverb"
+
+
+def split_labels(cell: str) -> list[str]:
+    """The labels in a cell. Spaces part them only where that gives known ones."""
+    labels: list[str] = []
+    for piece in BETWEEN_LABELS.split(cell):
+        words = piece.split()
+        apart = len(words) > 1 and not classes(piece, "?") and all(classes(w, "?") for w in words)
+        labels += words if apart else [piece.strip()]
+    return [label for label in labels if label not in ("", "#", "-")]
+
+
+def are_classes(cells: list[str]) -> bool:
+    labels = [label for cell in cells for label in split_labels(cell)]
+    return bool(labels) and all(classes(label, "?") for label in labels)

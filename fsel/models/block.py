@@ -76,8 +76,9 @@ class Block:
 
     def _rounds(self) -> list[range]:
         """The epochs of each round. The last is empty: it only checks."""
-        first, second, length = self.tuning[:3]
-        rounds = [range(int(first)), range(int(first), int(first) + int(second))]
+        first, second = int(self.tuning.first_epochs), int(self.tuning.second_epochs)
+        length = self.tuning.third_epochs
+        rounds = [range(first), range(first, first + second)]
         while (start := rounds[-1].stop) < MAX_EPOCHS * PATIENCE:
             rounds.append(range(start, start + int(length)))
             length = min(length * self.tuning.epoch_growth, LONGEST_ROUND)

@@ -60,10 +60,8 @@ def sum_objective(
         else:
             score = where(cost > 0.0, score, 0.0 - score)
             need = loss = log(1.0 + exp(0.0 - absolute(score))) - minimum(score, 0.0)
-            negative, positive = (
-                negative - minimum(residual, 0.0),
-                positive + maximum(residual, 0.0),
-            )
+            negative = negative - minimum(residual, 0.0)
+            positive = positive + maximum(residual, 0.0)
         value = value + where(cost != 0.0, absolute(cost) * loss, 0.0)
         chance = load(rows, 3 * i + CHANCE, lanes)
         raised = minimum(maximum(single(need) * eagerness, chance), 1.0)

@@ -54,11 +54,9 @@ def _two_way(data: Data, weights: np.ndarray, min_leaf: int, seed: int) -> list[
     )
     nodes = {0: (-1, OTHERWISE, -np.inf, np.inf, counts[0])}
     for node in np.flatnonzero(fitted.children_left >= 0).tolist():
-        column, left, right = (
-            fitted.feature[node],
-            fitted.children_left[node],
-            fitted.children_right[node],
-        )
+        column = fitted.feature[node]
+        left = fitted.children_left[node]
+        right = fitted.children_right[node]
         cut = (fitted.threshold[node] or -0.0) if is_numeric[column] else 0.0
         nodes[left] = (node, column, -np.inf, cut, counts[left])
         nodes[right] = (node, column, cut, np.inf, counts[right])

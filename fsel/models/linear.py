@@ -39,11 +39,8 @@ class LinearModel:
         """Scores, (n, n_models). `x` has every column of the training matrix."""
         if not sp.issparse(x):
             return np.asarray(x)[:, self.columns] @ self.weights + self.intercept
-        weights = self.weights
-        if len(self.columns) < x.shape[1]:
-            weights = np.zeros((x.shape[1], len(self.intercept)))
-            weights[self.columns] = self.weights
-        return x @ weights + self.intercept
+        x = x[:, self.columns] if len(self.columns) < x.shape[1] else x
+        return x @ self.weights + self.intercept
 
     def predict(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Class codes. Tied votes go to the larger summed margin, other ties to the lower code."""

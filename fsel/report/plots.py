@@ -108,20 +108,12 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
             axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
             handles.append((line[0], curve.label))
         if chart.full is not None:
-            handles.append(
-                (
-                    axes.axhline(chart.full, color="grey", linestyle="--", linewidth=1),
-                    "all features",
-                )
-            )
+            level = axes.axhline(chart.full, color="grey", linestyle="--", linewidth=1)
+            handles.append((level, "all features"))
         if chart.chosen:
             at = (max(chart.chosen["features"], 1), chart.chosen[chart.metric])
-            handles.append(
-                (
-                    axes.plot(*at, "o", markersize=13, fillstyle="none", color="black")[0],
-                    "the answer",
-                )
-            )
+            [ring] = axes.plot(*at, "o", markersize=13, fillstyle="none", color="black")
+            handles.append((ring, "the answer"))
         axes.xaxis.set_major_locator(
             ticker.LogLocator(subs=(1, 2, 5) if _decades(axes) < 3 else (1,))
         )

@@ -41,7 +41,7 @@ def report(
     if not numbers or set(numbers) - set(recorded):
         there = f"runs up to {recorded[-1]}: see the view `runs`" if recorded else "no runs yet"
         raise FselError(f"There is no such run to report on. The store has {there}.")
-    with store.connect() as db:
+    with store.connect(tables=("runs", "selections", "weights", "predictions")) as db:
         sections = [_section(db, number) for number in numbers]
     if Path(out).suffix.lower() == ".csv":
         firsts = [

@@ -54,10 +54,11 @@ def save(tables: Sequence[Table], path: Path) -> None:
     tables, kind = [table for table in tables if table.rows], path.suffix.lower()[1:]
     if kind == "xlsx":
         return _excel(tables, path)
-    start = {"csv": "\ufeff", "md": "", "tex": "% Needs \\usepackage[T1]{fontenc} and booktabs.\n"}[
-        kind
-    ]
-    render = {"csv": _csv, "md": _markdown, "tex": _latex}[kind]
+    start, render = {
+        "csv": ("\ufeff", _csv),
+        "md": ("", _markdown),
+        "tex": ("% Needs \\usepackage[T1]{fontenc} and booktabs.\n", _latex),
+    }[kind]
     return write_text(path, start + "\n".join(map(render, tables)))
 
 

@@ -103,10 +103,14 @@ class Catalog:
 
         return [part for part in parts if not is_whole(self.path, part, thorough)]
 
-    def check(self, manifest: Manifest, thorough: bool) -> None:
+    def check(
+        self, manifest: Manifest, thorough: bool, tables: Collection[str] | None = None
+    ) -> None:
         """Raise an error that names the first damaged part, if there is one."""
         for name, entry in (*manifest.entries.items(), *manifest.runs.items()):
-            self.files(name, entry, thorough=thorough)
+            for table in {part.table for part in entry.parts()}:
+                if tables is None or table in tables:
+                    self.files(name, entry, table, thorough)
 
     @contextmanager
     def diagnosing(self) -> Iterator[None]:
@@ -133,7 +137,7 @@ class Catalog:
         self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
     ) -> str:
         manifest = self.manifest() if entries is None else Manifest(entries)
-        self.check(manifest, thorough=False)
+        self.check(manifest, thorough=False, tables=tables)
         root = f"set variable fsel_root = {sql.unglobbed(self.path)};\n"
         return root + views.script(manifest, tables)
 

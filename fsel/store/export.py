@@ -7,6 +7,7 @@ from typing import Any
 from fsel import sql
 from fsel.errors import FselError, check_choice
 from fsel.files import PathLike, replacing
+from fsel.progress import progress
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
 from fsel.store.schema import TABLES
@@ -93,8 +94,10 @@ def _copy(store: Catalog, tables: list[str], file: Path) -> None:
     store.check(store.manifest(), thorough=True)
     with store.connect() as db:
         db.execute(f"attach {sql.literal(file)} as target")
-        for table in tables:
-            db.execute(f"create table target.{table} as from {table}")
+        with progress("Copying tables", len(tables)) as advance:
+            for table in tables:
+                db.execute(f"create table target.{table} as from {table}")
+                advance(1)
         db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
         # Spelt out, so that a failure to move the log into the file cannot pass in silence.
         db.execute("checkpoint target; use memory; detach target")

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -111,15 +111,15 @@ def load(root: Path) -> Manifest:
 
 
 def save(root: Path, manifest: Manifest) -> None:
-    write_text(root / MANIFEST, json.dumps({"fsel_format": FORMAT, **asdict(manifest)}))
+    write_text(root / MANIFEST, json.dumps({"fsel_format": FORMAT, **vars(manifest)}, default=vars))
 
 
-def piece_from(raw: dict[str, Any]) -> Piece:
+def _piece(raw: dict[str, Any]) -> Piece:
     return Piece(**{**raw, "parts": [Part(**part) for part in raw["parts"]]})
 
 
 def _entries(raw: dict[str, Any]) -> dict[str, Entry]:
     return {
-        name: Entry(**{**entry, "pieces": {k: piece_from(p) for k, p in entry["pieces"].items()}})
+        name: Entry(**{**entry, "pieces": {k: _piece(p) for k, p in entry["pieces"].items()}})
         for name, entry in raw.items()
     }

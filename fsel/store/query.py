@@ -1,9 +1,11 @@
 """A user's own SQL: one query, or the stock DuckDB shell."""
 
 import math
+import signal
 import subprocess
 import sys
 import tempfile
+import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -15,6 +17,7 @@ from fsel.errors import FselError
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.schema import TABLES
+from fsel.store.views import needed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,7 +35,7 @@ def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
     """Run `query` over the store's views, and yield the result to fetch its rows from."""
     import duckdb
 
-    with store.connect() as connection, tempfile.TemporaryDirectory() as spill:
+    with store.connect(tables=needed(query)) as connection, tempfile.TemporaryDirectory() as spill:
         connection.execute(f"set temp_directory = {literal(spill)}")
         try:
             if not connection.extract_statements(query):
@@ -74,9 +77,6 @@ def _plain(value: Any) -> Any:
 
 def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     """Run the stock DuckDB shell on the store, and return its exit status."""
-    import signal
-    import textwrap
-
     views = ", ".join(["sources", *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"])
     if sys.stdin.isatty():
         for line in (f"Store: {store.path}", f"Views: {views}", f"Macros: {MACRO_NAMES}"):

@@ -1,5 +1,6 @@
 """The text of `views.sql`: every view of a store over explicit lists of files, and the macros."""
 
+import re
 from collections.abc import Collection
 
 from fsel import sql
@@ -12,6 +13,9 @@ HEADER = """\
 -- In this folder:  duckdb -init views.sql
 """
 
+_ABOUT_ALL = re.compile(
+    r"show|describe|pragma|duckdb_|pg_|sqlite_|information_schema|query|database"
+)
 SOURCES = Table(
     "",
     "one row per ingested source",
@@ -27,15 +31,25 @@ SOURCES = Table(
 )
 
 
-def script(manifest: Manifest, tables: Collection[str] | None = None) -> str:
-    """SQL that creates the named stored tables' views, or by default everything."""
+def script(manifest: Manifest, names: Collection[str] | None = None) -> str:
+    """SQL that creates everything, with its comments; or only these tables and derived files."""
     statements = [HEADER, _sources(manifest)]
     for name, table in TABLES.items():
-        if tables is None or name in tables:
+        if names is None or name in names:
             statements.append(_view(name, table, _selects(manifest, name, table)))
-    if tables is None:
-        statements += [comments(), sql.script(sql.MACROS), sql.script(sql.DERIVED)]
+    if names is None:
+        statements += [comments(), sql.script(sql.MACROS)]
+    statements.append(sql.script(name for name in sql.DERIVED if names is None or name in names))
     return "\n".join(statements)
+
+
+def needed(query: str) -> set[str] | None:
+    """The names that `query` may rest on; None if it could be about any, or about the catalog."""
+    if _ABOUT_ALL.search(text := query.lower()):
+        return None
+    for name in reversed(sql.DERIVED):  # each comes after those that it uses
+        text += sql.text(name) * (name in text)
+    return {name for name in ("sources", *TABLES, *sql.DERIVED) if name in text} or None
 
 
 def comments(kind: str = "view") -> str:

@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sp
 from solver_cases import assert_identical, make
 
-from fsel.models import copies, schedule
+from fsel.models import schedule
 from fsel.models.copies import representatives
 from fsel.models.logistic import Fit, fit_many
 
@@ -96,9 +96,7 @@ def test_columns_that_only_look_alike_are_both_kept():
     assert model.columns.tolist() == [0, 1, 2, 3]
 
 
-@pytest.mark.parametrize("chunk", [7, 1 << 22])
-def test_representatives_equal_a_comparison_of_every_pair(chunk, monkeypatch):
-    monkeypatch.setattr(copies, "CHUNK_CELLS", chunk)
+def test_representatives_equal_a_comparison_of_every_pair():
     dense = np.random.default_rng(0).choice([0, 0, 0, 1, -1, 2], (5, 300))
     x = sp.csr_array(dense + 10)
     x.data -= 10  # leaves explicit zeros

@@ -178,10 +178,8 @@ def _batch(text: np.ndarray, rows: np.ndarray, order: int) -> Batch | None:
     """None if some row has another number of words."""
     starts, ends, counts, lines = rows
     room = int(ends.sum() - starts.sum()) + scan.PADDING
-    offsets, data = (
-        np.empty((abs(order), len(starts) + 1), np.int32),
-        np.empty(abs(order) * room, np.uint8),
-    )
+    offsets = np.empty((abs(order), len(starts) + 1), np.int32)
+    data = np.empty(abs(order) * room, np.uint8)
     offsets[:, 0] = np.arange(abs(order)) * room
     fits, rising = scan.gather(text, starts, ends, offsets, data)
     if not fits:

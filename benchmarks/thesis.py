@@ -3,11 +3,11 @@
 import subprocess
 import sys
 
-from benchmarks.harness import ROOT, case, corpora, fastest, fsel, process, row, script
+from benchmarks.harness import PEERS, ROOT, case, corpora, fastest, fsel, process, row, script
 from benchmarks.selection import books_store
 
 
-@case
+@case(PEERS)
 def start_up(scratch):
     row("`--help`", fastest(lambda: process(sys.executable, "-m", "fsel", "--help"), 5))
     fsel(scratch / "first", "demo")
@@ -43,7 +43,7 @@ def invent(folder, scale):
     (folder / "trees.mrg").write_text("".join(map(tree.format, range(n))))
 
 
-@case
+@case(PEERS)
 def growth(scratch):
     model, out = scratch / "model", scratch / "out"
     commands = {
@@ -77,7 +77,7 @@ def growth(scratch):
         )
 
 
-@case
+@case(PEERS)
 def reproduce(scratch):
     books_store(store := scratch / "store")
     fsel(store, "ingest", "ptb", corpora() / "penn" / "treebank.zip")
@@ -90,7 +90,7 @@ def reproduce(scratch):
     row("`reproduce all`", fsel(store, "reproduce", "all", "--out", scratch / "r.html"))
 
 
-@case
+@case(PEERS)
 def solver(scratch):
     """It prints a report of its own, and takes the longest."""
     subprocess.run([sys.executable, ROOT / "benchmarks" / "solver" / "run.py"], check=True)

@@ -1,0 +1,76 @@
+"""Time each job as a command, as a call of the Python API, and by its peer."""
+
+import time
+from importlib import import_module
+
+from benchmarks.commands import inputs
+from benchmarks.commands.jobs import jobs
+from benchmarks.harness import case, clocked, fastest, fsel, line, script
+
+SCALES = (1, 10)
+HEADER = (
+    "| Command | Peer or baseline | s | MB | Ratio | API | 10x: s | MB | Peer MB | Ratio | API |\n"
+    "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
+)
+
+
+def call(store, method, *arguments):
+    import fsel
+
+    *positional, options = (
+        arguments if arguments and type(arguments[-1]) is dict else (*arguments, {})
+    )
+    getattr(fsel.Store(store), method)(
+        *[positional] if method == "shell" else positional, **options
+    )
+
+
+def by_api(store, job, options, before):
+    """The faster of two calls, which leaves out the loading of libraries."""
+    seconds = []
+    for _ in range(2):
+        if before:
+            call(store, *before)
+        seconds.append(clocked(lambda: call(store, *job, options), 1)[0])
+    return min(seconds)
+
+
+def by_peer(name, *arguments):
+    module, function = name.split(".")
+    work = getattr(import_module(f"benchmarks.commands.{module}"), function)(*arguments)
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def measure(job, store):
+    def command():
+        if job.before:
+            script(call, store, *job.before)
+        return fsel(store, *job.command())
+
+    ours = fastest(command, 2, enough=3)
+    api = script(by_api, store, job.call, job.options, job.before).json
+    peer = fastest(lambda: script(by_peer, *job.peer), 2, enough=3)
+    return ours, peer, peer.seconds / ours.seconds, peer.json / api
+
+
+@case(HEADER)
+def commands(scratch):
+    by_scale = []
+    for scale in SCALES:
+        (out := scratch / str(scale)).mkdir()
+        by_scale.append(
+            [(job, out / "store") for job in jobs(script(inputs.usual, scale).json, str(out))]
+        )
+    for (job, small), (larger, large) in zip(*by_scale, strict=True):
+        cells = [f"`{job.title}`".replace(" (", "` (").replace(")`", ")"), job.peer_name]
+        for each, store in ((job, small), (larger, large)):
+            ours, peer, ratio, api = measure(each, store)
+            memory = [f"{timing.megabytes:.0f}" for timing in (ours, peer)[: 1 + (store is large)]]
+            cells += [f"{ours.seconds:.2f}", *memory, f"**{times(ratio)}**", times(api)]
+        line(*cells)
+
+
+def times(ratio):
+    return f"{ratio:.0f}" if ratio >= 10 else f"{ratio:.2g}" if ratio < 1 else f"{ratio:.1f}"
