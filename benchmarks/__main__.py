@@ -1,17 +1,40 @@
-"""python -m benchmarks [CASE ...]: print a Markdown row for each measurement."""
+"""Run the benchmarks, and print their Markdown tables."""
 
-import sys
+import argparse
+import compileall
+import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import commands, ngrams, selection, sequences, texts  # noqa: F401
-from benchmarks.harness import CASES, DATA
+from benchmarks import ngrams, selection, sequences, solver, texts, thesis  # noqa: F401
+from benchmarks.commands import run  # noqa: F401
+from benchmarks.harness import CASES, DATA, PRINTED, ROOT
 
-names = sys.argv[1:] or sorted(CASES, key=lambda name: name == "solver")
-if set(names) - set(CASES):
-    sys.exit(f"The cases are: {' '.join(CASES)}")
+
+def publish(header, rows):
+    """Replace the manual's table that has this header."""
+    table = re.compile(re.escape(header) + r"\n(\|.*\n)*")
+    for page in (ROOT / "docs").glob("*.md"):
+        new = table.sub(lambda _: "\n".join([header, *rows, ""]), page.read_text("utf-8"))
+        page.write_text(new, "utf-8")
+
+
+parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+parser.add_argument("cases", nargs="*", help=f"by default all: {' '.join(CASES)}")
+parser.add_argument("--write", action="store_true", help="put each finished table in the manual")
+options = parser.parse_args()
+if unknown := set(options.cases) - set(CASES):
+    parser.error(f"no case is called {min(unknown)}. The cases are: {' '.join(CASES)}")
+
 DATA.mkdir(exist_ok=True)
-print("| Job | fsel s | MB | Peer | s | MB | Ratio | Check |\n|---|--:|--:|---|--:|--:|--:|---|")
-for name in names:
-    with tempfile.TemporaryDirectory(dir=DATA) as scratch:
-        CASES[name](Path(scratch))
+compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
+for header in dict.fromkeys(header for header, _ in CASES.values()):
+    every = [name for name in CASES if CASES[name][0] == header]
+    chosen = [name for name in every if name in options.cases or not options.cases]
+    PRINTED.clear()
+    print(f"\n{header}\n" * bool(chosen), end="", flush=True)
+    for name in chosen:
+        with tempfile.TemporaryDirectory(dir=DATA) as scratch:
+            CASES[name][1](Path(scratch))
+    if options.write and chosen == every:
+        publish(header, PRINTED)

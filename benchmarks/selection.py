@@ -173,14 +173,14 @@ def our_elision(store):
     return seconds, [dataset.x.shape[1], dataset.x.nnz]
 
 
-def stems_store(store, *options):
+def stems_store(store):
     fsel(store, "ingest", "stems", corpora() / "hungarian" / "stems.tsv")
-    return fastest(lambda: fsel(store, "features", "elision", "--short", *options), 2)
+    fsel(store, "features", "elision", "--short")
 
 
 @case(PEERS)
 def elision(scratch):
-    command = stems_store(store := scratch / "store")
+    stems_store(store := scratch / "store")
     ours, peer = inside(our_elision, store), inside(numpy_elision, store)
     assert ours.json == peer.json
     row(
@@ -190,7 +190,6 @@ def elision(scratch):
         peer,
         "{:,} columns, {:,} cells".format(*ours.json),
     )
-    row("`features elision --short`, stored", command)
     row(
         "`features elision`, stored",
         full := fsel(store, "features", "elision", "--json"),

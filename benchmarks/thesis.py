@@ -1,96 +1,70 @@
-"""Whole commands that have no peer: start-up, the demo, the reproduction, and growth with size."""
+"""The demo and the reproduction, against themselves with LIBLINEAR in place of fsel's solver."""
 
-import subprocess
 import sys
 
-from benchmarks.harness import PEERS, ROOT, case, corpora, fastest, fsel, process, row, script
+from benchmarks.harness import PEERS, case, corpora, fastest, fsel, process, row, script
 from benchmarks.selection import books_store
 
-
-@case(PEERS)
-def start_up(scratch):
-    row("`--help`", fastest(lambda: process(sys.executable, "-m", "fsel", "--help"), 5))
-    fsel(scratch / "first", "demo")
-    row("`demo`, into a new store", fsel(scratch / "second", "demo"))
-    row("`demo`, again", fsel(scratch / "second", "demo"))
+SWAPPED = "the same on LIBLINEAR"
 
 
-def invent(folder, scale):
-    """The usual size of each kind of input, `scale` times over."""
-    from pathlib import Path
-
+def on_liblinear(*arguments):
+    """Run a command with each binary problem given to LIBLINEAR, at its default tolerance."""
     import numpy as np
-    import polars as pl
+    import scipy.sparse as sp
+    from liblinear.liblinearutil import train
 
-    rng, folder = np.random.default_rng(0), Path(folder)
-    n = 10_000 * scale
-    y = rng.integers(0, 3, n)
-    words = pl.Series(
-        (20_000 ** rng.random((n, 40))).astype(int) * 3 + y[:, None] * (rng.random((n, 40)) < 0.1)
+    from fsel.cli import main
+    from fsel.models import schedule
+    from fsel.models.problem import Solution
+    from fsel.parallel import map_jobs
+
+    def solve(x, problem, settings):
+        target, cost = problem.target_and_cost()
+        columns = np.arange(x.shape[1]) if problem.columns is None else problem.columns
+        part = sp.csr_matrix(x[cost > 0][:, columns], dtype=float)
+        options = f"-q -s {6 if settings.l1 else 0} -c {problem.C} -B 1 -R"
+        model = train(target[cost > 0].astype(float), part, options)
+        w = np.ctypeslib.as_array(model.w, (len(columns) + 1,)) * (1 if model.label[0] else -1)
+        kept = np.flatnonzero(w[:-1])
+        return Solution(columns[kept], w[kept, None], w[-1:], 0, 0)
+
+    schedule.solve_all = lambda x, problems, settings, _: map_jobs(
+        solve, [(x, problem, settings) for problem in problems]
     )
-    texts = words.arr.to_list().list.eval("w" + pl.element().cast(str)).list.join(" ")
-    pl.DataFrame({"text": texts, "label": y}).write_csv(folder / "documents.csv")
-    columns = {
-        f"c{c}": pl.Series(rng.integers(0, 5, n) + y * (c < 2)).cast(str) + "x" for c in range(8)
-    }
-    pl.DataFrame({**columns, "size": rng.normal(y), "class": y}).write_csv(folder / "table.csv")
-    pl.DataFrame({"word": [f"w{i}" for i in range(n)], "pos": np.array(list("nva"))[y]}).write_csv(
-        folder / "list.csv"
-    )
-    tree = (
-        "( (S (NP-SBJ (DT the) (JJ big) (NN w{})) (VP (VBZ sees) (NP (DT a) (NN cat))) (. .)) )\n"
-    )
-    (folder / "trees.mrg").write_text("".join(map(tree.format, range(n))))
+    sys.argv = ["fsel", *arguments]
+    main()
 
 
 @case(PEERS)
-def growth(scratch):
-    model, out = scratch / "model", scratch / "out"
-    commands = {
-        "ingest ldv": [scratch / "list.csv", "--replace"],
-        "ingest ptb": [scratch / "trees.mrg", "--replace"],
-        "ingest table": [scratch / "table.csv", "--replace"],
-        "ingest documents": [scratch / "documents.csv", "--replace"],
-        "features text": [],
-        "features tag": [],
-        "select text": ["--method", "l1", "--k", 200],
-        "evaluate text": ["--method", "chi2", "--k", 1000],
-        "compare table": ["--models", "logistic,nb-bernoulli,svm,rocchio", "--folds", 3],
-        "train text": ["--method", "bd", "--k", 1000, "--out", model],
-        "predict": [model, scratch / "documents.csv"],
-        "export text": ["--format", "svmlight", "--out", out],
-        "sql": ["select max(chi2) from feature_scores where dataset = 'text'"],
-        "report": ["--out", scratch / "report.html"],
-        "status": [],
-    }
-    timings = {}
-    for scale in (1, 10):
-        script(invent, scratch, scale)
-        for name, arguments in commands.items():
-            timings[name, scale] = fsel(scratch / f"store{scale}", *name.split(), *arguments)
-    for name in commands:
-        small, large = timings[name, 1], timings[name, 10]
-        row(
-            f"`{name}`, 100,000 rows",
-            large,
-            note=f"a tenth: {small.seconds:.2f} s, {small.megabytes:.0f} MB",
-        )
+def demo(scratch):
+    ours, peer = (
+        fastest(lambda words=words: process(sys.executable, *words), 5)
+        for words in (["-m", "fsel", "--help"], ["-c", "import typer"])
+    )
+    row("`--help`", ours, "Python, loading Typer", peer)
+    fsel(scratch / "compiling", "demo")
+    ours, peer = (
+        fsel(scratch / "ours", "demo"),
+        script(on_liblinear, "demo", "--store", scratch / "peer"),
+    )
+    row("`demo`, into a new store", ours, SWAPPED, peer)
 
 
 @case(PEERS)
 def reproduce(scratch):
     books_store(store := scratch / "store")
     fsel(store, "ingest", "ptb", corpora() / "penn" / "treebank.zip")
-    row("`reproduce pos`", fsel(store, "reproduce", "pos", "--out", scratch / "r.html"))
+    command = ("reproduce", "pos", "--out", scratch / "r.html")
+    row(
+        "`reproduce pos`",
+        fsel(store, *command),
+        SWAPPED,
+        script(on_liblinear, *command, "--store", store),
+    )
     fsel(store, "ingest", "stems", corpora() / "hungarian" / "stems.tsv")
     for split in ("train", "test"):
         fsel(
             store, "ingest", "conll", corpora() / "conll2000" / f"{split}.txt.gz", "--split", split
         )
     row("`reproduce all`", fsel(store, "reproduce", "all", "--out", scratch / "r.html"))
-
-
-@case(PEERS)
-def solver(scratch):
-    """It prints a report of its own, and takes the longest."""
-    subprocess.run([sys.executable, ROOT / "benchmarks" / "solver" / "run.py"], check=True)

@@ -91,7 +91,9 @@ def is_binary(x: sp.csr_array) -> bool:
 
 def check_size(cells: int, columns: int, remedy: str) -> None:
     if cells > MAX_CELLS or columns > MAX_COLUMNS:
-        raise FselError(
-            f"That is {cells:,} cells in {columns:,} columns; the limits are {MAX_CELLS:,} and "
-            f"{MAX_COLUMNS:,}. {remedy}"
+        size, limit = (
+            (f"{cells:,} cells", MAX_CELLS)
+            if cells > MAX_CELLS
+            else (f"{columns:,} columns", MAX_COLUMNS)
         )
+        raise FselError(f"That is {size}, over the limit of {limit:,}. {remedy}")

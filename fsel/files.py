@@ -93,7 +93,7 @@ def replacing(target: PathLike) -> Iterator[Path]:
 
 def beside(matrix: Path, what: str) -> Path:
     """Where an exported matrix has its list of features, labels and so on."""
-    return matrix.with_name(f"{matrix.name}.{what}.txt")
+    return Path(f"{matrix}.{what}.txt")
 
 
 def write_text(target: PathLike, text: str) -> None:

@@ -20,6 +20,9 @@ def test_an_output_never_replaces_data(store, write):
             store.train("table", target)
         with pytest.raises(FselError, match="another name"):
             store.export("table", out=target, format="npz")
+    store.features_matrix(np.eye(2), list("ab"))
+    with pytest.raises(FselError, match="'table' was ingested from"):
+        store.export("matrix", out=source, format="svmlight")
     assert (source.read_text(), locked.read_text()) == (TABLE, "mine")
     (private := write("private.model", "old")).chmod(0o600)
     store.train("table", private)
@@ -63,7 +66,7 @@ def test_y_beside_x_is_a_coordinate(store, write):
 
 
 @pytest.mark.parametrize("group", [None, "author"])
-def test_copies_of_a_text_share_a_fold(store, group):
+def test_no_text_is_tested_on_its_copy(store, group):
     rng = np.random.default_rng(0)
     texts = [" ".join(f"w{n}" for n in rng.integers(0, 5000, 8)) for _ in range(100)]
     copies = {"text": texts + [f"{text.upper()}!" for text in texts], "author": range(200)}
@@ -71,6 +74,7 @@ def test_copies_of_a_text_share_a_fold(store, group):
     store.ingest_documents(pl.DataFrame({**copies, "label": labels}), group=group)
     store.features_text()
     assert store.evaluate("text")["accuracy"] < 70
+    assert store.dataset("text").instances["group"].n_unique() == (200 if group else 100)
 
 
 def test_many_classes_record_a_bounded_number_of_weights(store):
@@ -83,6 +87,8 @@ def test_many_classes_record_a_bounded_number_of_weights(store):
 def test_collocates_default_to_the_users_own_counts(store, write):
     store.ingest_text(write("a.txt", "We saw a film. They saw a film."))
     assert rows(store, "select word from left_collocates('film')") == [("a",)]
+    store.ingest_text(write("b.txt", "One film."), name="other")
+    assert rows(store, "select word from left_collocates('film', ngrams := 'other')") == [("One",)]
     with pytest.raises(FselError, match="No source is called nope"):
         store.sql("from collocates('film', ngrams := 'nope')")
 

@@ -107,6 +107,8 @@ def test_tagged_rows_are_labels_not_counts(store, write):
         "of\tthe\t90\nin\ta\t70\n,\tso\t5\n",
         "of the\t50\nin a\t70\n, so\t5\nof  the\t40\n",
         "     90 of the\n     70 in a\n      5 , so\n",
+        "count ngram\n90 of the\n70 in a\n5 , so\n",
+        "tag\tcount\nof the\t90\nin a\t70\n, so\t5\n",
         "90\tof\tthe\n70\tin\ta\n5\t,\tso\n",
         'Freq,Bigram\n90,of the\n70,in a\n5,", so"\n',
         ',bigram,count\n0,of the,90.0\n1,in a,70.0\n2,", so",5.0\n',

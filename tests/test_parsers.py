@@ -168,7 +168,18 @@ def test_sheets_round_trip(rows, separator):
 
 
 odd_rows = st.sampled_from(
-    ["", ",,", "a,b,c", 'x, "y",z', '5" disk,y,z', "x,y", "1,2,3,4", '"x', "x^,,"]
+    [
+        "",
+        ",,",
+        "a,b,c",
+        'x, "y",z',
+        '5" disk,y,z',
+        "x,y",
+        "1,2,3,4",
+        '"x',
+        "x^,,",
+        '",y,z',
+    ]
 )
 
 
@@ -188,7 +199,7 @@ def test_polars_reads_a_long_table_as_sheets_does(rows, separator, titled):
     )
     text, fast, slow = top + odd + top[-12:] + odd, Tally(), Tally()
     found = read_regular(source(text), text, fast)
-    assert found or any(type(row) is str for row in rows)
+    assert found or separator == "\t" or any(type(row) is str for row in rows)
     if found:
         header, frame = records._delimited(source(text), text, slow)
         assert (found[0], found[1].rows(), fast) == (header, frame.rows(), slow)

@@ -92,6 +92,25 @@ def test_a_tagger_reads_running_text_and_trees(store, trees, write, tmp_path):
         tags = store.predict(model, given)["label"].drop_nulls().to_list()
         assert tags == ["DT", "NN", "VBD", "DT", "NN", "."] * 2
     assert store.score(trees, model=model)["accuracy"] == 100
+    with pytest.raises(FselError, match="no such file"):
+        store.predict(model, "data/test")
+
+
+@pytest.mark.parametrize(
+    ("text", "forms"),
+    [
+        ("The DT\ndog NN\n", "The dog"),
+        ("The the x DT\ndog dog y NN\n", "The dog"),
+        ("[ The/DT dog/NN ]\n", "The dog"),
+        ("I saw a cat.\nI saw # 5.\nI saw a dog.\n", "I saw a cat . I saw # 5 . I saw a dog ."),
+    ],
+)
+def test_a_taggers_input_is_told_by_its_content(store, trees, write, tmp_path, text, forms):
+    store.features_tag()
+    store.train("tag", model := tmp_path / "m")
+    assert (
+        store.predict(model, write("a.pos", text))["name"].drop_nulls().to_list() == forms.split()
+    )
 
 
 def test_a_chunker_reads_the_trees_that_it_was_trained_on(cli, store, trees, write, tmp_path):
@@ -116,6 +135,9 @@ def test_a_model_reads_the_export_of_its_dataset(store, write, tmp_path):
     store.ingest_svmlight(write("zero.svm", "1 0:1\n2 1:1\n" * 5))
     store.train("svmlight", model := tmp_path / "m")
     store.export("svmlight", out=tmp_path / "one.svm")
+    assert store.score(tmp_path / "one.svm", model=model)["accuracy"] == 100
+    store.ingest_svmlight(tmp_path / "one.svm", name="again")
+    store.train("again", model)
     assert store.score(tmp_path / "one.svm", model=model)["accuracy"] == 100
 
 

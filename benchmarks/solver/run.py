@@ -18,6 +18,7 @@ import multiprocessing
 import os
 import re
 import signal
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -219,58 +220,63 @@ def warm_up(peer: Peer, ones: bool) -> None:
     peer.fit(x, np.array([0, 1, 0, 1]), 5.0, 1e-2)
 
 
-def search(case: Case, label: str, peer: Peer, notes: dict, limit: float) -> float | None:
-    """Tighten the peer's tolerance until it reaches the target. Print and return that time."""
+def search(case: Case, label: str, peer: Peer, notes: dict, limit: float) -> dict | None:
+    """Tighten the peer's tolerance until it reaches the target. None if it is stopped first."""
     notes.setdefault(label, peer.loosest)
     while notes[label] > peer.loosest * 1e-7:
         run = isolated(partial(run_peer, case, peer, notes[label], notes["optimum"], limit))
-        if run is None:
-            print(f"  {label:24}stopped at {limit:.2f} s", flush=True)
-            return None
-        if run["excess"] <= TARGET:
-            print(f"{line(label, run)}{run['excess']:+.1e} at {notes[label]:.0e}", flush=True)
-            return run["seconds"]
+        print(
+            f"  {label} at {notes[label]:.0e}: {run or f'stopped at {limit:.2f} s'}",
+            file=sys.stderr,
+        )
+        if run is None or run["excess"] <= TARGET:
+            return run
         notes[label] /= 10**0.5
-    print(f"  {label:24}never reached the target", flush=True)
     return None
 
 
-def line(label: str, run: dict) -> str:
-    return f"  {label:24}{run['seconds']:8.3f} s{run['MB']:7.0f} MB  "
+def cells(run: dict) -> list[str]:
+    return [
+        f"{run['seconds']:.3g}" if run["seconds"] < 100 else f"{run['seconds']:.0f}",
+        f"{run['MB']:.0f}",
+    ]
 
 
 def compare(name: str, timeout: float, only: str) -> None:
+    """Print the case's row, with tabs between its cells."""
     case, path = CASES[name], matrices.CACHE / f"{name}.json"
     scale = case.jobs(*case.load()[1:])[1]
     notes = json.loads(path.read_text()) if path.exists() else isolated(partial(find_optimum, case))
     ours = isolated(partial(run_fsel, case))
-    print(f"{name}\n{line('fsel', ours)}gap {ours['gap']:.1e}", flush=True)
     contenders = {k: v for k, v in peers(case.penalty, case.scheme).items() if fnmatch(k, only)}
-    best, floor = np.inf, np.inf
+    finished, stopped = {}, []
     limit = min(timeout * scale, max(4 * case.cap, 40) * ours["seconds"])
     for label in sorted(contenders, key=lambda label: label != notes.get("fastest")):
-        seconds = search(case, label, contenders[label], notes, limit)
-        if seconds is None:
-            floor = min(floor, limit)
-        elif seconds < best:
-            best, notes["fastest"] = seconds, label
-        limit = min(limit, best + 0.05, max(case.cap * ours["seconds"], 0.5))
+        if run := search(case, label, contenders[label], notes, limit):
+            finished[label] = run
+            notes["fastest"] = min(finished, key=lambda label: finished[label]["seconds"])
+            limit = min(limit, run["seconds"] + 0.05)
+        else:
+            stopped.append(limit / ours["seconds"])
+        limit = min(limit, max(case.cap * ours["seconds"], 0.5))
         path.write_text(json.dumps(notes, indent=1))
-    ratios = [f"{best / ours['seconds']:.1f} to the fastest that finished"] * bool(best < np.inf)
-    ratios += [f"over {floor / ours['seconds']:.1f} to those stopped"] * bool(floor < best)
-    print(f"  ratio {'; '.join(ratios)}", flush=True)
+    peer = ["none finished", "", "", f"over {max(stopped, default=0):.1f}"]
+    if best := finished.get(notes.get("fastest")):
+        peer = [notes["fastest"], *cells(best), f"**{best['seconds'] / ours['seconds']:.1f}**"]
+    others = (
+        f"{len(stopped)} of {len(contenders)}, at {min(stopped):.1f}x or later" if stopped else ""
+    )
+    print(name, *cells(ours), *peer, others, sep="\t", flush=True)
 
 
 def scaling() -> None:
     for penalty in ("l1", "l2"):
         small, large = (
-            isolated(partial(run_fsel, Case(matrix, penalty)))["seconds"]
-            for matrix in ("pos700", "pos700x10")
+            isolated(partial(run_fsel, Case(m, penalty))) for m in ("pos700", "pos700x10")
         )
-        print(
-            f"scaling-{penalty}\n  {small:.3f} s, and {large:.3f} s at ten times the rows",
-            flush=True,
-        )
+        baseline = ["fsel, on a tenth of the rows", *cells(small)]
+        growth = f"{large['seconds'] / small['seconds']:.0f} times as long"
+        print(f"scaling-{penalty}", *cells(large), *baseline, growth, "", sep="\t", flush=True)
 
 
 def main() -> None:

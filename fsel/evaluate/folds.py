@@ -84,7 +84,19 @@ def cross(task: Task, rows: np.ndarray, count: int, grouped: bool, protocol: str
     )
     numbers = np.full(len(rows), -1)
     numbers[rows] = fold_of[unit_of]
-    return [Fold(protocol, n, rows & (numbers != n), numbers == n) for n in range(count)]
+    tests = (numbers == n for n in range(count))
+    return [
+        Fold(protocol, n, _apart(task, rows & ~test, test), test) for n, test in enumerate(tests)
+    ]
+
+
+def _apart(task: Task, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """`train` without copies of held-out texts; unless most are, when repeating is the task."""
+    if "copy_of" not in task.dataset.instances:
+        return train
+    originals = task.dataset.instances["copy_of"].to_numpy()
+    apart = train & ~np.isin(originals, originals[test])
+    return apart if 2 * apart.sum() >= train.sum() else train
 
 
 def _evenly(sizes: np.ndarray, strata: np.ndarray, count: int) -> list[int]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from fsel import chunks
+from fsel import chunks, grams
 from fsel.errors import FselError, InputError
 from fsel.evaluate import score as scoring
 from fsel.files import PathLike
@@ -91,4 +91,9 @@ def _of_sentences(model: Model, paths: Paths, types: list[str], encoding: str) -
         return scoring.of_labels(tokens["gold"], tokens["predicted"])
     learned = chunks.Scheme(model.classes, model.recipe["merge_np_kinds"]).kinds
     sentences = tokens.select(pl.struct("file", "sentence").rle_id()).to_series()
-    return scoring.of_chunks(tokens["gold"], tokens["predicted"], sentences, types or learned)
+    # The truth in the letters that the model writes, or right tokens would count as wrong.
+    names, codes = grams.in_name_order(tokens["gold"])
+    scheme = chunks.Scheme(names.to_list())
+    true = scheme.chunks(codes, chunks.sentence_starts(sentences.to_numpy()))
+    gold = chunks.labelled(true, scheme.kinds, len(codes), model.recipe["letters"])
+    return scoring.of_chunks(gold, tokens["predicted"], sentences, types or learned)

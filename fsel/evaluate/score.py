@@ -34,14 +34,15 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
     both = [columns.column(place) for place in _places(columns)]
     for labels in both:
         columns.check(labels == "", f"is an empty label. {_WITH_A_MODEL}", labels)
-    chunked = [are_labels(x) and x.head(10_000).str.contains(_CHUNK_LABEL).any() for x in both]
-    if all(map(are_labels, both)) and any(chunked):
+    if any(are_labels(x) and x.head(10_000).str.contains(_CHUNK_LABEL).any() for x in both):
         for labels in both:
-            columns.check_labels(labels)
+            columns.check_labels(labels, f" {_WITH_A_MODEL}")
         return of_chunks(both[0], both[1], columns.cells["sentence"], listed(types, "--types", str))
-    gold = (labels := one_spelling(pl.concat(both)))[: len(both[0])]
-    predicted = labels[len(both[0]) :]
-    if any(chunked) or not predicted.is_in(gold.unique().implode()).any():
+    labels = one_spelling(pl.concat(both))
+    gold, predicted = labels[: len(both[0])], labels[len(both[0]) :]
+    # As in what `predict` prints: a label and its probability, or a blank column and a label.
+    mistaken = predicted.str.contains(r"^[01]\.\d+$").all() or 2 * (gold == "_").sum() > len(gold)
+    if mistaken and not predicted.is_in(gold.unique().implode()).any():
         problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
         raise InputError(source, columns.cells["line"][0], f"{problem} {_WITH_A_MODEL}")
     return of_labels(gold, predicted)

@@ -14,6 +14,7 @@ from fsel.options import Rows, listed
 from fsel.progress import log
 
 REST = "rest"
+MAX_CLASSES = 5000
 
 
 @dataclass(frozen=True)
@@ -117,6 +118,7 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
             f"That leaves {only}, and selection needs two. Name two classes, as --classes a,b, "
             "or one against the others, as --classes a,rest."
         )
+    _check_classes(len(trained))
     classes, unseen = sorted(trained), _unseen(labels, trained)
     if len(classes) == 2:  # the named class is positive; otherwise the rarer, else the later
         classes.sort(key=lambda c: c != REST if against_rest else -sizes[c])
@@ -126,6 +128,14 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
     y = codes.fill_null(-1).to_numpy()
     keep = _capped(y, training, rows)
     return Task(dataset.rows(keep), y[keep], classes, rows.seed, unseen)
+
+
+def _check_classes(count: int) -> None:
+    if count > MAX_CLASSES:
+        raise FselError(
+            f"There are {count:,} classes, over the limit of {MAX_CLASSES:,}. Check that the right "
+            "column gave the labels, or leave out the rare ones with --min-per-class."
+        )
 
 
 def _unseen(labels: pl.Series, trained: Collection[str]) -> tuple[str, ...]:
@@ -172,7 +182,8 @@ def _capped(y: np.ndarray, training: np.ndarray, rows: Rows) -> np.ndarray:
 
 def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
     labels = dataset.instances["labels"]
-    known = sorted(labels.filter(training).explode().drop_nulls().unique())
+    sizes = dict(labels.filter(training).explode().drop_nulls().value_counts().iter_rows())
+    known = sorted(sizes)
     named = _named(rows, known)
     if wants_rest(rows) and len(named) == 1:
         label = pl.when(pl.col.labels.list.contains(named[0])).then(pl.lit(named[0]))
@@ -180,8 +191,9 @@ def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
         return prepare(replace(dataset, instances=instances), rows)
     if rows.balanced or rows.max_per_class or wants_rest(rows):
         raise FselError("Rows have several labels here. For that, pick one: --classes a,rest.")
-    has = {c: labels.list.contains(c).to_numpy() for c in named or known}
-    has = {c: mask for c, mask in has.items() if mask[training].sum() >= rows.min_per_class}
+    wanted = [c for c in named or known if sizes[c] >= rows.min_per_class]
+    _check_classes(len(wanted))
+    has = {c: labels.list.contains(c).to_numpy() for c in wanted}
     if not has:
         raise FselError("No label is left. Lower --min-per-class.")
     unseen = () if named else _unseen(labels.explode(), known)

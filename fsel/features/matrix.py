@@ -68,15 +68,14 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
         from fsel.ingest.svmlight import read_svmlight
 
         x, instances = read_svmlight(sources := expand(inputs), Tally())
-        if (
-            len(sources) == 1
-            and (listed := beside(Path(sources[0].location), "features")).is_file()
-        ):
-            names = Input(str(listed)).lines()  # an export numbers its columns afresh
+        by_name = "first_index" in model.recipe
+        # An export numbers its columns afresh. A model of an export has learned those numbers.
+        listed = beside(Path(sources[0].location), "features")
+        if model.recipe.get("own_indices", not by_name) and listed.is_file():
+            names = Input(str(listed)).lines()
             if set(names) >= set(model.names):
                 x.resize(x.shape[0], len(names) + 1)
                 return Dataset(x[:, 1:], instances, pl.DataFrame({"name": names}, {"name": str}))
-        by_name = "first_index" in model.recipe
         places = list(map(int, model.names)) if by_name else [c + 1 for c in model.columns]
         x.resize(x.shape[0], max(x.shape[1], max(places, default=0) + 1))
     return Dataset(x[:, places], instances, pl.DataFrame({"name": model.names}, {"name": str}))

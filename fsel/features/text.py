@@ -68,7 +68,7 @@ def features_text(
                 f"Only some splits of {documents!r} have `{column}`. Ingest them alike."
             )
     x, names = build(table["text"].to_list(), recipe)
-    table = table.with_columns(**_groups(x, table))
+    table = table.with_columns(**_copies(x, table))
     training = (table["split"] != "test").to_numpy()
     if training.any() and not training.all():  # what only the test split has is no feature
         seen = np.bincount(x[training].indices, minlength=len(names)) > 0
@@ -102,17 +102,20 @@ def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
     return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
 
 
-def _groups(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
-    """A text in two folds would be tested on itself, so rows that are alike join the first's group."""
+def _copies(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
+    """A text in two folds would be tested on itself, so rows that are alike become a group.
+
+    Where there are groups already, a stock phrase would chain them all, so copies are only marked.
+    """
     keys = np.random.default_rng(0).integers(0, 2**63, x.shape[1], dtype=np.uint64)
     prints = sp.csr_array((np.ones(x.nnz, np.uint64), x.indices, x.indptr), x.shape) @ keys
     _, firsts, places = np.unique(prints, return_index=True, return_inverse=True)
     firsts = np.where(prints > 0, firsts[places], np.arange(len(table)))  # empty rows tell nothing
     if not (repeats := int((firsts != np.arange(len(table))).sum())):
         return {}
-    log.info("%d documents have the features of an earlier one, and will share its fold.", repeats)
-    own = table["group"] if "group" in table else pl.int_range(len(table), eager=True).cast(str)
-    return {"group": own.gather(firsts)}
+    log.info("%d documents repeat another's features. None will train on its own copy.", repeats)
+    copy_of = pl.Series(firsts, dtype=pl.Int32)
+    return {"copy_of": copy_of} if "group" in table else {"group": copy_of.cast(pl.String)}
 
 
 def build(
@@ -165,6 +168,7 @@ def _ngrams(
     wanted: pl.Series | None = None,
 ) -> list[tuple[np.ndarray, np.ndarray, pl.Series]]:
     """For each order: the row of each occurrence, which n-gram it is, and the n-grams' names."""
+    check_size(len(ids) * len(orders), 0, "Use shorter n-grams.")
     rows, found = np.cumsum(ids == tokens.BREAK, dtype=np.int32), []
     for n in orders:
         fits = np.ones(max(len(ids) - n + 1, 0), bool)

@@ -1,5 +1,6 @@
 """What a chunker or tagger is given, as one token a line: running text and trees become that."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,47 +9,59 @@ from typing import Any
 import polars as pl
 
 from fsel import chunks
+from fsel.errors import FselError, InputError
 from fsel.ingest.corpus import Corpus
 from fsel.ingest.inputs import Input
 from fsel.ingest.items import arguments
+from fsel.ingest.paths import is_frame
+from fsel.ingest.tagsets import are_tags
+from fsel.progress import log
 
 SAMPLE = 200  # lines
+# How a treebank's file starts: a banner or rule, a tree, or words with their tags after a slash.
+_TREEBANK = re.compile(r"\*x\*|={5}|\(\s*(\(|[A-Z]+\s+\()|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
 
 
 def token_lines(inputs: Any, encoding: str, task: str, has_columns: bool) -> Iterator[Input]:
     """Each argument as an input of columns. The last holds the truth for `task`, if there is one."""
-    for source in arguments(inputs, encoding, folders=True):
+    if is_frame(inputs) or not (sources := list(arguments(inputs, encoding, folders=True))):
+        raise FselError("Give sentences, or files of running text, trees or one token a line.")
+    for source in sources:
         if isinstance(source, str):
+            if re.fullmatch(r"\S*\w[./]\w+", source):
+                raise InputError(source, None, "there is no such file or folder. Check the path.")
             yield Input("the text", data=_running(source).encode())
         elif source.name.endswith(".xml"):
             yield _holding(source, _parsed(source, task))
         else:
             held = _holding(source, text := source.data_text())  # a pipe can be read only once
-            lines = [line for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
+            lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
             if has_columns or not lines:
                 yield held
-            elif source.name.endswith((".mrg", ".pos")) or _is_tree(lines[0].strip()):
+            elif _TREEBANK.match("\n".join(lines)):
                 yield _holding(source, _parsed(held, task))
+            elif _is_running(lines):
+                log.info("Reading %s as running text. If it has columns, give --columns.", source)
+                yield _holding(source, _running(text))
             else:
-                yield _holding(source, _running(text)) if _is_running(lines) else held
+                yield held
 
 
 def _holding(source: Input, text: str) -> Input:
     return replace(source, data=text.encode(), encoding="utf-8")
 
 
-def _is_tree(line: str) -> bool:
-    return line.startswith(("((", "( (", "*x*")) or (
-        line[0] == "(" and line[1:2].isupper() and " (" in line
-    )
-
-
 def _is_running(lines: list[str]) -> bool:
-    """Most lines have several words, and neither a label last nor one width, as columns would."""
+    """Most lines have several words, and no tags or labels; and they end or vary as prose does."""
     rows = [line.split() for line in lines if "\t" not in line and not line.startswith("#")]
     wordy = [row for row in rows if len(row) > 3 and not chunks.parse(row[-1])]
-    same_width = max(Counter(map(len, wordy)).values(), default=0)
-    return len(wordy) > len(lines) / 2 and (same_width < 3 or same_width < 0.9 * len(wordy))
+    if len(wordy) <= len(lines) / 2:
+        return False
+    if any(are_tags(pl.Series([row[c] for row in wordy])) for c in (1, 2, -1)):
+        return False
+    stops = sum(row[-1].rstrip("\"'”’").endswith((".", "!", "?")) for row in wordy)
+    same_width = max(Counter(map(len, wordy)).values())
+    return stops > len(wordy) / 2 or same_width < max(0.9 * len(wordy), 2)
 
 
 def _running(text: str) -> str:

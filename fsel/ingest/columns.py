@@ -51,9 +51,11 @@ class Columns:
             row = bad.fill_null(False).arg_true()[0]
             raise InputError(self.source, self.cells["line"][row], f"{shown[row]!r:.40} {problem}")
 
-    def check_labels(self, labels: pl.Series) -> None:
+    def check_labels(self, labels: pl.Series, advice: str = "") -> None:
         wrong = [label for label in labels.drop_nulls().unique() if not chunks.parse(label)]
-        self.check(labels.is_in(wrong), "is not a chunk label such as B-NP, 1-NP or O.", labels)
+        self.check(
+            labels.is_in(wrong), f"is not a chunk label such as B-NP, 1-NP or O.{advice}", labels
+        )
 
     def tokens(self, given: Sequence[str] = ()) -> pl.DataFrame:
         """The cells under their roles: those `given`, the header's, or what the cells suggest."""
@@ -141,6 +143,7 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
         .when(
             pl.col.text.str.starts_with("#")
             & (numbered | ~pl.col.text.str.contains("\t") & (separator == "\t"))
+            & ((pl.col.text != "#") | any("\t" in line for line in sample))
         )
         .then(pl.lit("comment"))
         .when(first.str.contains(r"^\d+[-.]\d+$") & numbered)

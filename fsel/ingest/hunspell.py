@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from fsel.errors import InputError
 from fsel.ingest.compounds import MAX_STEM, last_part
-from fsel.ingest.inputs import MAX_WHOLE, Input
+from fsel.ingest.inputs import Input
 from fsel.ingest.sources import Tally
 
 _VOWEL = re.compile("[aáeéiíoóöőuúüű]")
@@ -49,8 +49,7 @@ def _marked_head(noun: str, fields: list[str]) -> str | None:
 
 def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]], set[str]]:
     """The nouns' morphological fields, and all words. Flags are raw bytes, and are never decoded."""
-    with aff.open() as stream:
-        settings = stream.read(MAX_WHOLE).removeprefix(b"\xef\xbb\xbf").splitlines()
+    settings = aff.whole().removeprefix(b"\xef\xbb\xbf").splitlines()
     declared = next((line.split()[-1] for line in settings if line.startswith(b"SET ")), b"latin-1")
     aliases = [(n, line[3:]) for n, line in enumerate(settings, 1) if line.startswith(b"AM ")][1:]
 
@@ -65,9 +64,7 @@ def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]]
     meanings = [text(aff, n, alias).split() for n, alias in aliases]
     nouns: dict[str, list[str]] = defaultdict(list)
     words = set()
-    with dic.open() as stream:
-        lines = stream.read(MAX_WHOLE).splitlines()
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(dic.whole().splitlines(), 1):
         entry, _, about = line.partition(b"\t")
         word = text(dic, number, entry.partition(b"/")[0]).strip()
         fields = text(dic, number, about).split()

@@ -111,16 +111,20 @@ class Input:
             return sys.stdin.buffer
         return stack.enter_context(Path(self.location).open("rb"))
 
+    def whole(self) -> bytes:
+        """All the decompressed bytes."""
+        data, fits = io.BytesIO(), self.size <= MAX_WHOLE
+        with self.open() as stream:
+            while fits and data.tell() <= MAX_WHOLE:
+                if not data.write(stream.read(CHUNK)):
+                    return data.getvalue()
+        raise InputError(
+            self, None, f"it is over the limit of {MAX_WHOLE >> 30} GiB a file. Split it."
+        )
+
     def text(self) -> str:
         """The whole text in composed Unicode, with every kind of line end as a line feed."""
-        pieces: list[bytes] = []
-        with self.open() as stream:
-            while piece := stream.read(CHUNK):
-                pieces.append(piece)
-                if len(pieces) * CHUNK > MAX_WHOLE:
-                    problem = f"it is over the limit of {MAX_WHOLE >> 30} GiB a file. Split it."
-                    raise InputError(self, None, problem)
-        text = self.decode(b"".join(pieces)).removeprefix("\ufeff")
+        text = self.decode(self.whole()).removeprefix("\ufeff")
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         return unicodedata.normalize("NFC", text)
 

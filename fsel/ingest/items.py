@@ -12,6 +12,7 @@ from fsel.ingest.inputs import Input
 from fsel.ingest.paths import as_list, expand, is_frame
 from fsel.ingest.records import read_records
 from fsel.ingest.sources import Tally
+from fsel.progress import log
 
 _FILE_NAME = re.compile(
     r"\S*\w\.(txt|[ct]sv|lst|list|jsonl?|parquet|gz|xz|bz2|zip)|\.{0,2}/\S*\w", re.I
@@ -35,11 +36,13 @@ def arguments(inputs: Any, encoding: str, folders: bool = False) -> Iterator[str
         if only_paths or not isinstance(each, str) or (not literal and _names_a_file(each)):
             yield from expand(each, encoding)
         else:
+            if not literal and exists(each):
+                log.info("%r is taken as typed. For the file or folder, write ./%s.", each, each)
             yield unicodedata.normalize("NFC", each)
 
 
 def _names_a_file(argument: str) -> bool:
-    unlike_a_word = bool(re.search(r"\w[./\\]", argument)) and os.path.exists(argument)  # noqa: PTH110
+    unlike_a_word = bool(re.search(r"\w[./\\]|^\.+/", argument)) and os.path.exists(argument)  # noqa: PTH110
     return argument == "-" or unlike_a_word or bool(_FILE_NAME.fullmatch(argument))
 
 

@@ -88,7 +88,10 @@ def is_frame(value: object) -> bool:
 def _frame(frame: Any) -> Input:
     import polars as pl
 
-    pl.DataFrame(frame).write_parquet(data := io.BytesIO(), compression="uncompressed")
+    try:
+        pl.DataFrame(frame).write_parquet(data := io.BytesIO(), compression="uncompressed")
+    except (TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise FselError(f"Each column of a data frame needs one plain type ({error}).") from error
     return Input("<data frame>.parquet", data=data.getvalue())
 
 

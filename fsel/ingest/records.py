@@ -9,7 +9,7 @@ import polars as pl
 
 from fsel.errors import InputError
 from fsel.ingest import sheets
-from fsel.ingest.inputs import MAX_WHOLE, Input, split_lines
+from fsel.ingest.inputs import Input, split_lines
 from fsel.ingest.json_lines import is_json, json_text, json_values
 from fsel.ingest.regular import read_regular
 from fsel.ingest.sources import Tally
@@ -104,8 +104,11 @@ def _delimited(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl.D
 
 def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
     try:
-        with source.open() as stream:
-            frame = pl.read_parquet(io.BytesIO(stream.read(MAX_WHOLE)))
+        scan = pl.scan_parquet(io.BytesIO(source.whole()))
+        sheets.check_cells(
+            source, scan.select(pl.len()).collect().item(), len(scan.collect_schema())
+        )
+        frame = scan.collect()
         return frame.columns, [
             c.cast(pl.List(pl.String)).fill_null([])
             if c.dtype == pl.List
@@ -113,7 +116,7 @@ def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
             for c in frame
         ]
     except pl.exceptions.PolarsError as error:
-        problem = "this is not a Parquet file of up to 1 GiB with plain columns, or it is damaged."
+        problem = "this is not a Parquet file with plain columns, or it is damaged."
         raise InputError(source, None, problem) from error
 
 

@@ -61,6 +61,8 @@ def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl
 
 def _is_standard(text: str, separator: str) -> bool:
     """Whether every quote opens a cell, closes one or is doubled in one, as RFC 4180 has it."""
+    if separator == "\t":  # there a quote is mostly a character like any other
+        return '"' not in text
     cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}\n]*)'
     return (
         '"' not in text

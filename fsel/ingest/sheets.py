@@ -94,7 +94,7 @@ def split_rows(source: Input, lines: list[str], tally: Tally) -> list[Row]:
 
 
 def is_total_name(cell: str) -> bool:
-    return cell.casefold().rstrip(":") in ("total", "totals", "grand total", "sum")
+    return bool(re.fullmatch(r"(grand total|totals?|sum)( \w+)?:?", cell, re.I))
 
 
 def _ends_in_a_total(rows: list[list[str]]) -> bool:

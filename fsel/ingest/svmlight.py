@@ -1,5 +1,6 @@
 """`ingest svmlight`: lines of `label index:value ...`, as LIBLINEAR and scikit-learn write them."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import scipy.sparse as sp
 
 from fsel.dataset import MAX_COLUMNS, Dataset, check_size, is_binary, matrix
 from fsel.errors import InputError
+from fsel.files import beside
 from fsel.ingest.direct import add_split
 from fsel.ingest.inputs import Input
 from fsel.ingest.paths import Paths, expand
@@ -40,9 +42,9 @@ def ingest_svmlight(
         if values is not None:
             x.eliminate_zeros()
         names = pl.int_range(first, first + x.shape[1], eager=True).cast(pl.String)
-        return Dataset(
-            x, instances, names.to_frame("name"), {"task": "matrix", "first_index": first}
-        )
+        exported = any(beside(Path(each.location), "features").exists() for each in inputs)
+        recipe = {"task": "matrix", "first_index": first, "own_indices": not exported}
+        return Dataset(x, instances, names.to_frame("name"), recipe)
 
     return add_split(store, name, "svmlight", split, inputs, replace, read) | tally.report()
 

@@ -1,5 +1,6 @@
 """`ingest table`: rows of categorical and numeric columns, as a dataset."""
 
+from itertools import pairwise
 from typing import Any
 
 import polars as pl
@@ -63,7 +64,7 @@ def _agreed(
     if old is None:
         return _recipe(records, **given)
     options = {key: value or old.get(key) for key, value in given.items()}
-    if split == "train":
+    if split == "train" and "ignore" in old:  # without the options, only the columns can be kept
         new = _recipe(records, **options)
     else:
         forced, ignored = (set(map(header_key, given[key])) for key in ("categorical", "ignore"))
@@ -120,7 +121,7 @@ def _recipe(
 
 
 def _label_column(sheet: Sheet) -> int:
-    coordinates = sheet.column(["x"]) is not None
+    coordinates = ("x", "y") in pairwise(map(header_key, sheet.header))
     place = sheet.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
     place = len(sheet.header) - 1 if place is None else place
     if header_key(sheet.header[place]) != "label":

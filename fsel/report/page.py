@@ -6,7 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from fsel.report import plots
-from fsel.report.tables import Table
+from fsel.report.tables import LONG, Table
 
 if TYPE_CHECKING:
     from fsel.report.document import Section
@@ -64,7 +64,7 @@ def _table(table: Table) -> str:
 
     def line(tag: str, texts: list[str]) -> str:
         cells = (
-            f'<{tag} class="{"number" if right else "long" * (len(text) > 36)}">{escape(text)}</{tag}>'
+            f'<{tag} class="{"number" if right else "long" * (len(text) > LONG)}">{escape(text)}</{tag}>'
             for text, right in zip(texts, numeric, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>\n"

@@ -13,6 +13,7 @@ from fsel.report.terminal import cell, is_numeric, safe
 
 FORMATS = ("csv", "xlsx", "md", "tex")
 
+LONG = 36  # characters; a longer text is wrapped
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
     **{mark: f"{{{mark}}}" for mark in "[]*-,"},  # after \\ they are arguments, or form ligatures
@@ -57,7 +58,10 @@ def save(tables: Sequence[Table], path: Path) -> None:
     start, render = {
         "csv": ("\ufeff", _csv),
         "md": ("", _markdown),
-        "tex": ("% Needs \\usepackage[T1]{fontenc} and booktabs.\n", _latex),
+        "tex": (
+            "% Needs \\usepackage[T1]{fontenc} and booktabs; other scripts need LuaLaTeX.\n",
+            _latex,
+        ),
     }[kind]
     return write_text(path, start + "\n".join(map(render, tables)))
 
@@ -104,7 +108,10 @@ def _latex(table: Table) -> str:
         return "".join(_LATEX.get(char, char) for char in text)
 
     header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in table.texts())
-    columns = "".join("r" if numeric else "l" for numeric in table.numeric())
+    long = [max(map(len, column)) > LONG for column in zip(*table.texts(), strict=True)]
+    wrapped = rf"p{{{0.7 / max(sum(long), 1):.2f}\linewidth}}"
+    kinds = zip(table.numeric(), long, strict=True)
+    columns = "".join("r" if numeric else wrapped if wraps else "l" for numeric, wraps in kinds)
     lines = [r"\begin{table}[ht]\centering\small", rf"\caption{{{escaped(safe(table.caption))}}}"]
     lines += [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows]
     return "\n".join([*lines, r"\bottomrule", r"\end{tabular}", r"\end{table}", ""])

@@ -42,7 +42,7 @@ def run(book: Notebook) -> None:
         for rule in ("average", "min", "max")
     }
     accuracy = [
-        {"features": p["features"], **dict.fromkeys(("f1", "low", "high"), p["accuracy"])}
+        {"features": p["features"], **dict.fromkeys(("score", "low", "high"), p["accuracy"])}
         for p in l1["points"]
     ]
     table = [
@@ -57,10 +57,14 @@ def run(book: Notebook) -> None:
         sweep_chart(l1, "4.2: L1, C from 0.125 to 4"),
         Chart(
             "4.3a: token accuracy and chunk F",
-            "f1",
-            [Curve("accuracy", accuracy), Curve("F", l1["points"])],
+            "score",
+            [
+                Curve("accuracy", accuracy),
+                Curve("F", [{**p, "score": p["f1"]} for p in l1["points"]]),
+            ],
         ),
-        chart("4.3b: the transition model", {"with it": l1, "without it": plain}),
+        chart("4.3b: the transition model", {"lambda tuned": l1, "lambda 0": plain}),
+        "Where the curves of 4.3b coincide, tuning chose a lambda of 0.",
         Table(f"Table 4.1: {chosen['k']:,} features each (the thesis had 140,000)", table),
     )
     share = chosen["features"] / built["features"]

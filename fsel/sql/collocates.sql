@@ -2,15 +2,16 @@
 -- Only neighbours that occur more often than chance count, ranked by log-likelihood.
 
 -- By default the source is `ngrams`, or else the only one with counts; the sample comes last.
-create or replace macro _counts_source(given) as coalesce(given, (
+create or replace macro _counts_source(given) as (
     select
         case
+            when given is not null then given
             when bool_or(name = 'ngrams') then 'ngrams'
             when count(*) = 1 then any_value(name)
             else error('Name the source of the counts, as in collocates(word, ngrams := ''counts'').')
         end
     from (from sources where kind in ('ngrams', 'text') qualify sample = min(sample) over ())
-));
+);
 
 create or replace macro collocates(node, ngrams := null, top := 10) as table
 with asked as (

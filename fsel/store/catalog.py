@@ -85,8 +85,8 @@ class Catalog:
             )
         return [self.path / part.path for part in parts]
 
-    def check_output(self, out: PathLike, only: Collection[str] | None = None) -> None:
-        """Refuse to write over the store, or over a file that it has ingested (as `only` these)."""
+    def check_output(self, out: PathLike, but: Collection[str] = ()) -> None:
+        """Refuse to write over the store, or over a file that it has ingested for any entry `but` these."""
         path, root = check_writable(out), self.path.resolve()
         if (
             path in (root / manifests.MANIFEST, root / "views.sql")
@@ -95,7 +95,7 @@ class Catalog:
             raise FselError(f"{out} is one of the store's own files. Give another name.")
         ingested = fingerprint(path) if path.exists() else None
         for name, entry in self.manifest().entries.items():
-            if (only is None or name in only) and ingested in entry.fingerprints():
+            if name not in but and ingested in entry.fingerprints():
                 raise FselError(f"{out} is what {name!r} was ingested from. Give another name.")
 
     def damaged(self, parts: Iterable[Part], thorough: bool = False) -> list[Part]:

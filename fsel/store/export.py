@@ -6,7 +6,7 @@ from typing import Any
 
 from fsel import sql
 from fsel.errors import FselError, check_choice
-from fsel.files import PathLike, replacing
+from fsel.files import PathLike, beside, replacing
 from fsel.progress import progress
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
@@ -32,7 +32,10 @@ def export(
     suffix = Path(out).suffix.lower()
     format = format or _SUFFIXES.get(suffix, suffix[1:])
     check_choice("--format", format, FORMATS)
-    store.check_output(out, [dataset, *store.entry(dataset).inputs] if dataset else None)
+    # An earlier export may be written again, even if it has been ingested since.
+    entries = store.manifest().entries.items()
+    exports = [n for n, entry in entries if entry.params.get("ingested") == format and n != dataset]
+    store.check_output(out, but=exports if beside(Path(out), "features").exists() else ())
     if format == "duckdb":
         if dataset or features is not None:
             raise FselError(
@@ -62,7 +65,9 @@ def _names(features: Any) -> list[str]:
     from fsel.ingest.paths import single
 
     is_file = isinstance(features, str | os.PathLike)
-    return list(dict.fromkeys(filter(None, single(features).lines() if is_file else features)))
+    return list(
+        dict.fromkeys(filter(None, single(features).lines() if is_file else map(str, features)))
+    )
 
 
 def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:

@@ -134,6 +134,7 @@ TABLES: dict[str, Table] = {
             **_LABELS,
             **_SPLIT,
             "group": (TEXT, "instances of one group share a fold"),
+            "copy_of": (INT, "the first instance with the same cells, where grouped texts repeat"),
             **_SENTENCE,
             "position": (INT, "place in the sentence, from 0"),
         },

@@ -85,7 +85,7 @@ def find_dialect(source: Input, lines: list[str]) -> Dialect:
     skip, names = _header(lines, separator)
     body = [line.rstrip(separator + " ") for line in lines[skip:] if line.strip(SEPARATORS)]
     picked = _picked(source, skip, names)
-    count_first = bool(leading and not names)
+    count_first = bool(leading) and (not names or (picked, separator) == ((1, 0), " "))
     if not picked:
         _refuse_ambiguous(source, skip + 1, body[:SAMPLE], separator, count_first)
     parted = len(names) > 2 if names else _words_are_columns(filled(body), separator)
@@ -127,7 +127,9 @@ def _header(lines: list[str], separator: str) -> tuple[int, list[str]]:
         cells = line.split() if separator == " " else line.split(separator)
         names = trimmed([header_key(unquote(cell.strip())) for cell in cells])
         counted = [name for name in names if _COUNT_NAME.fullmatch(name)]
-        worded = all(_WORD_NAME.fullmatch(name) for name in names if name not in counted)
+        worded = all(
+            _WORD_NAME.fullmatch(name) for name in set(names) - {*counted, *_NO_WORD_NAMES}
+        )
         numbers = any(name.isdigit() for name in names)
         if len(names) > 1 and counted and not numbers and (worded or separator != " "):
             return number, names
@@ -148,6 +150,7 @@ def _picked(source: Input, line: int, names: list[str]) -> tuple[int, ...]:
         return ()
     count, *more = (c for c, name in enumerate(names) if _COUNT_NAME.fullmatch(name))
     others = [c for c, name in enumerate(names) if c != count and name not in _NO_WORD_NAMES]
+    others = [1 - count] if len(names) == 2 else others
     words = [c for c in others if _WORD_NAME.fullmatch(names[c]) or len(others) == 1]
     if len(names) == 2 and more:  # as in `word_count, count`
         return ()
