@@ -1,6 +1,5 @@
 """Time each job as a command, as a call of the Python API, and by its peer."""
 
-import time
 from importlib import import_module
 
 from benchmarks.commands import inputs
@@ -8,6 +7,7 @@ from benchmarks.commands.jobs import jobs
 from benchmarks.harness import case, clocked, fastest, fsel, line, script
 
 SCALES = (1, 10)
+STEADY = 3  # seconds; a shorter process is run twice
 HEADER = (
     "| Command | Peer or baseline | s | MB | Ratio | API | 10x: s | MB | Peer MB | Ratio | API |\n"
     "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
@@ -35,12 +35,10 @@ def by_api(store, job, options, before):
     return min(seconds)
 
 
-def by_peer(name, *arguments):
+def by_peer(calls, name, *arguments):
     module, function = name.split(".")
     work = getattr(import_module(f"benchmarks.commands.{module}"), function)(*arguments)
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+    return clocked(work, calls)[0]
 
 
 def measure(job, store):
@@ -49,10 +47,11 @@ def measure(job, store):
             script(call, store, *job.before)
         return fsel(store, *job.command())
 
-    ours = fastest(command, 2, enough=3)
+    ours = fastest(command, 2, enough=STEADY)
     api = script(by_api, store, job.call, job.options, job.before).json
-    peer = fastest(lambda: script(by_peer, *job.peer), 2, enough=3)
-    return ours, peer, peer.seconds / ours.seconds, peer.json / api
+    peer = fastest(lambda: script(by_peer, 1, *job.peer), 2, enough=STEADY)
+    warm = peer if peer.json > 2 else script(by_peer, 2, *job.peer)  # late imports would show
+    return ours, peer, peer.seconds / ours.seconds, warm.json / api
 
 
 @case(HEADER)

@@ -22,12 +22,12 @@ def duckdb_copy(store, out):
     for entry in (*manifest["entries"].values(), *manifest["runs"].values()):
         for part in (part for piece in entry["pieces"].values() for part in piece["parts"]):
             parts[part["table"]].append(f"{store}/{part['path']}")
-    Path(out).unlink(missing_ok=True)
     copies = (
         f"create table p.{t} as from read_parquet({f}, union_by_name = true)"
         for t, f in parts.items()
     )
-    return duckdb_query(f"attach '{out}' as p", *copies, "checkpoint p")
+    copy = duckdb_query(f"attach '{out}' as p", *copies, "checkpoint p")
+    return lambda: (copy(), Path(out).unlink())
 
 
 def duckdb_shell(query):

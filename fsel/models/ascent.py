@@ -33,6 +33,7 @@ from fsel.models.state import (
     PULL,
     RUNNING,
     STEP,
+    WAKING,
     Round,
 )
 from fsel.models.tuning import Tuning
@@ -144,6 +145,7 @@ def _visit_rows(
     last = 2 * (len(columns) - 1)
     bias_pull, bias_step = load(columns, last + PULL, lanes), load(columns, last + STEP, lanes)
     running = load(state.control, RUNNING, lanes)
+    least_waking = load(state.control, WAKING, lanes)
     # Within a long row the processor overlaps the cache misses by itself.
     distant = len(columns) * len(lanes) > CACHED_WEIGHTS and len(x.indices) < LONG_ROW * len(rows)
     lag = zeros(lanes)
@@ -178,7 +180,7 @@ def _visit_rows(
         error = absolute(wrong - dual)
         bend = maximum(maximum(wrong * (1.0 - wrong), dual * (1.0 - dual)), 0.5 * error)
         # A long move wakes weights that are now zero, so it has to allow for them.
-        waking = minimum(fma(error, size * tuning.waking_slope, tuning.waking), 1.0)
+        waking = minimum(fma(error, size * tuning.waking_slope, least_waking), 1.0)
         reach = fma(waking, norm - live, live + bias_step)
         share = 1.0 / fma(size * bend, reach, 1.0)
         if softmax:

@@ -13,7 +13,7 @@ from fsel.models.ascent import run_epochs
 from fsel.models.duality import balance
 from fsel.models.matrix import Array, Matrix, aligned, keep_columns, no_columns
 from fsel.models.problem import Problem, Settings, Solution
-from fsel.models.state import COST, GOAL, RUNNING, Round
+from fsel.models.state import COST, GOAL, RUNNING, WAKING, Round
 
 # Newton takes over after MAX_EPOCHS. On a large matrix it costs as much as 30,000 more, so a lane
 # whose gap is already below NEARLY gets PATIENCE times as many.
@@ -22,6 +22,9 @@ FLOAT32_TOLERANCE = 1e-5  # Newton takes over below this too
 LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
 # An L2 round that leaves this share of the gap has stalled, and the next tries other step sizes.
 STALLED, BOOSTS = 0.7, (1.0, 4.0, 1.0, 16.0, 1.0, 0.25)
+# An L1 lane stalls only once its objective swings up, after LATE epochs. Its rows then overshoot
+# as they wake zero weights, so with other step sizes it allows for all of those.
+LATE, SWING, L1_BOOSTS = 150, 2e-5, (1.0, 4.0, 4.0, 16.0, 16.0, 1.0, 0.25)
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
 
@@ -50,7 +53,7 @@ class Block:
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
         proven = np.zeros(self.width)  # every check's bound stays valid
-        gap = np.full(self.width, np.inf)
+        gap = lowest = np.full(self.width, np.inf)
         for epochs in self._rounds():
             poll()
             # L1 needs the first check's pull to choose its columns; L2 has no use for it.
@@ -65,8 +68,10 @@ class Block:
                     self.live[self._lanes_of(k)] = False
             if not self.live.any():
                 break
-            self.stalls += (objective - bound > STALLED * gap) & (not self.settings.l1)
-            gap = objective - bound
+            swinging = (epochs.start >= LATE) & (objective > lowest * (1 + SWING))
+            can_stall = swinging | (self.stalls > 0) | (not self.settings.l1)
+            self.stalls += (objective - bound > STALLED * gap) & can_stall
+            gap, lowest = objective - bound, np.minimum(objective, lowest)
             # A lane that paused and then failed the check underrates its gap: let it aim lower.
             shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
             aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
@@ -203,11 +208,12 @@ class Block:
             columns=aligned((len(self.weights), 2, self.width)),
             weights=self.weights,
             centres=is_open,
-            control=aligned((4, self.width)),
+            control=aligned((5, self.width)),
         )
         state.control[RUNNING], state.control[GOAL] = self.live, goal
         boost = aligned((1, self.width))
-        boost[:] = np.take(BOOSTS, self.stalls, mode="wrap")
+        boost[:] = np.take(L1_BOOSTS if l1 else BOOSTS, self.stalls, mode="wrap")
+        state.control[WAKING] = np.where(boost[0] == 1, self.tuning.waking, 1)
         steps.start_round(
             self.compact,
             state,

@@ -23,6 +23,7 @@ RUNNING = 0  # 1 until the lane's estimated gap falls below its GOAL, then 0
 GOAL = 1
 HOLDING = 2  # 1 while proximal centres may only move away from zero
 LEVER = 3  # what an imbalance at the intercept does to the columns' pull, once it is removed
+WAKING = 4  # the share of a row's zero weights that any visit allows for
 
 DRAW_BITS = 24
 
@@ -36,7 +37,7 @@ class Round(NamedTuple):
     columns: Array  # (m + 1, 2, lanes)
     weights: Array  # (m + 1, lanes)
     centres: Array  # (m + 1, lanes)
-    control: Array  # (4, lanes)
+    control: Array  # (5, lanes)
 
 
 @inline

@@ -1,8 +1,11 @@
 """A model depends on its own problem only, to the last bit; and equal columns count once."""
 
+import gzip
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from sklearn.feature_extraction.text import CountVectorizer
 from solver_cases import assert_identical, make
 
 from fsel.models import schedule
@@ -104,3 +107,16 @@ def test_representatives_equal_a_comparison_of_every_pair():
         seen = dense if rows is None else dense[rows > 0]
         expected = (seen[:, :, None] == seen[:, None, :]).all(axis=0).argmax(axis=1)
         np.testing.assert_array_equal(representatives(x, rows), expected)
+
+
+def test_an_l1_fit_that_swings_settles_without_newton(corpora, monkeypatch):
+    text = b"".join(gzip.decompress(f.read_bytes()) for f in sorted(corpora.glob("hungarian/*.gz")))
+    tokens = [line.split("\t") for line in text.decode().split("\n") if line[:1].isdigit()]
+    counter = CountVectorizer(analyzer="char_wb", ngram_range=(1, 5))
+    x = counter.fit_transform(cells[1] for cells in tokens)
+    y = np.unique([cells[3] for cells in tokens], return_inverse=True)[1]
+    monkeypatch.setattr("fsel.models.newton.solve", None)
+    [model] = fit_many(x, y, [Fit(C=16)], penalty="l1")
+    [beside] = fit_many(x, y, [Fit(C=16)], penalty="l1", threads=1)
+    assert model.converged
+    assert model.objective == beside.objective
