@@ -7,8 +7,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import ngrams, selection, sequences, solver, texts, thesis  # noqa: F401
-from benchmarks.commands import run  # noqa: F401
-from benchmarks.harness import CASES, DATA, PRINTED, ROOT
+from benchmarks.commands import run
+from benchmarks.harness import CASES, DATA, PEERS, PRINTED, ROOT
 
 
 def publish(header, rows):
@@ -28,7 +28,7 @@ if unknown := set(options.cases) - set(CASES):
 
 DATA.mkdir(exist_ok=True)
 compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
-for header in dict.fromkeys(header for header, _ in CASES.values()):
+for header in (run.HEADER, PEERS, solver.HEADER):
     every = [name for name in CASES if CASES[name][0] == header]
     chosen = [name for name in every if name in options.cases or not options.cases]
     PRINTED.clear()

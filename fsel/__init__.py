@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from fsel.models.estimator import LogisticClassifier
     from fsel.select.estimators import BrainDamageSelector, Chi2Selector, L1Selector
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "BrainDamageSelector",
     "Chi2Selector",

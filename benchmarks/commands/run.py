@@ -7,7 +7,7 @@ from benchmarks.commands.jobs import jobs
 from benchmarks.harness import case, clocked, fastest, fsel, line, script
 
 SCALES = (1, 10)
-STEADY = 3  # seconds; a shorter process is run twice
+STEADY = 2  # seconds; a shorter process is run twice
 HEADER = (
     "| Command | Peer or baseline | s | MB | Ratio | API | 10x: s | MB | Peer MB | Ratio | API |\n"
     "|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"

@@ -284,7 +284,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("cases", nargs="*", default=["*"], help=" ".join([*CASES, "scaling"]))
-    parser.add_argument("--timeout", type=float, default=40, help="seconds for one run of a peer")
+    parser.add_argument("--timeout", type=float, default=25, help="seconds for one run of a peer")
     parser.add_argument("--peers", default="*", help="a pattern")
     options = parser.parse_args()
     # Compile here, once, for all the forks.

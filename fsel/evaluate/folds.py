@@ -28,11 +28,7 @@ def outer(task: Task, options: Folds) -> list[Fold]:
     if options.sample_size:
         return _samples(task, options.sample_size, options.samples)
     if not task.training.all():
-        groups = np.zeros(0) if task.groups is None else task.groups
-        if shared := len(groups) and len(
-            np.intersect1d(groups[task.training], groups[~task.training])
-        ):
-            log.warning("%d groups or texts are in the test split too, which flatters it.", shared)
+        _note_shared_groups(task)
         return [Fold(TEST, 0, task.training, ~task.training)]
     sizes = task.data.class_sizes(task.training)
     if small := [c for c, n in zip(task.classes, sizes, strict=True) if n < options.folds]:
@@ -45,6 +41,13 @@ def outer(task: Task, options: Folds) -> list[Fold]:
         for protocol in protocols
         for fold in cross(task, task.training, options.folds, protocol == GROUPED, protocol)
     ]
+
+
+def _note_shared_groups(task: Task) -> None:
+    if (groups := task.groups) is not None:
+        shared = np.intersect1d(groups[task.training], groups[~task.training])
+        if len(shared):
+            log.warning("%d groups or texts are in the test split too: it flatters.", len(shared))
 
 
 def is_grouped(task: Task) -> bool:

@@ -40,7 +40,7 @@ def score(
     items, truth = _labelled(loaded, file, text, label, encoding)
     found = predict(store, loaded, items, encoding=encoding)
     if "label" not in truth or "label" not in found:
-        raise FselError("Rows have several labels here. Ingest them with --split test; evaluate.")
+        raise FselError("For rows of several labels, ingest them with --split test, and evaluate.")
     gold = one_spelling(truth["label"], known=loaded.classes)
     if "rest" in loaded.classes:
         gold = gold.set(~gold.is_in(loaded.classes), "rest")
@@ -66,8 +66,10 @@ def _labelled(
     if task == "pos":  # as in the dataset: words of one class
         truth = wordlists.read_lexicon(inputs, tally).filter(pl.col.word.is_unique())
         return truth["word"], truth
-    if task == "sql" or any(each.location == "-" for each in inputs):
-        raise FselError("This needs a model of a task of fsel's, and files instead of a pipe.")
+    if task == "sql":
+        raise FselError("For a query's features, give the new rows the split `test`, and evaluate.")
+    if any(each.location == "-" for each in inputs):
+        raise FselError("This input is read twice, so give a file instead of a pipe.")
     if task == "matrix":
         return paths, svmlight.read_svmlight(inputs, tally)[1]
     recipe = {"label": label or model.recipe["label"], "group": None}

@@ -27,9 +27,10 @@ VALUES = ("binary", "counts", "tfidf")
 MAX_ORDER = 10
 CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
 
-
+# A first line that is JSON, or a header of several names with a column of texts among them.
+_TEXT_NAME = f'"?({"|".join(TEXT_COLUMNS)})"?'
 _TABLE_START = re.compile(
-    rf'^\[?{{"|^([\w" ]*[,;\t])*"?({"|".join(TEXT_COLUMNS)})"?([,;\t][\w"]*)*$', re.I
+    rf'^\[?{{"|^(?=.*[,;\t])([\w" ]*[,;\t])*{_TEXT_NAME}([,;\t][\w"]*)*$', re.I
 )
 
 

@@ -19,7 +19,7 @@ from fsel.progress import log
 
 SAMPLE = 200  # lines
 # How a treebank's file starts: a banner or rule, a tree, or words with their tags after a slash.
-_TREEBANK = re.compile(r"\*x\*|={5}|\(\s*(\(|[A-Z]+\s+\()|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
+_TREEBANK = re.compile(r"\*x\*|={5}|(\(\s*)*\([^\s()]+\s+\(|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
 
 
 def token_lines(inputs: Any, encoding: str, task: str, has_columns: bool) -> Iterator[Input]:

@@ -93,13 +93,9 @@ def read_records(source: Input, tally: Tally) -> Records:
 
 def _delimited(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl.DataFrame]:
     top, *rows = sheets.read_sheet(source, split_lines(text), tally).rows
-    columns = {
-        str(c): pl.Series([cells[c] for _, cells in rows], dtype=pl.String)
-        for c in range(len(top[1]))
-    }
-    return top, pl.DataFrame(
-        {**columns, "line": pl.Series([line for line, _ in rows], dtype=pl.Int64)}
-    )
+    columns = {str(c): [cells[c] for _, cells in rows] for c in range(len(top[1]))}
+    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
+    return top, frame.with_columns(line=pl.Series([line for line, _ in rows], dtype=pl.Int64))
 
 
 def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:

@@ -19,11 +19,8 @@ def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl
     """The header, and a frame of `line` and the cells below it, without titles and empty rows."""
     cut = re.match(rf"(?:[^\n]*\n){{{TOP}}}", text)
     top = cut[0].split("\n") if cut else []
-    if (
-        not top
-        or "sep=" in top[0].lower()
-        or not _is_standard(text, mark := sheets.find_separator(top))
-    ):
+    mark = sheets.find_separator(top)
+    if not top or "sep=" in top[0].lower() or not _is_standard(text, mark):
         return None
     quotes = sum(line.count('"') for line in top)
     while quotes % 2:  # not inside a cell
@@ -61,10 +58,7 @@ def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl
 
 def _is_standard(text: str, separator: str) -> bool:
     """Whether every quote opens a cell, closes one or is doubled in one, as RFC 4180 has it."""
-    if separator == "\t":  # there a quote is mostly a character like any other
+    if '"' not in text or separator == "\t":  # beside tabs, a quote is mostly a plain character
         return '"' not in text
     cell = rf'(?:"(?:[^"]|"")*"|[^"{separator}\n]*)'
-    return (
-        '"' not in text
-        or pl.Series([text]).str.contains(rf"\A{cell}(?:[{separator}\n]{cell})*\z")[0]
-    )
+    return pl.Series([text]).str.contains(rf"\A{cell}(?:[{separator}\n]{cell})*\z")[0]

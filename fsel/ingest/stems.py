@@ -106,9 +106,7 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
             tally.drop("repeated")  # in two folds it would be tested on itself
         else:
             raise InputError(
-                source,
-                line,
-                f"{stem!r} has another label in line {first[0]}. Keep one.",
+                source, line, f"{stem!r} has another label in line {first[0]}. Keep one."
             )
 
 

@@ -64,7 +64,7 @@ def _agreed(
     if old is None:
         return _recipe(records, **given)
     options = {key: value or old.get(key) for key, value in given.items()}
-    if split == "train" and "ignore" in old:  # without the options, only the columns can be kept
+    if split == "train" and "ignore" in old:  # a stored recipe may lack its options
         new = _recipe(records, **options)
     else:
         forced, ignored = (set(map(header_key, given[key])) for key in ("categorical", "ignore"))

@@ -86,12 +86,10 @@ class Catalog:
         return [self.path / part.path for part in parts]
 
     def check_output(self, out: PathLike, but: Collection[str] = ()) -> None:
-        """Refuse to write over the store, or over a file that it has ingested for any entry `but` these."""
+        """Refuse to write over the store, or over a file ingested for any entry `but` these."""
         path, root = check_writable(out), self.path.resolve()
-        if (
-            path in (root / manifests.MANIFEST, root / "views.sql")
-            or root / "parts" in path.parents
-        ):
+        own = {root / name for name in (manifests.MANIFEST, "views.sql", "parts")}
+        if not own.isdisjoint([path, *path.parents]):
             raise FselError(f"{out} is one of the store's own files. Give another name.")
         ingested = fingerprint(path) if path.exists() else None
         for name, entry in self.manifest().entries.items():

@@ -64,10 +64,8 @@ def export(
 def _names(features: Any) -> list[str]:
     from fsel.ingest.paths import single
 
-    is_file = isinstance(features, str | os.PathLike)
-    return list(
-        dict.fromkeys(filter(None, single(features).lines() if is_file else map(str, features)))
-    )
+    names = single(features).lines() if isinstance(features, str | os.PathLike) else features
+    return list(dict.fromkeys(filter(None, map(str, names))))
 
 
 def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:

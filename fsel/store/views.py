@@ -13,6 +13,7 @@ HEADER = """\
 -- In this folder:  duckdb -init views.sql
 """
 
+# Words by which a query can reach views that it does not name.
 _ABOUT_ALL = re.compile(
     r"show|describe|pragma|duckdb_|pg_|sqlite_|information_schema|query|database"
 )
