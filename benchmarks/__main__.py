@@ -30,6 +30,7 @@ DATA.mkdir(exist_ok=True)
 compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
 for header in (run.HEADER, PEERS, solver.HEADER):
     every = [name for name in CASES if CASES[name][0] == header]
+    every.sort(key=lambda name: name != "demo")  # a child's peak memory starts from this process's
     chosen = [name for name in every if name in options.cases or not options.cases]
     PRINTED.clear()
     print(f"\n{header}\n" * bool(chosen), end="", flush=True)

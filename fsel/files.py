@@ -103,7 +103,9 @@ def write_text(target: PathLike, text: str) -> None:
 
 def write_lines(stream: IO[bytes], items: Iterable[str]) -> None:
     """One item a line; a line break inside an item becomes a space."""
-    text = "".join(f"{item}\0" for item in items)
-    for mark in "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029":
-        text = text.replace(mark, " ")
-    stream.write(text.replace("\0", "\n").encode())
+    import polars as pl
+
+    lines, breaks = pl.Series(items, dtype=pl.String), list("\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
+    if lines.str.contains_any(breaks).any():
+        lines = lines.str.replace_many(breaks, [" "])
+    lines.to_frame().write_csv(stream, include_header=False, quote_style="never")

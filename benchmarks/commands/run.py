@@ -47,8 +47,8 @@ def measure(job, store):
             script(call, store, *job.before)
         return fsel(store, *job.command())
 
+    api = script(by_api, store, job.call, job.options, job.before).json  # this one compiles
     ours = fastest(command, 2, enough=STEADY)
-    api = script(by_api, store, job.call, job.options, job.before).json
     peer = fastest(lambda: script(by_peer, 1, *job.peer), 2, enough=STEADY)
     warm = peer if peer.json > 2 else script(by_peer, 2, *job.peer)  # late imports would show
     return ours, peer, peer.seconds / ours.seconds, warm.json / api

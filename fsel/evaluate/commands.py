@@ -51,7 +51,7 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
         summary["attributes"] = query.rows(store, f"select attribute, gain {scores}")
     if out:
         with replacing(out) as scratch, scratch.open("wb") as stream:
-            write_lines(stream, (feature["name"] for feature in features))
+            write_lines(stream, [feature["name"] for feature in features])
     return experiment.finish("select", summary, final=[Fitted(point, fold, kept, None)])
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from fsel.models import certificate, steps, tuning, working_set
-from fsel.models.ascent import run_epochs
+from fsel.models.ascent import LONG_ROW, run_epochs
 from fsel.models.duality import balance
 from fsel.models.matrix import Array, Matrix, aligned, keep_columns, no_columns
 from fsel.models.problem import Problem, Settings, Solution
@@ -23,7 +23,8 @@ LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
 # An L2 round that leaves this share of the gap has stalled, and the next tries other step sizes.
 STALLED, BOOSTS = 0.7, (1.0, 4.0, 1.0, 16.0, 1.0, 0.25)
 # An L1 lane stalls only once its objective swings up, after LATE epochs. Its rows then overshoot
-# as they wake zero weights, so with other step sizes it allows for all of those.
+# as they wake zero weights, so with other step sizes it allows for all of those. In long rows
+# that would cost more than it saves.
 LATE, SWING, L1_BOOSTS = 150, 2e-5, (1.0, 4.0, 4.0, 16.0, 16.0, 1.0, 0.25)
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
@@ -46,6 +47,7 @@ class Block:
         self._take_columns(x, n_columns)
         self._take_rows()
         self.stalls = np.zeros(width, np.intp)
+        self.short_rows = len(x.indices) < LONG_ROW * len(self.rows)
 
     def solve(self, poll: Callable[[], None]) -> list[Solution]:
         """Each problem's first certified solution, or its last. `poll` may raise to stop."""
@@ -68,7 +70,9 @@ class Block:
                     self.live[self._lanes_of(k)] = False
             if not self.live.any():
                 break
-            swinging = (epochs.start >= LATE) & (objective > lowest * (1 + SWING))
+            swinging = (objective > lowest * (1 + SWING)) & (
+                epochs.start >= LATE and self.short_rows
+            )
             can_stall = swinging | (self.stalls > 0) | (not self.settings.l1)
             self.stalls += (objective - bound > STALLED * gap) & can_stall
             gap, lowest = objective - bound, np.minimum(objective, lowest)
