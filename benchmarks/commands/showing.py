@@ -81,15 +81,12 @@ def write_matrix(text, kind, out):
     return work
 
 
-def notebook_page(store, out):
-    """As many curves as the report has, of three given points each, with Matplotlib and pandas."""
+def notebook_page(out, plots):
+    """Curves and tables of a report's size, with Matplotlib and pandas."""
     import io
 
     import pandas as pd
     from matplotlib.figure import Figure
-
-    runs = list(json.loads(Path(store, "manifest.json").read_text())["runs"].values())
-    plots = sum(run["kind"] in ("sweep", "tune") for run in runs[-20:])
 
     def work():
         page, table = io.StringIO(), pd.DataFrame({"k": [10, 100, 1000], "score": [70, 80, 85]})
