@@ -101,9 +101,9 @@ def chi2_folds(store, name, ours):
     from sklearn.feature_selection import SelectKBest, chi2
 
     from fsel.models.data import Data
-    from fsel.options import Ranking, Size
     from fsel.select.base import Part
     from fsel.select.methods import METHODS
+    from fsel.spec.options import Ranking, Size
 
     x, y = loaded(store, name)
     masks = [np.random.default_rng(0).permutation(len(y)) % 10 != fold for fold in range(10)]
@@ -130,7 +130,7 @@ def elision_by_stem(store):
     import scipy.sparse as sp
 
     import fsel
-    from fsel.features import phonology
+    from fsel.formats import phonology
 
     stems = fsel.Store(store).sql("select stem from stems")["stem"]
     tables = phonology.load(None, None, [])

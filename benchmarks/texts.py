@@ -32,9 +32,9 @@ def count_vectorizer():
 def svmlight_read(file, ours):
     from sklearn.datasets import load_svmlight_file
 
-    from fsel.ingest.paths import expand
+    from fsel.formats.svmlight import read_svmlight
     from fsel.ingest.sources import Tally
-    from fsel.ingest.svmlight import read_svmlight
+    from fsel.io.paths import expand
 
     seconds, (x, _) = clocked(
         lambda: read_svmlight(expand(file), Tally()) if ours else load_svmlight_file(file)

@@ -15,9 +15,9 @@ def on_liblinear(*arguments):
     from liblinear.liblinearutil import train
 
     from fsel.cli import main
-    from fsel.models import schedule
-    from fsel.models.problem import Solution
-    from fsel.parallel import map_jobs
+    from fsel.runtime.parallel import map_jobs
+    from fsel.solver import schedule
+    from fsel.solver.problem import Solution
 
     def solve(x, problem, settings):
         target, cost = problem.target_and_cost()

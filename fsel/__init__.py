@@ -3,13 +3,13 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError
+from fsel.runtime.errors import FselError
 
 if TYPE_CHECKING:
     from fsel.api import Store
-    from fsel.evaluate.score import score
+    from fsel.commands.score import score
+    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector
     from fsel.models.estimator import LogisticClassifier
-    from fsel.select.estimators import BrainDamageSelector, Chi2Selector, L1Selector
 
 __version__ = "0.2.0"
 __all__ = [
@@ -22,10 +22,10 @@ __all__ = [
     "score",
 ]
 
-_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator", "score": "evaluate.score"}
+_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator", "score": "commands.score"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'fsel' has no attribute {name!r}")
-    return getattr(import_module(f"fsel.{_MODULES.get(name, 'select.estimators')}"), name)
+    return getattr(import_module(f"fsel.{_MODULES.get(name, 'estimators')}"), name)

@@ -11,7 +11,7 @@ import pytest
 
 import fsel
 from fsel.cli import main
-from fsel.progress import log
+from fsel.runtime.progress import log
 
 FSEL = [sys.executable, "-m", "fsel"]
 

@@ -4,12 +4,13 @@ import csv
 import io
 
 from fsel.features import templates
-from fsel.ingest import conll, hunspell, msd, ptb, stems, szeged, wordlists
-from fsel.ingest.corpus import Corpus
-from fsel.ingest.inputs import Input
-from fsel.ingest.ngrams.parse import Parser
-from fsel.ingest.records import read_records
+from fsel.formats import conll, hunspell, ptb, stems, szeged, wordlists
+from fsel.formats.corpus import Corpus
+from fsel.formats.ngrams.parse import Parser
 from fsel.ingest.sources import Tally
+from fsel.io.inputs import Input
+from fsel.io.records import read_records
+from fsel.linguistics import msd
 
 
 def source(text, name="file"):

@@ -4,7 +4,7 @@ import pytest
 from conftest import rows
 
 from fsel import FselError
-from fsel.ingest.msd import from_features, to_kr
+from fsel.linguistics.msd import from_features, to_kr
 
 
 def tokens(store, columns="form, tag, chunk"):

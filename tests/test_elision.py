@@ -7,8 +7,8 @@ import pytest
 from conftest import rows
 
 from fsel import FselError
-from fsel.features import phonology
-from fsel.ingest import compounds
+from fsel.formats import phonology
+from fsel.linguistics import compounds
 
 HUNGARIAN = phonology.load(None, None, [])
 HUNSPELL = Path("/usr/share/hunspell/hu_HU.dic")

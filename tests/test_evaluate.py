@@ -9,7 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from fsel import FselError
 from fsel.models import file
-from fsel.options import METHODS
+from fsel.spec.options import METHODS
 
 MEASURES = ("accuracy", "precision", "recall", "f1")
 

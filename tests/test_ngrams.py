@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fsel import FselError
-from fsel.ingest import inputs
-from fsel.ingest.inputs import Input
-from fsel.ingest.ngrams.parse import Parser
+from fsel.formats.ngrams.parse import Parser
+from fsel.io import inputs
+from fsel.io.inputs import Input
 
 
 def unigrams(store):

@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 
 from fsel import FselError
 from fsel.features import text
-from fsel.ingest.inputs import Input
+from fsel.formats.svmlight import read_svmlight
 from fsel.ingest.sources import Tally
-from fsel.ingest.svmlight import read_svmlight
+from fsel.io.inputs import Input
 
 DOCUMENTS = [("bad", 'Dull, "very" dull;\nno'), ("good", "Fine ő film")]
 

@@ -8,11 +8,13 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from parsers import PARSERS, counts, delimited, lexicon, nouns, source, stem_labels, tables, tokens
 
-from fsel.errors import FselError
 from fsel.features import templates
-from fsel.ingest import conll, msd, ptb, records, sheets
-from fsel.ingest.regular import read_regular
+from fsel.formats import conll, ptb
 from fsel.ingest.sources import Tally
+from fsel.io import records, sheets
+from fsel.io.regular import read_regular
+from fsel.linguistics import msd
+from fsel.runtime.errors import FselError
 
 seeded = settings(
     derandomize=True,

@@ -10,15 +10,14 @@ from parsers import PARSERS, counts, lexicon, nouns, source, stem_labels, tokens
 from xopen import xopen
 
 import fsel
-from fsel.errors import FselError
-from fsel.features import phonology
-from fsel.ingest import conll, szeged
-from fsel.ingest.columns import read_columns
-from fsel.ingest.items import read_items
-from fsel.ingest.paths import expand
-from fsel.ingest.records import read_records
+from fsel.formats import conll, phonology, szeged
+from fsel.formats.columns import read_columns
 from fsel.ingest.sources import Tally
-from fsel.ingest.spelling import one_spelling
+from fsel.io.items import read_items
+from fsel.io.paths import expand
+from fsel.io.records import read_records
+from fsel.io.spelling import one_spelling
+from fsel.runtime.errors import FselError
 
 
 def packed(path, data):

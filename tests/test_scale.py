@@ -15,8 +15,8 @@ from conftest import rows
 
 import fsel
 from fsel import FselError
-from fsel.ingest import download
 from fsel.ingest import text as counting
+from fsel.io import download
 
 
 def body(letter, lines=3000):
@@ -77,7 +77,7 @@ def test_a_passing_fault_gives_the_right_counts(store, server, path, fault):
 def test_a_lasting_fault_shows_nothing_and_the_next_run_resumes(
     store, server, monkeypatch, fault, tries, message
 ):
-    monkeypatch.setattr("fsel.parallel.cores", lambda: 1)
+    monkeypatch.setattr("fsel.runtime.parallel.cores", lambda: 1)
     urls = [f"{server.url}/{letter}.gz" for letter in "abc"]
     server.faults["/c.gz"] = [fault] * tries
     with pytest.raises(FselError, match=rf"c\.gz.*{message}"):

@@ -9,11 +9,11 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import fsel
 from fsel.models.data import Data
-from fsel.options import METHODS as NAMES
-from fsel.options import Ranking, Size
 from fsel.select.base import Part, best
 from fsel.select.brain_damage import merit
 from fsel.select.methods import METHODS
+from fsel.spec.options import METHODS as NAMES
+from fsel.spec.options import Ranking, Size
 
 
 @pytest.fixture(scope="module")

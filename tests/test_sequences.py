@@ -10,9 +10,9 @@ from scipy.special import log_expit, log_softmax
 
 import fsel
 from fsel import FselError
-from fsel.chunks import Scheme
 from fsel.features import templates, windows
 from fsel.features.attributes import kr_pieces
+from fsel.linguistics.chunks import Scheme
 from fsel.models import file
 from fsel.models.tagger import FORBIDDEN, transitions
 from fsel.models.viterbi import beam_search, viterbi

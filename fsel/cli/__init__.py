@@ -11,8 +11,8 @@ import typer
 import fsel
 from fsel.cli import features, ingest, learn, present, store
 from fsel.cli.base import group, show_notes
-from fsel.errors import FselError
-from fsel.files import NO_ROOM
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import NO_ROOM
 
 app = group(
     "Which few of your million sparse features matter, and what do you lose by dropping the "

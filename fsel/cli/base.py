@@ -15,8 +15,8 @@ from typing import Annotated, Any
 
 import typer
 
-from fsel.options import flag
-from fsel.progress import log
+from fsel.runtime.progress import log
+from fsel.spec.options import flag
 
 Command = Callable[..., Any]
 _KEYWORD = inspect.Parameter.KEYWORD_ONLY

@@ -6,8 +6,8 @@ from typer import Argument, Option
 
 from fsel.api import Store
 from fsel.cli.base import Columns, DatasetName, Encoding, Label, TextColumn, command, given, group
-from fsel.options import Choice, Folds, Learner, Ranking, Rows
 from fsel.report import text
+from fsel.spec.options import Choice, Folds, Learner, Ranking, Rows
 
 app = group("")
 

@@ -15,13 +15,13 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.task import Task
 from fsel.models import weighting
-from fsel.options import ALL, CV, Learner, Ranking, Size
-from fsel.parallel import map_jobs
-from fsel.progress import progress
+from fsel.models.counts import class_counts
+from fsel.runtime.parallel import map_jobs
+from fsel.runtime.progress import progress
 from fsel.select.base import Part, Selection
-from fsel.select.counts import class_counts
 from fsel.select.filters import FILTERS
 from fsel.select.methods import METHODS
+from fsel.spec.options import ALL, CV, Learner, Ranking, Size
 
 C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))
 FOLDS_PER_BLOCK = 2  # on a cluster

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsel.errors import FselError
 from fsel.evaluate.task import Task
-from fsel.options import Folds
-from fsel.progress import log
+from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
+from fsel.spec.options import Folds
 
 RANDOM, GROUPED, TEST, SAMPLES, INNER = "random", "grouped", "test", "samples", "inner"
 INNER_FOLDS = 5

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsel.errors import FselError
 from fsel.evaluate import folds
 from fsel.evaluate.task import Task
 from fsel.models import weighting
@@ -13,8 +12,9 @@ from fsel.models.classifier import AnyOf, Classifier, Weighted
 from fsel.models.data import fit_logistic
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.logistic import Fit
-from fsel.options import Learner
-from fsel.parallel import map_jobs
+from fsel.runtime.errors import FselError
+from fsel.runtime.parallel import map_jobs
+from fsel.spec.options import Learner
 
 UNREGULARISED_C = 1e4  # separable data has no optimum without some penalty
 AVERAGED_FROM, AVERAGED = 10, 5

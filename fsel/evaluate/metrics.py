@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from fsel.chunks import Scheme, sentence_starts
 from fsel.evaluate.folds import GROUPED, SAMPLES, Fold
 from fsel.evaluate.tallies import BLOCKS, measures, of_chunks, of_labels, scalars
 from fsel.evaluate.task import Task
+from fsel.linguistics.chunks import Scheme, sentence_starts
 
 RESAMPLES = 2000
 

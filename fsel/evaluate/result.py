@@ -13,8 +13,8 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.scores import Scored
 from fsel.evaluate.task import Task
 from fsel.models.classifier import linear_parts
-from fsel.options import MEASURES
 from fsel.select.base import Selection
+from fsel.spec.options import MEASURES
 from fsel.store.schema import TABLES
 
 # What `weights` lists of one model: its heaviest features, up to so many, and so many weights.

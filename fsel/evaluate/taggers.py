@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from fsel.chunks import Scheme, sentence_starts
-from fsel.errors import FselError
 from fsel.evaluate import folds, learners
 from fsel.evaluate.learners import Job
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.task import Task
+from fsel.linguistics.chunks import Scheme, sentence_starts
+from fsel.models.counts import class_counts
 from fsel.models.linear import LinearModel
 from fsel.models.tagger import Tagger, transitions
-from fsel.options import Learner
-from fsel.select.counts import class_counts
+from fsel.runtime.errors import FselError
+from fsel.spec.options import Learner
 
 LAMBDAS = (0.3, 0.2, 0.4, 0.1, 0.5, 0.0, 0.7, 1.0)  # ties go to the earlier
 TUNING_FOLDS = 8  # lambda is tuned on one of so many parts of the training sentences

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from fsel.chunks import Scheme, matched
-from fsel.options import MEASURES
+from fsel.linguistics.chunks import Scheme, matched
+from fsel.spec.options import MEASURES
 
 BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resamples those
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
-from fsel.dataset import Dataset
-from fsel.errors import FselError
 from fsel.models.data import Data
-from fsel.options import Rows, listed
-from fsel.progress import log
+from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
+from fsel.spec.dataset import Dataset
+from fsel.spec.options import Rows, listed
 
 REST = "rest"
 MAX_CLASSES = 5000

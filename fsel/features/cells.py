@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fsel.dataset import Dataset, check_size, matrix
+from fsel.spec.dataset import Dataset, check_size, matrix
 
 
 def from_cells(instances: pl.DataFrame, cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fsel import chunks, grams
-from fsel.errors import FselError, check_choice
 from fsel.features import sequences, templates
-from fsel.files import PathLike
-from fsel.options import listed
+from fsel.linguistics import chunks, grams
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.files import PathLike
+from fsel.spec.options import listed
 from fsel.store import datasets
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry

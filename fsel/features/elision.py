@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fsel import grams
-from fsel.dataset import Dataset, matrix
-from fsel.errors import FselError, check_choice
-from fsel.features import phonology
 from fsel.features.cells import from_cells
-from fsel.features.phonology import Phonology
-from fsel.files import PathLike
-from fsel.ingest.compounds import VOWELS
-from fsel.ingest.items import read_items
-from fsel.ingest.paths import Paths
-from fsel.jit import kernel
+from fsel.formats import phonology
+from fsel.formats.phonology import Phonology
+from fsel.io.items import read_items
+from fsel.io.paths import Paths
+from fsel.linguistics import grams
+from fsel.linguistics.compounds import VOWELS
 from fsel.models.file import Model
-from fsel.options import listed
-from fsel.progress import log
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.files import PathLike
+from fsel.runtime.jit import kernel
+from fsel.runtime.progress import log
+from fsel.spec.dataset import Dataset, matrix
+from fsel.spec.options import listed
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 

@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.dataset import Dataset, check_size, is_binary, matrix
-from fsel.errors import FselError, check_choice
-from fsel.files import beside
-from fsel.ingest.inputs import Input
-from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import SPLITS, Tally
+from fsel.io.inputs import Input
+from fsel.io.paths import Paths, expand
 from fsel.models.file import Model
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.files import beside
+from fsel.spec.dataset import Dataset, check_size, is_binary, matrix
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
@@ -65,7 +65,7 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
             raise FselError(f"The model needs {model.about['columns']} columns, not {x.shape[1]}.")
         instances, places = _texts("rows", None, x.shape[0]).to_frame("name"), model.columns
     else:
-        from fsel.ingest.svmlight import read_svmlight
+        from fsel.formats.svmlight import read_svmlight
 
         x, instances = read_svmlight(sources := expand(inputs), Tally())
         by_name = "first_index" in model.recipe

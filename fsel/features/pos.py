@@ -6,9 +6,9 @@ All of it is SQL, so that this command loads DuckDB and nothing else.
 from typing import TYPE_CHECKING, Any
 
 from fsel import sql
-from fsel.errors import FselError, check_choice
-from fsel.ingest.word_classes import FOUR_CLASSES
-from fsel.progress import log
+from fsel.linguistics.word_classes import FOUR_CLASSES
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.progress import log
 from fsel.sql import literal
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
-    from fsel.dataset import Dataset
-    from fsel.ingest.paths import Paths
+    from fsel.io.paths import Paths
     from fsel.models.file import Model
+    from fsel.spec.dataset import Dataset
 
 BANDS = ("typical", "neutral", "unlikely")
 MAX_DIAGNOSTICS = 100_000
@@ -96,7 +96,7 @@ def featurise(store: Catalog, model: "Model", inputs: "Paths", encoding: str) ->
     import polars as pl
 
     from fsel.features.cells import from_cells
-    from fsel.ingest.items import read_items
+    from fsel.io.items import read_items
 
     words = read_items(inputs, encoding, "word")
     beside = {name.partition(":")[2].rpartition(":")[0] for name in model.names}

@@ -4,10 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from fsel.dataset import Dataset
-from fsel.errors import FselError
 from fsel.features import templates, windows
 from fsel.features.attributes import SEVERAL, SINGLE
+from fsel.runtime.errors import FselError
+from fsel.spec.dataset import Dataset
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry

@@ -4,13 +4,13 @@ from typing import Any
 
 import polars as pl
 
-from fsel.dataset import Dataset
-from fsel.errors import FselError, check_choice
 from fsel.features.cells import from_cells
-from fsel.ingest.paths import Paths, expand
-from fsel.ingest.records import read_records
 from fsel.ingest.sources import SPLITS, Tally
+from fsel.io.paths import Paths, expand
+from fsel.io.records import read_records
 from fsel.models.file import Model
+from fsel.runtime.errors import FselError, check_choice
+from fsel.spec.dataset import Dataset
 from fsel.store import datasets, query
 from fsel.store.catalog import Catalog, check_name
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from fsel.errors import FselError
 from fsel.features import sequences, templates
-from fsel.files import PathLike
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike
 from fsel.store.catalog import Catalog
 
 DEFAULTS = {"radius": 2, "min_count": 1, "history": True, "templates": []}

@@ -6,14 +6,14 @@ from typing import Any
 import polars as pl
 import scipy.sparse as sp
 
-from fsel import chunks
-from fsel.errors import InputError
 from fsel.features import templates, windows
-from fsel.features.untagged import token_lines
-from fsel.ingest.columns import Columns, read_columns
+from fsel.formats.columns import Columns, read_columns
+from fsel.formats.untagged import token_lines
 from fsel.ingest.sources import Tally
-from fsel.ingest.tagsets import with_morphology
+from fsel.linguistics import chunks
+from fsel.linguistics.tagsets import with_morphology
 from fsel.models.file import Model
+from fsel.runtime.errors import InputError
 
 
 def tag_files(model: Model, inputs: Any, encoding: str, roles: Sequence[str]) -> pl.DataFrame:

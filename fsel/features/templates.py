@@ -4,10 +4,10 @@ import re
 import tomllib
 from typing import Any, NamedTuple
 
-from fsel.errors import FselError, InputError
 from fsel.features.attributes import SEVERAL, SINGLE
-from fsel.files import PathLike
-from fsel.ingest.paths import single
+from fsel.io.paths import single
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.files import PathLike
 
 MAX_RADIUS = 10
 HISTORY = ("label[-1]", "label[-2]|label[-1]")

@@ -9,17 +9,17 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel import grams, tokens
-from fsel.dataset import Dataset, check_size, matrix
-from fsel.errors import FselError, check_choice
-from fsel.ingest.documents import TEXT_COLUMNS
-from fsel.ingest.inputs import Input
-from fsel.ingest.items import arguments
-from fsel.ingest.paths import Paths
-from fsel.ingest.records import is_records, read_records
+from fsel.formats.documents import TEXT_COLUMNS
 from fsel.ingest.sources import Tally
+from fsel.io.inputs import Input
+from fsel.io.items import arguments
+from fsel.io.paths import Paths
+from fsel.io.records import is_records, read_records
+from fsel.linguistics import grams, tokens
 from fsel.models.file import Model
-from fsel.progress import log
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.progress import log
+from fsel.spec.dataset import Dataset, check_size, matrix
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 

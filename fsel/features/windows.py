@@ -12,13 +12,13 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel import grams
-from fsel.chunks import sentence_starts
-from fsel.dataset import check_size, matrix
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.features.templates import Template
-from fsel.jit import kernel
-from fsel.parallel import cores, map_jobs
+from fsel.linguistics import grams
+from fsel.linguistics.chunks import sentence_starts
+from fsel.runtime.jit import kernel
+from fsel.runtime.parallel import cores, map_jobs
+from fsel.spec.dataset import check_size, matrix
 
 BEFORE, AFTER = "<S>", "</S>"
 COLUMNS = ("form", "lemma", "tag", "kr", "feats", "label")

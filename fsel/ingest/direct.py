@@ -6,10 +6,10 @@ from typing import Any
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.dataset import Dataset
-from fsel.errors import FselError, check_choice
-from fsel.ingest.inputs import Input
 from fsel.ingest.sources import SPLITS, clash_advice, refuse_reuse
+from fsel.io.inputs import Input
+from fsel.runtime.errors import FselError, check_choice
+from fsel.spec.dataset import Dataset
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 

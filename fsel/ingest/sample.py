@@ -3,7 +3,7 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from fsel.errors import FselError
+from fsel.runtime.errors import FselError
 
 TOTAL = 1_024_908_267_229  # tokens in Web 1T
 CUTOFF = 100_000  # of the bigrams that wordsegment keeps

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError, InputError, check_choice
+from fsel.runtime.errors import FselError, InputError, check_choice
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
@@ -13,7 +13,7 @@ from fsel.store.writes import committing, writing
 if TYPE_CHECKING:
     import polars as pl
 
-    from fsel.ingest.inputs import Input
+    from fsel.io.inputs import Input
 
 SPLITS = ("train", "dev", "test")
 

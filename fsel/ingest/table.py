@@ -5,17 +5,17 @@ from typing import Any
 
 import polars as pl
 
-from fsel.dataset import Dataset
-from fsel.errors import FselError, InputError
-from fsel.features.table import build, is_numeric
+from fsel.formats.table import build, is_numeric
 from fsel.ingest.direct import add_split
-from fsel.ingest.paths import Paths, expand
-from fsel.ingest.records import LABEL_COLUMNS, Records, read_records
-from fsel.ingest.sheets import ID_COLUMNS, Sheet, header_key
 from fsel.ingest.sources import Tally
-from fsel.ingest.spelling import one_spelling
-from fsel.options import listed
-from fsel.progress import log
+from fsel.io.paths import Paths, expand
+from fsel.io.records import LABEL_COLUMNS, Records, read_records
+from fsel.io.sheets import ID_COLUMNS, Sheet, header_key
+from fsel.io.spelling import one_spelling
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import log
+from fsel.spec.dataset import Dataset
+from fsel.spec.options import listed
 from fsel.store.catalog import Catalog
 
 

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from fsel import grams, tokens
-from fsel.errors import FselError, InputError
-from fsel.ingest.inputs import MAX_LINE, Advance, Input
 from fsel.ingest.ngrams import merge
 from fsel.ingest.ngrams.outputs import Filters, Output
-from fsel.ingest.paths import Paths, expand
 from fsel.ingest.sources import Tally, Target
-from fsel.parallel import map_jobs
-from fsel.progress import progress
+from fsel.io.inputs import MAX_LINE, Advance, Input
+from fsel.io.paths import Paths, expand
+from fsel.linguistics import grams, tokens
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.parallel import map_jobs
+from fsel.runtime.progress import progress
 from fsel.store.catalog import Catalog
 from fsel.store.datasets import read_part
 from fsel.store.manifest import Piece

@@ -8,13 +8,13 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 from sklearn.svm import SVC, LinearSVC
 
-from fsel.errors import FselError
 from fsel.models.classifier import Classifier
 from fsel.models.data import Data
 from fsel.models.growing import grow
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.scorers import Bayes, Kernel, Neighbours
-from fsel.options import Learner
+from fsel.runtime.errors import FselError
+from fsel.spec.options import Learner
 
 MAX_KERNEL_ROWS = 20_000  # the kernel matrix is held in memory
 

@@ -3,8 +3,8 @@
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.dataset import is_binary
-from fsel.jit import inline, kernel
+from fsel.runtime.jit import inline, kernel
+from fsel.spec.dataset import is_binary
 
 
 def representatives(x: sp.csr_array, rows: np.ndarray | None = None) -> np.ndarray:

@@ -10,8 +10,8 @@ from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from fsel.errors import FselError
 from fsel.models.logistic import Fit, fit_many
+from fsel.runtime.errors import FselError
 
 
 class LogisticClassifier(ClassifierMixin, BaseEstimator):

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.errors import FselError
-from fsel.files import PathLike, replacing
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike, replacing
 
 FORMAT = 1
 MAX_BYTES = 8 << 30  # unpacked

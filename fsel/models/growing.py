@@ -11,11 +11,11 @@ import polars as pl
 from scipy.special import entr
 from sklearn.tree import DecisionTreeClassifier
 
-from fsel.errors import FselError
 from fsel.models.data import Data
 from fsel.models.tree import OTHERWISE, Tree
 from fsel.models.weighting import numeric
-from fsel.options import Learner
+from fsel.runtime.errors import FselError
+from fsel.spec.options import Learner
 
 Node = tuple[int, int, float, float, np.ndarray]  # as the fields of Tree
 Branch = tuple[int, float, float, np.ndarray]  # column, low, high, and which rows take it

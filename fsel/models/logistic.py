@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.errors import FselError, check_choice
 from fsel.models.linear import CERTAIN, LinearModel, class_pairs
-from fsel.models.problem import LEFT_OUT, Problem, Settings, Solution
-from fsel.options import SCHEMES
+from fsel.runtime.errors import FselError, check_choice
+from fsel.solver.problem import LEFT_OUT, Problem, Settings, Solution
+from fsel.spec.options import SCHEMES
 
 PENALTIES = ("l1", "l2")
 
@@ -45,7 +45,7 @@ def fit_many(
     `y` holds class codes from 0. A model depends only on `x`, its own fit and the labels of its
     training rows: not on the other fits, nor on `threads` (by default one per core).
     """
-    from fsel.models.schedule import solve_all  # Numba is slow to import
+    from fsel.solver.schedule import solve_all  # Numba is slow to import
 
     check_choice("penalty", penalty, PENALTIES)
     check_choice("scheme", scheme, SCHEMES)

@@ -6,7 +6,7 @@
 
 import numpy as np
 
-from fsel.jit import allocating, inline
+from fsel.runtime.jit import allocating, inline
 
 
 @allocating

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fsel.errors import FselError, check_choice
-from fsel.files import PathLike, write_text
-from fsel.options import listed
 from fsel.report import page, plots, tables
 from fsel.report.plots import Chart
 from fsel.report.tables import Table
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.files import PathLike, write_text
+from fsel.spec.options import listed
 
 FORMATS = ("html", *tables.FORMATS, *plots.FORMATS)
 

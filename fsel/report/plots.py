@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError
-from fsel.files import PathLike, check_writable, replacing
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike, check_writable, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fsel.options import MEASURES
+from fsel.spec.options import MEASURES
 
 Summary = Mapping[str, Any]
 Rows = list[dict[str, Any]]

@@ -4,13 +4,13 @@ import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError
-from fsel.files import PathLike
-from fsel.options import listed
 from fsel.report import document, plots, rows
 from fsel.report.document import Section
 from fsel.report.rows import WIDEST_CONFUSION, Summary
 from fsel.report.tables import Table
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike
+from fsel.spec.options import listed
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.query import plain_rows

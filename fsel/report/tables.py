@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fsel.files import replacing, write_text
 from fsel.report.terminal import cell, is_numeric, safe
+from fsel.runtime.files import replacing, write_text
 
 FORMATS = ("csv", "xlsx", "md", "tex")
 

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterable
 from typing import Any
 
-from fsel.options import MEASURES
 from fsel.report import rows
 from fsel.report.rows import WIDEST_CONFUSION, Summary
 from fsel.report.terminal import lines, safe, table
+from fsel.spec.options import MEASURES
 
 
 def _counts(counts: Summary, most: int = 12) -> str:

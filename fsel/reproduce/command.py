@@ -3,13 +3,13 @@
 from typing import Any
 
 from fsel.api import Store
-from fsel.errors import FselError, check_choice
-from fsel.files import PathLike
 from fsel.report import document
 from fsel.report.document import Section
 from fsel.report.tables import Table
 from fsel.reproduce import chunk, elision, pos
 from fsel.reproduce.notebook import Notebook
+from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.files import PathLike
 
 CHAPTERS = {"pos": pos.run, "elision": elision.run, "chunk": chunk.run}
 THESIS = (

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from fsel.api import Store
-from fsel.progress import log
 from fsel.report.document import Section
 from fsel.report.plots import Chart, Curve
 from fsel.report.tables import Table
+from fsel.runtime.progress import log
 
 Run = Mapping[str, Any]
 

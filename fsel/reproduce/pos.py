@@ -4,11 +4,11 @@ from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from fsel.errors import FselError
 from fsel.evaluate.learners import UNREGULARISED_C
 from fsel.report.plots import Chart, Curve, sweep_chart
 from fsel.report.tables import Table
 from fsel.reproduce.notebook import Notebook, Run, chart, mean, points
+from fsel.runtime.errors import FselError
 
 CLASSES = ("adverb", "verb", "noun", "adjective")
 SETS = {"wide": "thesis-pos", "narrow": "thesis-pos-narrow"}

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsel.errors import FselError
 from fsel.models.data import Data, fit_logistic
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.logistic import Fit
-from fsel.options import Ranking, Size
+from fsel.runtime.errors import FselError
 from fsel.select.base import Part, Selection, best
+from fsel.spec.options import Ranking, Size
 
 
 def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Selection]]:

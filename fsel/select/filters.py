@@ -10,11 +10,11 @@ import numpy as np
 import polars as pl
 
 from fsel import sql
-from fsel.errors import FselError
+from fsel.models.counts import class_counts, distinct
 from fsel.models.data import Data
-from fsel.options import Ranking, Size
+from fsel.runtime.errors import FselError
 from fsel.select.base import Part, Selection, best
-from fsel.select.counts import class_counts, distinct
+from fsel.spec.options import Ranking, Size
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

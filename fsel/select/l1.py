@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsel.dataset import is_binary
+from fsel.models.counts import class_counts
 from fsel.models.data import Data, fit_logistic
 from fsel.models.logistic import Fit
-from fsel.options import Ranking, Size
-from fsel.progress import log
+from fsel.runtime.progress import log
 from fsel.select import brain_damage
 from fsel.select.base import Part, Selection, best
-from fsel.select.counts import class_counts
+from fsel.spec.dataset import is_binary
+from fsel.spec.options import Ranking, Size
 
 LARGEST_C = 64  # for cells of about 1
 LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more

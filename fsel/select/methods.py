@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from fsel.models.data import Data
-from fsel.options import Ranking
 from fsel.select import brain_damage, filters, l1
 from fsel.select.base import Part, Selection
+from fsel.spec.options import Ranking
 
 Method = Callable[[Data, Sequence[Part], Ranking], list[list[Selection]]]
 

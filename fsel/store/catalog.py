@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsel import sql
-from fsel.errors import FselError
-from fsel.files import PathLike, check_writable, fingerprint, write_text
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike, check_writable, fingerprint, write_text
 from fsel.store import manifest as manifests
 from fsel.store import views
 from fsel.store.manifest import Entry, Manifest, Part

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import scipy.sparse as sp
 
-from fsel.dataset import Dataset, is_binary, matrix, row_spans
-from fsel.parallel import map_jobs
-from fsel.progress import log
+from fsel.runtime.parallel import map_jobs
+from fsel.runtime.progress import log
+from fsel.spec.dataset import Dataset, is_binary, matrix, row_spans
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry, Part
 from fsel.store.writes import Write, commit_dataset, writing

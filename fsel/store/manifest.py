@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fsel.errors import FselError
-from fsel.files import write_text
+from fsel.runtime.errors import FselError
+from fsel.runtime.files import write_text
 
 FORMAT = 1
 MANIFEST = "manifest.json"

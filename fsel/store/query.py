@@ -13,7 +13,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fsel.errors import FselError
+from fsel.runtime.errors import FselError
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.schema import TABLES

@@ -7,8 +7,8 @@ from typing import Any
 
 import polars as pl
 
-from fsel.parallel import map_jobs
-from fsel.progress import log
+from fsel.runtime.parallel import map_jobs
+from fsel.runtime.progress import log
 from fsel.store.catalog import Catalog, ReadOnlyError
 from fsel.store.manifest import Entry, Piece
 from fsel.store.writes import committing, writing

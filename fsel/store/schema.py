@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fsel.options import MEASURES
+from fsel.spec.options import MEASURES
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from fsel.errors import FselError
-from fsel.progress import log
+from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import FORMAT, MANIFEST, Entry, Manifest
 from fsel.store.writes import LOCK, RESUME, SPILL, is_running

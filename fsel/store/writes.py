@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fsel import sql
-from fsel.errors import FselError, InputError
-from fsel.files import needing_room, sync, token, write_text
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.files import needing_room, sync, token, write_text
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.damage import checksum
 from fsel.store.manifest import Entry, Manifest, Part, Piece

@@ -10,10 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from solver_cases import make
 
-from fsel.errors import FselError
 from fsel.models.estimator import LogisticClassifier
 from fsel.models.linear import LinearModel
 from fsel.models.logistic import Fit, fit_many
+from fsel.runtime.errors import FselError
 
 ROW = sp.csr_array((1, 2))
 

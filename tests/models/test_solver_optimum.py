@@ -16,8 +16,8 @@ from solver_cases import (
     scipy_optimum,
 )
 
-from fsel.models import block, newton
 from fsel.models.logistic import Fit, NotConvergedWarning, fit_many
+from fsel.solver import block, newton
 
 pytestmark = pytest.mark.parametrize("penalty", ["l1", "l2"])
 

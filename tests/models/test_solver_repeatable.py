@@ -8,9 +8,9 @@ import scipy.sparse as sp
 from sklearn.feature_extraction.text import CountVectorizer
 from solver_cases import assert_identical, make
 
-from fsel.models import schedule
 from fsel.models.copies import representatives
 from fsel.models.logistic import Fit, fit_many
+from fsel.solver import schedule
 
 penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
 
@@ -115,7 +115,7 @@ def test_an_l1_fit_that_swings_settles_without_newton(corpora, monkeypatch):
     counter = CountVectorizer(analyzer="char_wb", ngram_range=(1, 5))
     x = counter.fit_transform(cells[1] for cells in tokens)
     y = np.unique([cells[3] for cells in tokens], return_inverse=True)[1]
-    monkeypatch.setattr("fsel.models.newton.solve", None)
+    monkeypatch.setattr("fsel.solver.newton.solve", None)
     [model] = fit_many(x, y, [Fit(C=16)], penalty="l1")
     [beside] = fit_many(x, y, [Fit(C=16)], penalty="l1", threads=1)
     assert model.converged

@@ -14,9 +14,9 @@ import pytest
 from solver_cases import make
 
 import fsel
-from fsel.models import block
 from fsel.models.logistic import Fit, fit_many
-from fsel.models.simd import exp, load, log, single, store
+from fsel.solver import block
+from fsel.solver.simd import exp, load, log, single, store
 
 
 @numba.njit

@@ -11,20 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from fsel import sql
-from fsel.errors import FselError, InputError
+from fsel.formats.ngrams.layouts import WEB1T
+from fsel.formats.ngrams.parse import TAGGED_WORDS, Parser
+from fsel.formats.ngrams.totals import TOTALS, read_total
 from fsel.ingest import sample
-from fsel.ingest.download import retrying
-from fsel.ingest.inputs import Input
 from fsel.ingest.ngrams import job, merge
 from fsel.ingest.ngrams.job import Done
-from fsel.ingest.ngrams.layouts import WEB1T
 from fsel.ingest.ngrams.outputs import ALL_YEARS, Filters, Output
-from fsel.ingest.ngrams.parse import TAGGED_WORDS, Parser
-from fsel.ingest.ngrams.totals import TOTALS, read_total
-from fsel.ingest.paths import Paths, choose, expand
 from fsel.ingest.sources import Tally, Target
-from fsel.parallel import run_jobs
-from fsel.progress import log, progress
+from fsel.io.download import retrying
+from fsel.io.inputs import Input
+from fsel.io.paths import Paths, choose, expand
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.parallel import run_jobs
+from fsel.runtime.progress import log, progress
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Piece
 from fsel.store.schema import NGRAM_TABLES

@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from fsel.files import write_text
-from fsel.ingest.download import retrying
-from fsel.ingest.inputs import Advance, Input
+from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
-from fsel.ingest.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.sources import Tally
+from fsel.io.download import retrying
+from fsel.io.inputs import Advance, Input
+from fsel.runtime.files import write_text
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write

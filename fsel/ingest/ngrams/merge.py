@@ -4,11 +4,11 @@ from itertools import pairwise
 from typing import Any
 
 from fsel import sql
-from fsel.errors import FselError
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Tally, Target
-from fsel.ingest.word_classes import NAMES
-from fsel.progress import log
+from fsel.linguistics.word_classes import NAMES
+from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
 from fsel.store.manifest import Entry, Manifest, Part, Piece
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write

@@ -1,0 +1,1 @@
+"""What the commands that learn, predict and explain do: one file each."""

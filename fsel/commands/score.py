@@ -1,0 +1,92 @@
+"""`score`: true labels against predicted ones, from a file's last two columns or a saved model."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from fsel.evaluate import tallies
+from fsel.formats.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
+from fsel.ingest.sources import Tally
+from fsel.io.paths import Paths, single
+from fsel.io.sheets import Sheet
+from fsel.io.spelling import one_spelling
+from fsel.linguistics import chunks, grams
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import log
+from fsel.spec.options import listed
+
+_CHUNK_LABEL = r"(?i)^[OIE]$|^\w[-_]."  # B, M, S and 1 alone could be any classes
+_WITH_A_MODEL = "To score a saved model on labelled input: fsel score FILE --model MODEL."
+
+
+def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict[str, Any]:
+    """Score exact chunks as conlleval does, in any scheme; other labels as `evaluate` does.
+
+    With `types`, chunks of other types count as outside.
+    """
+    source = single(file, encoding)
+    columns = read_columns(source, Tally())
+    if columns.width < 2 or not len(columns.cells):
+        problem = f"each line must end in two columns: true, then predicted. {_WITH_A_MODEL}"
+        raise InputError(source, None, problem)
+    both = [columns.column(place) for place in _places(columns)]
+    for labels in both:
+        columns.check(labels == "", f"is an empty label. {_WITH_A_MODEL}", labels)
+    if any(are_labels(x) and x.head(10_000).str.contains(_CHUNK_LABEL).any() for x in both):
+        for labels in both:
+            columns.check_labels(labels, f" {_WITH_A_MODEL}")
+        return of_chunks(both[0], both[1], columns.cells["sentence"], listed(types, "--types", str))
+    labels = one_spelling(pl.concat(both))
+    gold, predicted = labels[: len(both[0])], labels[len(both[0]) :]
+    # As in what `predict` prints: a label and its probability, or a blank column and a label.
+    mistaken = predicted.str.contains(r"^[01]\.\d+$").all() or 2 * (gold == "_").sum() > len(gold)
+    if mistaken and not predicted.is_in(gold.unique().implode()).any():
+        problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
+        raise InputError(source, columns.cells["line"][0], f"{problem} {_WITH_A_MODEL}")
+    return of_labels(gold, predicted)
+
+
+def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> dict[str, Any]:
+    """Of two classes, `positive` is by default the rarer."""
+    names, codes = grams.in_name_order(pl.concat([gold, predicted]))
+    (true, found), block = codes.reshape(2, -1), np.zeros(len(gold), np.int64)
+    tally = tallies.of_labels(true, found, len(names), block)[0]
+    main = tallies.scalars(tally, "macro")
+    if len(names) == 2 and not positive:
+        positive = names[int(2 * (true == 0).sum() >= len(true))]
+    if positive in names:
+        main = tallies.scalars(tally[[0, names.index_of(positive), -1]], "positive")
+    return {**main, "tokens": len(gold), **tallies.details(tally, names.to_list())}
+
+
+def of_chunks(
+    gold: pl.Series, predicted: pl.Series, sentences: pl.Series, types: Collection[str]
+) -> dict[str, Any]:
+    labels, kinds = pl.concat([gold, predicted]), {kind.upper() for kind in types}
+    names, codes = grams.in_name_order(
+        labels.replace({label: chunks.standard(label, kinds) for label in labels.unique()})
+    )
+    scheme, starts = chunks.Scheme(names.to_list()), chunks.sentence_starts(sentences.to_numpy())
+    block = np.zeros(len(gold), np.int64)
+    true, found = codes.reshape(2, -1)
+    tally = tallies.of_chunks(scheme, true, found, starts, block)[0]
+    tried = [kind for kind, row in zip(scheme.kinds, tally, strict=False) if row[:2].any()]
+    if len(tried) == 1 < len(scheme.kinds):
+        log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)
+    correct, false, missed = map(int, tally[:-1].sum(axis=0))
+    counts = {"phrases": correct + missed, "found": correct + false, "correct": correct}
+    details = tallies.details(tally, scheme.kinds)
+    return {**details["micro"], "tokens": len(gold), **counts, **details}
+
+
+def _places(columns: Columns) -> tuple[int, int]:
+    """The true and the predicted column: as a header names them, or else the last two."""
+    header = Sheet(columns.source, [(columns.header or 1, columns.names or [])])
+    predicted = header.column(PREDICTED_COLUMNS)
+    if predicted is None:
+        return -2, -1
+    # `predict` appends its column to a corpus, where a tagger's truth need not be the chunk.
+    true = header.column([name for name in TRUE_COLUMNS if name != "chunk"])
+    return (predicted - 1 if true is None else true), predicted

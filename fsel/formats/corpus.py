@@ -1,0 +1,136 @@
+"""What every corpus reader fills: sentences of tokens, and the phrases over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import polars as pl
+
+from fsel.ingest.sources import SPLITS, Tally, Target
+from fsel.io.inputs import Input
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import progress
+from fsel.store.catalog import Catalog
+
+MAX_DEPTH = 1000  # of a tree
+BATCH = 200_000  # tokens held as Python objects
+
+
+class Token(NamedTuple):
+    form: str
+    tag: str | None
+    lemma: str | None = None
+    kr: str | None = None
+
+
+class Phrase(NamedTuple):
+    label: str
+    first: int
+    last: int
+    parent: int | None
+
+
+_TOKENS = dict.fromkeys(Token._fields, pl.String)
+_PHRASES = {"sentence": pl.Int32, "phrase": pl.Int32, "label": pl.String}
+_PHRASES |= dict.fromkeys(("first", "last", "parent"), pl.Int32)
+
+
+@dataclass
+class Corpus:
+    """Sentences as they are read. Readers with columns of their own hand over frames instead."""
+
+    tally: Tally = field(default_factory=Tally)
+    facts: dict[str, Any] = field(default_factory=dict)
+    sentences: int = 0
+    _tokens: list[Token] = field(default_factory=list)
+    _chunks: list[str | None] = field(default_factory=list)
+    _lengths: list[int] = field(default_factory=list)
+    _phrases: list[tuple[Any, ...]] = field(default_factory=list)
+    _token_frames: list[pl.DataFrame] = field(default_factory=list)
+    _phrase_frames: list[pl.DataFrame] = field(default_factory=list)
+
+    def add(self, tokens: Sequence[Token], phrases: Sequence[Phrase] | None = None) -> None:
+        """Add a sentence. If it is parsed, its maximal NPs become its chunks."""
+        if not tokens:
+            return
+        self._tokens += tokens
+        self._lengths.append(len(tokens))
+        self._chunks += (
+            [None] * len(tokens) if phrases is None else maximal_nps(len(tokens), phrases)
+        )
+        self._phrases += [(self.sentences, n, *phrase) for n, phrase in enumerate(phrases or ())]
+        self.sentences += 1
+        if len(self._tokens) > BATCH:
+            self._flush()
+
+    def add_frame(self, tokens: pl.DataFrame) -> None:
+        """Add tokens whose `sentence` column counts from 0 without gaps."""
+        self._flush()
+        if len(tokens):
+            self._token_frames.append(tokens.with_columns(pl.col.sentence + self.sentences))
+            self.sentences += tokens["sentence"][-1] + 1
+
+    def count(self, fact: str, amount: int = 1) -> None:
+        self.facts[fact] = self.facts.get(fact, 0) + amount
+
+    def tables(self, split: str, first_sentence: int) -> dict[str, pl.DataFrame]:
+        self._flush()
+        sentence = (pl.col.sentence + first_sentence).cast(pl.Int32)
+        tokens = pl.concat(self._token_frames, how="diagonal_relaxed").with_columns(
+            sentence,
+            position=pl.int_range(pl.len(), dtype=pl.Int32).over("sentence"),
+            split=pl.lit(split),
+        )
+        phrases = pl.concat([pl.DataFrame(schema=_PHRASES), *self._phrase_frames])
+        return {"tokens": tokens, "phrases": phrases.with_columns(sentence)}
+
+    def _flush(self) -> None:
+        if not self._tokens:
+            return
+        numbers = pl.int_range(self.sentences - len(self._lengths), self.sentences, eager=True)
+        columns = dict(zip(Token._fields, map(list, zip(*self._tokens, strict=True)), strict=True))
+        self._token_frames.append(
+            pl.DataFrame(columns, _TOKENS).with_columns(
+                sentence=pl.select(pl.lit(numbers).repeat_by(pl.Series(self._lengths)))
+                .to_series()
+                .explode(),
+                chunk=pl.Series(self._chunks, dtype=pl.String),
+            )
+        )
+        self._phrase_frames.append(pl.DataFrame(self._phrases, _PHRASES, orient="row"))
+        self._tokens, self._chunks, self._lengths, self._phrases = [], [], [], []
+
+
+def maximal_nps(length: int, phrases: Sequence[Phrase]) -> list[str | None]:
+    """Labels for the NPs that have no NP above them. Parents come before their children."""
+    labels: list[str | None] = ["O"] * length
+    for label, first, last, _ in phrases:
+        if label == "NP" and labels[first] == "O":
+            inside = last - first - 1
+            labels[first : last + 1] = (
+                ["B-NP", *["I-NP"] * inside, "E-NP"] if inside >= 0 else ["1-NP"]
+            )
+    return labels
+
+
+def ingest_corpus(
+    store: Catalog,
+    target: Target,
+    split: str,
+    inputs: list[Input],
+    read: Callable[[Input, Corpus], None],
+) -> dict[str, Any]:
+    """Read `inputs` with `read` as one split of a source."""
+    files = target.check_split(store, split, inputs)
+    corpus = Corpus()
+    with progress("Reading the corpus", sum(each.size for each in inputs)) as advance:
+        for each in inputs:
+            read(each, corpus)
+            advance(each.size)
+    if not corpus.sentences:
+        raise InputError(inputs[0], None, "there are no sentences in it.")
+    # Each split numbers its sentences in a range of its own, whatever order they arrive in.
+    first = SPLITS.index(split) * 100_000_000
+    tables = corpus.tables(split, first)
+    facts = {"sentences": corpus.sentences, "tokens": len(tables["tokens"]), **corpus.facts}
+    return {**target.save(store, split, tables, files, facts, corpus.tally), "split": split}

@@ -1,0 +1,120 @@
+"""`ingest documents`: labelled texts, as a folder per class or as a table."""
+
+from typing import Any
+
+import polars as pl
+
+from fsel.ingest.sources import SPLITS, Tally, Target
+from fsel.io.inputs import Input
+from fsel.io.paths import Paths, expand
+from fsel.io.records import LABEL_COLUMNS, is_records, read_records
+from fsel.io.spelling import one_spelling
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import progress
+from fsel.store.catalog import Catalog
+
+TEXT_COLUMNS = (
+    "text",
+    "review",
+    "document",
+    "content",
+    "body",
+    "sentence",
+    "message",
+    "tweet",
+    "comment",
+)
+
+
+def ingest_documents(
+    store: Catalog,
+    paths: Paths,
+    *,
+    name: str = "documents",
+    split: str = "train",
+    text: str | None = None,
+    label: str | None = None,
+    group: str | None = None,
+    any_of: str | None = None,
+    replace: bool = False,
+    encoding: str = "utf-8",
+) -> dict[str, Any]:
+    """Read a folder per class, or CSV, TSV, JSON Lines or Parquet with text and label columns.
+
+    A document has several labels where its label cell is a list, or is parted by `any_of`.
+    """
+    inputs, tally, target = expand(paths, encoding), Tally(), Target(name, "documents", replace)
+    files = target.check_split(store, split, inputs)
+    documents = read_documents(inputs, tally, text, label, group, any_of)
+    documents = documents.with_columns(split=pl.lit(split))
+    labels = one_spelling(documents["label" if "label" in documents else "labels"])
+    counts = labels.explode().drop_nulls() if labels.dtype == pl.List else labels
+    facts = {"documents": len(documents), "labels": dict(sorted(counts.value_counts().iter_rows()))}
+    tables_out = {"documents": documents.with_columns(labels)}
+    return target.save(store, split, tables_out, files, facts, tally) | {"split": split}
+
+
+def read_documents(
+    inputs: list[Input],
+    tally: Tally,
+    text: str | None = None,
+    label: str | None = None,
+    group: str | None = None,
+    any_of: str | None = None,
+) -> pl.DataFrame:
+    """`name`, `label` or `labels`, `text`, and maybe `group`."""
+    tables = [each for each in inputs if each.named or is_records(each)]
+    frames = [_table(each, tally, text, label, group, any_of) for each in tables]
+    if texts := [each for each in inputs if not (each.named or is_records(each))]:
+        if frames:
+            raise InputError(
+                tables[0], None, "a table lies among text files. Give one or the other."
+            )
+        frames.append(_folders(texts, tally))
+    if len({"label" in frame for frame in frames}) > 1:
+        raise FselError(
+            "Some of these files have one label a row and some have lists. Use --any-of."
+        )
+    return pl.concat(frames)
+
+
+def _table(
+    source: Input,
+    tally: Tally,
+    text: str | None,
+    label: str | None,
+    group: str | None,
+    any_of: str | None,
+) -> pl.DataFrame:
+    records = read_records(source, tally)
+    sheet = records.sheet
+    labels = records.labels(sheet.require(label, LABEL_COLUMNS, "--label"), any_of)
+    texts = records.text(sheet.require(text, TEXT_COLUMNS, "--text"))
+    return pl.DataFrame(
+        {"name": records.names(), labels.name: labels, "text": texts, **records.groups(group)}
+    )
+
+
+def _folders(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+    """A file's class is the first folder on its path at which the files part ways."""
+    paths = [each.path.parent.parts for each in inputs]
+    depth = next(
+        (d for d, names in enumerate(zip(*paths, strict=False)) if len(set(names)) > 1), None
+    )
+    if depth is None and len(set(paths)) > 1:
+        stray = min(inputs, key=lambda each: len(each.path.parts))
+        raise InputError(stray, None, "it is in no class's folder. Move it into one, or away.")
+    depth = len(paths[0]) - 1 if depth is None else depth
+    labels = [path[depth] if path else "." for path in paths]
+    if {x.lower() for x in labels} <= set(SPLITS):
+        raise InputError(
+            inputs[0].location, None, "these folders are splits. Ingest each with --split."
+        )
+    texts = []
+    with progress("Reading documents", len(inputs)) as advance:
+        for each in inputs:
+            texts.append(each.text().strip())
+            advance(1)
+    tally.kept += len(inputs)
+    names = ["/".join(each.path.parts[depth:]) for each in inputs]
+    return pl.DataFrame({"name": names, "label": labels, "text": texts})

@@ -1,0 +1,89 @@
+"""Elision labels from a Hungarian Hunspell dictionary, whose nouns list their odd plurals."""
+
+import re
+from collections import defaultdict
+
+from fsel.ingest.sources import Tally
+from fsel.io.inputs import Input
+from fsel.linguistics.compounds import MAX_STEM, last_part
+from fsel.runtime.errors import InputError
+
+_VOWEL = re.compile("[aáeéiíoóöőuúüű]")
+_CAN_ELIDE = re.compile(r".*[aáeéiíoóöőuúüű].*[aeiouöü][^aáeéiíoóöőuúüű]{1,2}")
+_PLURAL = re.compile(r".*[^aáeéiíoóöőuúüű][aeoö]k")
+
+
+def read_nouns(dic: Input, aff: Input, tally: Tally) -> dict[str, bool]:
+    """Each common noun, and whether it elides."""
+    fields, words = _entries(dic, aff, tally)
+    if not fields:
+        raise InputError(dic, None, "it marks no nouns (po:noun). Is it Magyar Ispell's hu_HU.dic?")
+    elides: dict[str, bool] = {}
+    for noun in sorted(fields, key=len):  # heads first
+        plurals = [field[3:] for field in fields[noun] if field.startswith("al:")]
+        if plurals:
+            elides[noun] = any(_loses_a_vowel(noun, plural) for plural in plurals)
+        else:
+            head = _marked_head(noun, fields[noun])
+            head = head if head in elides else last_part(noun, elides, words, sure=4)
+            elides[noun] = elides.get(head or "", False)
+    return dict(sorted(elides.items()))
+
+
+def _loses_a_vowel(stem: str, plural: str) -> bool:
+    """*bokor*, *bokrok*: the plural adds a vowel, yet has no more of them."""
+    same = len(_VOWEL.findall(stem)) == len(_VOWEL.findall(plural))
+    return same and bool(_CAN_ELIDE.fullmatch(stem) and _PLURAL.fullmatch(plural))
+
+
+def _marked_head(noun: str, fields: list[str]) -> str | None:
+    """`hy:6` puts the seam after six letters; `hy:a|b` spells it out."""
+    for seam in (field[3:] for field in fields if field.startswith("hy:")):
+        return (
+            noun[int(seam[:3]) :]
+            if seam.isdecimal()
+            else re.sub("[=.-]", "", seam.rpartition("|")[2])
+        )
+    return None
+
+
+def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]], set[str]]:
+    """The nouns' morphological fields, and all words. Flags are raw bytes, and are never decoded."""
+    settings = aff.whole().removeprefix(b"\xef\xbb\xbf").splitlines()
+    declared = next((line.split()[-1] for line in settings if line.startswith(b"SET ")), b"latin-1")
+    aliases = [(n, line[3:]) for n, line in enumerate(settings, 1) if line.startswith(b"AM ")][1:]
+
+    def text(source: Input, line: int, data: bytes) -> str:
+        try:
+            return data.decode(declared.decode())
+        except (LookupError, ValueError) as error:
+            raise InputError(
+                source, line, f"this is not in the encoding that {aff} declares."
+            ) from error
+
+    meanings = [text(aff, n, alias).split() for n, alias in aliases]
+    nouns: dict[str, list[str]] = defaultdict(list)
+    words = set()
+    for number, line in enumerate(dic.whole().splitlines(), 1):
+        entry, _, about = line.partition(b"\t")
+        word = text(dic, number, entry.partition(b"/")[0]).strip()
+        fields = text(dic, number, about).split()
+        if len(fields) == 1 and fields[0].isdecimal():
+            if not 0 < int(fields[0][:9]) <= len(meanings):
+                raise InputError(
+                    dic, number, f"{aff} has no AM line {fields[0]}. Do they belong together?"
+                )
+            fields = meanings[int(fields[0]) - 1]
+        if len(word) > MAX_STEM:
+            raise InputError(dic, number, f"this word is over the limit of {MAX_STEM} letters.")
+        words.add(word)
+        if "po:noun" not in fields:
+            tally.drop("not a common noun")
+        elif any(field.startswith("st:") for field in fields):
+            tally.drop("inflected form")
+        elif not (word.isalpha() and word.islower()):
+            tally.drop("not all small letters")
+        else:
+            tally.kept += 1
+            nouns[word] += fields
+    return nouns, words

@@ -1,0 +1,1 @@
+"""N-gram files: Web 1T, Google Books and plain count lists."""

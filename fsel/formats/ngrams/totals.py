@@ -1,0 +1,46 @@
+"""The files that give a corpus's token total."""
+
+import re
+from collections.abc import Iterator
+
+from fsel.ingest.sources import Tally
+from fsel.io import sheets
+from fsel.io.inputs import Input
+from fsel.runtime.errors import InputError
+
+TOTALS = re.compile(r"total|.*total[_-]?counts.*|totals?\.\w+")  # their names
+
+
+def read_total(source: Input, years: tuple[int, int]) -> int:
+    """The token total in Web 1T's `total`, or in a Books totals file for these years."""
+    lines = source.lines()
+    if re.fullmatch(r"\s*\d{1,18}\s*", text := "\n".join(lines)):
+        return int(text)
+    total = 0
+    for line, fields in (_named if re.search("[A-Za-z]{4}", text) else _groups)(source, lines):
+        if not all(re.fullmatch(r"\d{1,17}", x) for x in fields):
+            raise InputError(source, line, "years and matches must be plain whole numbers.")
+        total += int(fields[1]) * (years[0] <= int(fields[0]) <= years[1])
+    if not total:
+        raise InputError(source, None, "it has no tokens in these years. Check --years.")
+    return total
+
+
+def _named(source: Input, lines: list[str]) -> Iterator[sheets.Row]:
+    """Version 1: a table under a header, or under a line of prose."""
+    sheet = sheets.read_sheet(source, lines, Tally(), ["year"])
+    places = [sheet.column(["year"]), sheet.column(["match count", "matches"])]
+    if None in places:
+        yield from _groups(source, ["", *lines[1:]])
+    else:
+        yield from ((n, [cells[c or 0] for c in places]) for n, cells in sheet.rows[1:])
+
+
+def _groups(source: Input, lines: list[str]) -> Iterator[sheets.Row]:
+    for number, line in enumerate(lines, 1):
+        groups = [x.split(",") for x in line.split()] if "," in line else [line.split()]
+        for fields in filter(None, groups):
+            if len(fields) != 4:
+                problem = "a totals file has one number, or groups of year,matches,pages,volumes."
+                raise InputError(source, number, problem)
+            yield number, fields

@@ -1,0 +1,203 @@
+"""`ingest svmlight`: lines of `label index:value ...`, as LIBLINEAR and scikit-learn write them."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+import scipy.sparse as sp
+
+from fsel.ingest.direct import add_split
+from fsel.ingest.sources import Tally
+from fsel.io.inputs import Input
+from fsel.io.paths import Paths, expand
+from fsel.runtime.errors import InputError
+from fsel.runtime.files import beside
+from fsel.runtime.jit import allocating
+from fsel.runtime.progress import progress
+from fsel.spec.dataset import MAX_COLUMNS, Dataset, check_size, is_binary, matrix
+from fsel.store.catalog import Catalog
+
+OK, NOT_A_PAIR, TOO_WIDE = range(3)
+LF, CR, SPACE, HASH, COLON, ZERO, Q = b"\n\r #:0q"
+
+
+def ingest_svmlight(
+    store: Catalog,
+    paths: Paths,
+    *,
+    name: str = "svmlight",
+    split: str = "train",
+    replace: bool = False,
+) -> dict[str, Any]:
+    """Read svmlight files as a dataset. A feature's name is its index in the file."""
+    inputs, tally = expand(paths), Tally()
+
+    def read(others: Dataset | None) -> Dataset:
+        x, instances = read_svmlight(inputs, tally)
+        # Indices start at 1 unless 0 occurs. Features go by name, so the splits always agree.
+        first = min(int(x.indices.min(initial=1)), 1, others.recipe["first_index"] if others else 1)
+        values = None if is_binary(x) else x.data
+        x = matrix(x.indptr, x.indices - first, x.shape[1] - first, values)
+        if values is not None:
+            x.eliminate_zeros()
+        names = pl.int_range(first, first + x.shape[1], eager=True).cast(pl.String)
+        exported = any(beside(Path(each.location), "features").exists() for each in inputs)
+        recipe = {"task": "matrix", "first_index": first, "own_indices": not exported}
+        return Dataset(x, instances, names.to_frame("name"), recipe)
+
+    return add_split(store, name, "svmlight", split, inputs, replace, read) | tally.report()
+
+
+def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.DataFrame]:
+    """The matrix, with each index as its column; and the rows' names, labels and query ids."""
+    blocks: list[list[Any]] = []
+    with progress("Reading svmlight", sum(each.size for each in inputs)) as advance:
+        for source in inputs:
+            line = 1
+            for chunk in source.chunks(advance):
+                *block, lines = _block(
+                    source, chunk if chunk.endswith(b"\n") else chunk + b"\n", line
+                )
+                blocks.append(block)
+                tally.kept += len(blocks[-1][0])
+                tally.drop("empty or comment", lines - len(blocks[-1][0]))
+                line += lines
+    if not sum(len(block[0]) for block in blocks):
+        raise InputError(inputs[0], None, "there are no rows in it.")
+    frames, lengths, columns, values = zip(*blocks, strict=True)
+    indices = np.concatenate(columns)
+    rows = pl.concat(frames)
+    if not len(indices) and rows["label"].str.contains("[,;]").all():
+        raise InputError(inputs[0], None, "no line has index:value pairs. Is it a table?")
+    check_size(len(indices), 0, "Split the file.")
+    filled = [np.ones(len(c)) if v is None else v for c, v in zip(columns, values, strict=True)]
+    data = None if all(v is None for v in values) else np.concatenate(filled)
+    x = matrix(
+        np.cumsum(np.concatenate([[0], *lengths])), indices, int(indices.max(initial=0)) + 1, data
+    )
+    return x, _instances(rows)
+
+
+def _block(
+    source: Input, chunk: bytes, line: int
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray, np.ndarray | None, int]:
+    if not chunk.isascii() or b"\0" in chunk:
+        source.decode(chunk, line)
+    rows, indices, ends, digits, lines, rising, fault = _scan(
+        np.frombuffer(chunk, np.uint8), MAX_COLUMNS
+    )
+    if fault:
+        problem = "expected a label and then index:value pairs, as `+1 3:1 7:0.5`."
+        problem = (
+            f"an index is above the limit of {MAX_COLUMNS:,}." if fault == TOO_WIDE else problem
+        )
+        raise InputError(source, line + lines, problem)
+    numbers, indptr = line + rows[:, 0], np.append(0, rows[:, 4])
+
+    def refuse(bad: np.ndarray, problem: str) -> None:
+        if bad.any():
+            raise InputError(
+                source, numbers[np.searchsorted(indptr, bad.argmax(), "right") - 1], problem
+            )
+
+    values = None
+    if len(digits) != len(indices) or (digits != ord("1")).any():
+        import pyarrow as pa
+
+        texts = pa.StringArray.from_buffers(len(indices), pa.py_buffer(ends), pa.py_buffer(digits))
+        values = pl.Series(texts).cast(pl.Float64, strict=False).to_numpy(writable=True)
+        refuse(~np.isfinite(values), "a value is not a finite number with a decimal point.")
+    if not rising:
+        keys = np.repeat(np.arange(len(rows)), np.diff(indptr)) << 32 | indices
+        order = np.argsort(keys)
+        refuse(np.diff(keys[order]) == 0, "an index occurs twice.")
+        indices, values = indices[order], None if values is None else values[order]
+    frame = pl.DataFrame(
+        {
+            "name": f"{source.path.name}:" + pl.Series(numbers).cast(pl.String),
+            "label": pl.Series(
+                [chunk[a:b].decode() for a, b in rows[:, 1:3].tolist()], dtype=pl.String
+            ),
+            "group": rows[:, 3],
+        }
+    )
+    if (bare := np.diff(indptr) == 0).any():
+        named = frame["label"].str.contains(r"[^-+.,\deE]").to_numpy()
+        if (titles := bare & named).any() and (~bare).any() and not named[~bare].any():
+            problem = "this looks like a title, not a row. Put a # before it."
+            raise InputError(source, numbers[titles.argmax()], problem)
+    return frame, np.diff(indptr), indices, values, lines
+
+
+def _instances(rows: pl.DataFrame) -> pl.DataFrame:
+    """`+1`, `1` and `1.0` are one label. Commas or a missing label make an any-of task."""
+
+    def plain(label: pl.Expr) -> pl.Expr:
+        return label.str.replace(r"^\+?(-?\d+)(?:\.0*)?$", "$1")
+
+    if (rows["label"].str.contains(",") | (rows["label"] == "")).any():
+        each = plain(pl.element().filter(pl.element() != "")).unique().sort()
+        rows = rows.with_columns(labels=pl.col.label.str.split(",").list.eval(each)).drop("label")
+    else:
+        rows = rows.with_columns(plain(pl.col.label))
+    return (
+        rows.with_columns(pl.col.group.cast(pl.String))
+        if (rows["group"] >= 0).all()
+        else rows.drop("group")
+    )
+
+
+@allocating
+def _scan(
+    text: np.ndarray, widest: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, int, bool, int]:
+    """Rows of (line, label's start and end, qid, cells so far); the indices; and the values' text
+    as Arrow offsets and bytes, for a library to convert exactly."""
+    rows = np.empty((len(text) // 2 + 1, 5), np.int64)
+    indices = np.empty(len(text) // 4 + 1, np.int32)
+    ends, digits = np.zeros(len(indices) + 1, np.int32), np.empty(len(text), np.uint8)
+    at = n = cells = filled = line = 0
+    rising, fault = True, OK
+    while at < len(text) and fault == OK:
+        label_start = label_end = items = 0
+        query = previous = -1
+        while text[at] != LF and text[at] != CR and text[at] != HASH:
+            start, index, colon, numeric = at, 0, -1, True
+            while text[at] > SPACE and text[at] != HASH:
+                if colon >= 0:
+                    digits[filled] = text[at]
+                    filled += 1
+                elif text[at] == COLON:
+                    colon = at
+                else:
+                    numeric &= ZERO <= text[at] <= ZERO + 9
+                    index = min(index * 10 + (text[at] & 15), widest + 1) if numeric else 0
+                at += 1
+            if at == start:
+                at += 1
+                continue
+            items += 1
+            if colon < 0 and items == 1:
+                label_start, label_end = start, at
+            elif colon == start + 3 and text[start] == Q:
+                query, filled = 0, ends[cells]
+                for place in range(colon + 1, at):
+                    query = (query * 10 + (text[place] & 15)) & ((1 << 59) - 1)
+            elif colon <= start or colon + 1 == at or not numeric or index > widest:
+                fault = TOO_WIDE if index > widest else NOT_A_PAIR
+                break
+            else:
+                rising &= index > previous
+                indices[cells] = previous = index
+                cells += 1
+                ends[cells] = filled
+        while text[at] != LF and text[at] != CR:
+            at += 1
+        if items:
+            for place, value in enumerate((line, label_start, label_end, query, cells)):
+                rows[n, place] = value
+            n += 1
+        at += 2 if text[at] == CR and text[at + 1] == LF else 1
+        line += fault == OK
+    return rows[:n], indices[:cells], ends[: cells + 1], digits[:filled], line, rising, fault

@@ -1,0 +1,57 @@
+"""`ingest szeged`: the Szeged corpus and treebanks, in each form that they come in."""
+
+from typing import Any
+
+from fsel.formats.brackets import read_trees, unescape
+from fsel.formats.conll import read_conll
+from fsel.formats.corpus import Corpus, Token, ingest_corpus
+from fsel.formats.tei import read_tei
+from fsel.ingest.sources import Target
+from fsel.io.inputs import Input
+from fsel.io.paths import Paths, choose, expand
+from fsel.linguistics import msd
+from fsel.store.catalog import Catalog
+
+_NOT_TEXT = (".dtd", ".ent", ".xsl", ".xsd", ".css", ".pdf", ".doc", ".docx", ".html")
+
+
+def ingest_szeged(
+    store: Catalog,
+    paths: Paths,
+    *,
+    name: str = "szeged",
+    split: str = "train",
+    replace: bool = False,
+    encoding: str = "utf-8",
+) -> dict[str, Any]:
+    """Read Treebank XML, Corpus 2.5, CoNLL-2009, brackets or CoNLL-U. XML names its own encoding."""
+    inputs = choose(
+        expand(paths, encoding), lambda x: not x.name.endswith(_NOT_TEXT), "not corpus text"
+    )
+    return ingest_corpus(store, Target(name, "szeged", replace), split, inputs, read)
+
+
+def read(source: Input, corpus: Corpus) -> None:
+    with source.open() as stream:
+        start = stream.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
+    if source.name.endswith(".xml") or start.startswith((b"<?xml", b"<TEI", b"<!DOCTYPE")):
+        return read_tei(source, corpus)
+    lines = source.lines()
+    first = next((line.strip() for line in lines if line.strip()), "")
+    if not (first.startswith("(") and (first[1:2] != "\t" or len(first) == 1)):
+        return read_conll(source, corpus, lines=lines)
+    filled = sum(bool(line.strip()) for line in lines)
+    corpus.tally.kept += filled
+    corpus.tally.drop("empty", len(lines) - filled)
+    return read_trees(source, "\n".join(lines), corpus, _leaf)
+
+
+def _leaf(label: str, word: str) -> Token:
+    """`N##SubPOS=c|Num=s##`, or a plain MSD code."""
+    pos, _, features = label.partition("##")
+    features = features.removesuffix("##")
+    lemma = next((f[4:] for f in features.split("|") if f[:4] in ("lem=", "lem_")), None)
+    code = msd.from_features(pos, features) if features and pos.isalpha() else pos
+    return Token(
+        unescape(word), code, lemma, msd.to_kr(code) or (msd.PUNCT if "PUNC" in pos else None)
+    )

@@ -1,0 +1,90 @@
+"""What a chunker or tagger is given, as one token a line: running text and trees become that."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from fsel.formats.corpus import Corpus
+from fsel.io.inputs import Input
+from fsel.io.items import arguments
+from fsel.io.paths import is_frame
+from fsel.linguistics import chunks
+from fsel.linguistics.tagsets import are_tags
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import log
+
+SAMPLE = 200  # lines
+# How a treebank's file starts: a banner or rule, a tree, or words with their tags after a slash.
+_TREEBANK = re.compile(r"\*x\*|={5}|(\(\s*)*\([^\s()]+\s+\(|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
+
+
+def token_lines(inputs: Any, encoding: str, task: str, has_columns: bool) -> Iterator[Input]:
+    """Each argument as an input of columns. The last holds the truth for `task`, if there is one."""
+    if is_frame(inputs) or not (sources := list(arguments(inputs, encoding, folders=True))):
+        raise FselError("Give sentences, or files of running text, trees or one token a line.")
+    for source in sources:
+        if isinstance(source, str):
+            if re.fullmatch(r"\S*\w[./]\w+", source):
+                raise InputError(source, None, "there is no such file or folder. Check the path.")
+            yield Input("the text", data=_running(source).encode())
+        elif source.name.endswith(".xml"):
+            yield _holding(source, _parsed(source, task))
+        else:
+            held = _holding(source, text := source.data_text())  # a pipe can be read only once
+            lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
+            if has_columns or not lines:
+                yield held
+            elif _TREEBANK.match("\n".join(lines)):
+                yield _holding(source, _parsed(held, task))
+            elif _is_running(lines):
+                log.info("Reading %s as running text. If it has columns, give --columns.", source)
+                yield _holding(source, _running(text))
+            else:
+                yield held
+
+
+def _holding(source: Input, text: str) -> Input:
+    return replace(source, data=text.encode(), encoding="utf-8")
+
+
+def _is_running(lines: list[str]) -> bool:
+    """Most lines have several words, and no tags or labels; and they end or vary as prose does."""
+    rows = [line.split() for line in lines if "\t" not in line and not line.startswith("#")]
+    wordy = [row for row in rows if len(row) > 3 and not chunks.parse(row[-1])]
+    if len(wordy) <= len(lines) / 2:
+        return False
+    if any(are_tags(pl.Series([row[c] for row in wordy])) for c in (1, 2, -1)):
+        return False
+    stops = sum(row[-1].rstrip("\"'”’").endswith((".", "!", "?")) for row in wordy)
+    same_width = max(Counter(map(len, wordy)).values())
+    return stops > len(wordy) / 2 or same_width < max(0.9 * len(wordy), 2)
+
+
+def _running(text: str) -> str:
+    """Tokens and sentences as `ingest text` has them."""
+    from fsel.linguistics.tokens import Tokeniser
+
+    tokeniser = Tokeniser(newlines=2)
+    tokeniser.add(text)
+    ids, words = tokeniser.result()
+    forms = words.append(pl.Series([""])).gather(ids)  # a break is -1, the last
+    return forms.str.join("\n")[0].strip("\n")
+
+
+def _parsed(source: Input, task: str) -> str:
+    from fsel.formats import ptb, szeged
+
+    is_szeged = source.name.endswith(".xml") or b"##" in (source.data or b"")[:1000]
+    (szeged if is_szeged else ptb).read(source, corpus := Corpus())
+    if not corpus.sentences:
+        return ""
+    tokens = corpus.tables("test", 0)["tokens"]
+    names = ["form", "lemma", "tag", *["chunk"] * (task == "chunk")]
+    names = [name for name in names if tokens[name].null_count() < len(tokens)]
+    line = pl.concat_str(pl.col(names).fill_null("_"), separator="\t")
+    sentences = tokens.group_by("sentence", maintain_order=True).agg(text=line.str.join("\n"))
+    return "\t".join(names) + "\n" + sentences["text"].str.join("\n\n")[0]

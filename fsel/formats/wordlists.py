@@ -1,0 +1,147 @@
+"""Word lists with parts of speech: Longman's, 4lang, WordNet's indexes, CSV, TSV and JSON."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from fsel.formats.word_tables import Listing, from_json, from_table
+from fsel.ingest import sample
+from fsel.ingest.sources import Tally, Target
+from fsel.io import sheets
+from fsel.io.inputs import Input, split_lines
+from fsel.io.json_lines import is_json
+from fsel.io.paths import Paths, choose, expand
+from fsel.io.spelling import usual_spellings
+from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d, split_labels
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import log
+from fsel.store.catalog import Catalog
+
+_WORDNET_FILE = re.compile(r"index\.(noun|verb|adj|adv)")
+_WORDNET_LINE = re.compile(r"(\S+) ([nvar]) \d+ \d+ .*\d{8}\s*")
+_NOISE = re.compile(r"\b[SW][123]\b|\[[^\[\]]*+\]")  # Longman's frequency bands, British spellings
+
+
+def ingest_ldv(
+    store: Catalog,
+    paths: Paths = (),
+    *,
+    name: str = "ldv",
+    replace: bool = False,
+    encoding: str = "utf-8",
+) -> dict[str, Any]:
+    """Read word lists into the `lexicon` view; with no path, the built-in sample."""
+    if not paths:
+        log.info(sample.LEXICON_NOTE)
+    inputs, tally = expand(paths or sample.lexicon_file(), encoding), Tally()
+    inputs = _without_wordnet_data(inputs)
+    lexicon = read_lexicon(inputs, tally)
+    facts = {
+        "words": lexicon["word"].n_unique(),
+        "with_one_label": int(lexicon["word"].is_unique().sum()),
+        "labels": dict(Counter(lexicon["label"]).most_common()),
+    }
+    files = [each.fingerprint for each in inputs]
+    target = Target(name, "ldv", replace, sample=not paths)
+    return target.save(store, "words", {"lexicon": lexicon}, files, facts, tally)
+
+
+def _without_wordnet_data(inputs: list[Input]) -> list[Input]:
+    indexes = [each for each in inputs if _WORDNET_FILE.fullmatch(each.name)] or inputs
+    return choose(inputs, set(indexes).__contains__, "of WordNet, the four index files are read")
+
+
+def read_lexicon(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+    """One row per word and label."""
+    pairs = {pair for each in inputs for pair in _pairs(each, tally)}
+    return pl.DataFrame(list(pairs), schema=["word", "label"], orient="row").sort("word", "label")
+
+
+def _pairs(source: Input, tally: Tally) -> Iterator[tuple[str, str]]:
+    listings = list(_listings(source, tally))
+    meanings = _meanings(Counter(label for _, _, labels in listings for label in labels))
+    if not meanings:
+        raise InputError(source, None, "no word in it has a label. Write lines like `run verb`.")
+    for line, word, labels in listings:
+        if not word:
+            raise InputError(source, line, "there is a label but no word.")
+        if not labels:
+            tally.drop("no part of speech")
+            continue
+        tally.kept += 1
+        optional = word[-1] == ")" and re.fullmatch(r"(\w+)\((\w+)\)", word)  # backward(s)
+        for form in (optional[1], optional[1] + optional[2]) if optional else (word,):
+            for label in labels:
+                for meaning in meanings[label]:
+                    yield form, meaning
+
+
+def _meanings(written: Counter[str]) -> dict[str, list[str]]:
+    """Word classes under one name each; a list with a tag set of its own keeps its labels."""
+    d_means = meaning_of_d(set(written))
+    known = {label: found for label in written if (found := classes(label, d_means))}
+    if sum(written[label] for label in known) < 0.8 * written.total():
+        known = {
+            label: found for label, found in known.items() if len(label) > 2 and len(found) < 2
+        }
+    others = usual_spellings({x: n for x, n in written.items() if x not in known}, "the label")
+    return known | {label: [usual] for label, usual in others.items()}
+
+
+def _listings(source: Input, tally: Tally) -> Iterator[Listing]:
+    if is_json(source, text := source.data_text()):
+        return from_json(source, text)
+    lines = split_lines(text)
+    if any(_WORDNET_LINE.fullmatch(line) for line in lines[:40]):
+        return _wordnet(source, lines, tally)
+    head = [line for line in lines[: 2 * sheets.SAMPLE] if line.strip()]
+    separator = sheets.find_separator(lines)
+    # `wrong A,D` has a comma too, but after its first label, not before it.
+    delimited = sum(
+        separator in line and (separator == "\t" or not _prose(line.partition(separator)[0])[1])
+        for line in head
+    )
+    worded = sum(bool(_prose(line)[1]) for line in head)
+    if delimited > len(head) / 2 or (delimited > len(head) / 20 and delimited >= worded):
+        return from_table(source, lines, tally)
+    return _dictionary(source, lines, tally)
+
+
+def _prose(line: str) -> tuple[str, list[str]]:
+    """`all right adj, adv S1` as the word and its labels. The first label decides where it ends."""
+    words = _NOISE.sub("", line).replace(",", ", ").split()
+    for start in range(1, min(len(words), 8)):
+        labels = [x.strip() for x in BETWEEN_LABELS.split(" ".join(words[start:])) if x.strip()]
+        if labels and classes(labels[0], "?"):
+            return " ".join(words[:start]), labels
+    return " ".join(words).rstrip(" ,"), []
+
+
+def _dictionary(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
+    """Lines of a word and then its labels, as dictionaries print them."""
+    numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(" \t,;")]
+    tally.drop("empty", len(lines) - len(numbered))
+    listings = [(n, *_prose(line)) for n, line in numbered]
+    pairs = [(n, fields) for n, line in numbered if len(fields := line.split()) == 2]
+    own_tags = len(pairs) == len(numbered) > 2 * sum(bool(labels) for _, _, labels in listings)
+    if own_tags and not any(label.isdigit() for _, (_, label) in pairs):  # dog NN
+        yield from ((n, word, split_labels(label)) for n, (word, label) in pairs)
+        return
+    for line, word, labels in listings:
+        if unknown := [label for label in labels if not classes(label, "?")]:
+            problem = f"{unknown[0]!r} is not a part of speech. For labels of your own, use tabs."
+            raise InputError(source, line, problem)
+        yield line, word, labels
+
+
+def _wordnet(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
+    for number, line in enumerate(lines, 1):
+        if line.startswith("  ") or not line.strip():
+            tally.drop("licence" if line.strip() else "empty")
+        elif entry := _WORDNET_LINE.fullmatch(line):
+            yield number, entry[1], [entry[2]]
+        else:
+            raise InputError(source, number, "this is not a line of a WordNet index.")

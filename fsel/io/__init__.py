@@ -1,0 +1,1 @@
+"""Getting at a user's data: paths, archives, downloads and tables."""

@@ -1,0 +1,74 @@
+"""The words, stems or texts that `predict` is asked about: typed as arguments, or listed in files."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from fsel.ingest.sources import Tally
+from fsel.io import sheets
+from fsel.io.inputs import Input
+from fsel.io.paths import as_list, expand, is_frame
+from fsel.io.records import read_records
+from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
+
+_FILE_NAME = re.compile(
+    r"\S*\w\.(txt|[ct]sv|lst|list|jsonl?|parquet|gz|xz|bz2|zip)|\.{0,2}/\S*\w", re.I
+)
+
+
+def arguments(inputs: Any, encoding: str, folders: bool = False) -> Iterator[str | Input]:
+    """Each argument as a text, or as the inputs that it names.
+
+    A Series or an array holds texts. In a list, a bare word is a path only if all the others are.
+    """
+    if is_frame(inputs):
+        yield from expand(inputs)
+        return
+    given = as_list(inputs)
+    literal = hasattr(inputs, "dtype")
+    exists = os.path.exists if folders else os.path.isfile  # unlike Path's, these take any text
+    only_paths = not literal and all(each == "-" or exists(each) for each in given)
+    for each in given:
+        # One that looks like a missing file is no word either.
+        if only_paths or not isinstance(each, str) or (not literal and _names_a_file(each)):
+            yield from expand(each, encoding)
+        else:
+            if not literal and exists(each):
+                log.info("%r is taken as typed. For the file or folder, write ./%s.", each, each)
+            yield unicodedata.normalize("NFC", each)
+
+
+def _names_a_file(argument: str) -> bool:
+    unlike_a_word = bool(re.search(r"\w[./\\]|^\.+/", argument)) and os.path.exists(argument)  # noqa: PTH110
+    return argument == "-" or unlike_a_word or bool(_FILE_NAME.fullmatch(argument))
+
+
+def read_items(inputs: Any, encoding: str, heading: str) -> list[str]:
+    """Each argument itself; or, if it is a file, its column `heading`, or else its first."""
+    items: list[str] = []
+    for each in arguments(inputs, encoding):
+        items += [each] if isinstance(each, str) else _listed(each, heading)
+    if not items:
+        raise FselError(f"There is nothing to predict. Give {heading}s, or a file with one a line.")
+    return items
+
+
+def _listed(source: Input, heading: str) -> list[str]:
+    if source.name.endswith(".parquet"):
+        records = read_records(source, Tally())
+        return records.text(records.sheet.column([heading]) or 0).to_list()
+    lines = source.lines()
+    filled = [line.strip() for line in lines if line.strip()]
+    if not any(sum(mark in line[1:] for line in filled) > len(filled) / 2 for mark in "\t;,"):
+        items = [sheets.unquote(line.partition("\t")[0].strip()) for line in filled]
+        # Atop a plain list, `word` is a word like any other.
+        tabular = len(items) > 1 and source.name.endswith((".csv", ".tsv"))
+        return items[tabular and sheets.header_key(items[0]) == heading :]
+    rows, place = sheets.split_rows(source, lines, Tally()), 0
+    top = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
+    if (named := sheets.Sheet(source, rows[top:]).column([heading])) is not None:
+        rows, place = rows[top + 1 :] or rows, named
+    return [cell for _, cells in rows for cell in cells[place : place + 1] if cell]

@@ -1,0 +1,59 @@
+"""Labels and categories that are one value, typed in several ways."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+import polars as pl
+
+from fsel.runtime.progress import log
+
+SHORT = 2  # letters; in a code as short as `Aa`, the case can be what tells it from another
+SLIPS = 0.05  # of the usual spelling's count: a rarer spelling of such a code is a slip
+_ANSWERS = {"y", "n", "yes", "no", "t", "f", "m", "?"}  # short, but their case never matters
+
+
+def spelling_key(value: str) -> str:
+    """The same for values that differ in case, spacing, Unicode form, a full stop or `.0`."""
+    key = " ".join(unicodedata.normalize("NFKC", value).casefold().split())
+    if whole := re.fullmatch(r"(-?\d+)\.0+", key):
+        return whole[1]
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
+
+
+def usual_spellings(counts: Mapping[str, int], what: str) -> dict[str, str]:
+    """Map values with the same `spelling_key` to their commonest spelling."""
+    keys = {value: spelling_key(value) for value in counts}
+    cased = not _ANSWERS.issuperset(keys.values())
+    usual: dict[str, str] = {}
+    mapping = {}
+    for value in sorted(counts, key=lambda v: (-counts[v], v.swapcase())):
+        first = usual.setdefault(keys[value], value)
+        is_code = cased and len(value) == len(first) <= SHORT and value != first
+        mapping[value] = (
+            value if is_code and counts[value] > max(1, SLIPS * counts[first]) else first
+        )
+        if mapping[value] != first:
+            log.info(
+                "Kept %s %r apart from %r. If they are one, spell them alike.", what, value, first
+            )
+    if merged := [f"{value!r} as {to!r}" for value, to in mapping.items() if value != to]:
+        log.info("Read %s %s%s.", what, ", ".join(merged[:3]), ", ..." * (len(merged) > 3))
+    return mapping
+
+
+def one_spelling(
+    values: pl.Series, what: str = "the label", known: Iterable[str] = ()
+) -> pl.Series:
+    """`Yes` and `yes` as one, spelt as among `known`; and lists of labels sorted, each label once."""
+    flat = values if values.dtype == pl.String else values.explode().drop_nulls()
+    counts, exact = dict(flat.alias("value").value_counts().iter_rows()), set(known)
+    by_key = {spelling_key(name): name for name in sorted(exact)}
+    mapping = {
+        v: v if v in exact else by_key[k] for v in counts if (k := spelling_key(v)) in by_key
+    }
+    mapping |= usual_spellings({v: n for v, n in counts.items() if v not in mapping}, what)
+    changes = {value: to for value, to in mapping.items() if value != to}
+    if values.dtype == pl.String:
+        return values.replace(changes) if changes else values
+    return values.list.eval(pl.element().replace(changes).unique().sort())

@@ -1,0 +1,1 @@
+"""Facts about language: tokens, chunk labels, trees, tag sets and phonology."""

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, progress, threads, compilation and atomic files."""

@@ -1,0 +1,66 @@
+"""How the kernels are compiled: once, cached on disk, and with a note while it happens."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
+
+from fsel.runtime.progress import log
+
+# Kernels that allocate nothing need no reference counting.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
+    """Compile a function that Python calls. It releases the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS | options)(function)
+    # If neither the package's folder nor the user's cache can be written, each run compiles.
+    with suppress(RuntimeError):
+        dispatcher._cache = _QuickCache(function)
+    return dispatcher
+
+
+def allocating(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A kernel that makes arrays of its own."""
+    return kernel(function, _nrt=True)
+
+
+class _QuickCache(FunctionCache):
+    """Numba's cache, without importing the whole compiler first: half a second a command."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+        return None
+
+
+def inline(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a function that only kernels call."""
+    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
+    return numba.njit(**options, **_OPTIONS)(function)
+
+
+class _CompileNote(event.Listener):
+    def __init__(self) -> None:
+        self.unsaid = threading.Lock()
+
+    def on_start(self, started: event.Event) -> None:
+        # Every function that Numba compiles comes by here; generated ones have no module.
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        ours = module.startswith("fsel.")
+        if ours and self.unsaid.acquire(blocking=False):
+            log.info(
+                "Compiling fsel's kernels for this processor. Later runs load them from a cache."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        """Only the start is worth a note."""
+
+
+event.register("numba:compile", _CompileNote())

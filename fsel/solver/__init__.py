@@ -1,0 +1,1 @@
+"""The logistic solver, which knows only matrices. docs/solver.md explains it."""

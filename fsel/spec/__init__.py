@@ -1,0 +1,1 @@
+"""What the layers hand each other: options, recipes, results and the dataset."""
