@@ -33,7 +33,7 @@ def svmlight_read(file, ours):
     from sklearn.datasets import load_svmlight_file
 
     from fsel.formats.svmlight import read_svmlight
-    from fsel.ingest.sources import Tally
+    from fsel.io.line_counts import Tally
     from fsel.io.paths import expand
 
     seconds, (x, _) = clocked(

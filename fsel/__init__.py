@@ -8,8 +8,7 @@ from fsel.runtime.errors import FselError
 if TYPE_CHECKING:
     from fsel.api import Store
     from fsel.commands.score import score
-    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector
-    from fsel.models.estimator import LogisticClassifier
+    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector, LogisticClassifier
 
 __version__ = "0.2.0"
 __all__ = [
@@ -22,7 +21,7 @@ __all__ = [
     "score",
 ]
 
-_MODULES = {"Store": "api", "LogisticClassifier": "models.estimator", "score": "commands.score"}
+_MODULES = {"Store": "api", "score": "commands.score"}
 
 
 def __getattr__(name: str) -> Any:

@@ -31,15 +31,15 @@ class Store(Catalog):
     """
 
     ingest_ngrams = _Verb("ingest.ngrams.command")
-    ingest_ldv = _Verb("formats.wordlists")
-    ingest_ptb = _Verb("formats.ptb")
-    ingest_szeged = _Verb("formats.szeged")
-    ingest_conll = _Verb("formats.conll")
-    ingest_stems = _Verb("formats.stems")
+    ingest_ldv = _Verb("ingest.ldv")
+    ingest_ptb = _Verb("ingest.ptb")
+    ingest_szeged = _Verb("ingest.szeged")
+    ingest_conll = _Verb("ingest.conll")
+    ingest_stems = _Verb("ingest.stems")
     ingest_text = _Verb("ingest.text")
-    ingest_documents = _Verb("formats.documents")
+    ingest_documents = _Verb("ingest.documents")
     ingest_table = _Verb("ingest.table")
-    ingest_svmlight = _Verb("formats.svmlight")
+    ingest_svmlight = _Verb("ingest.svmlight")
 
     features_pos = _Verb("features.pos")
     features_elision = _Verb("features.elision")
@@ -50,8 +50,8 @@ class Store(Catalog):
     features_matrix = _Verb("features.matrix")
 
     select = _Verb("commands.select")
-    evaluate = _Verb("commands.select")
-    compare = _Verb("commands.select")
+    evaluate = _Verb("commands.evaluate")
+    compare = _Verb("commands.compare")
     sweep = _Verb("commands.sweep")
     tune = _Verb("commands.tune")
     train = _Verb("commands.train")

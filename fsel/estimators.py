@@ -1,16 +1,20 @@
-"""The selection methods as scikit-learn transformers."""
+"""The selection methods and the logistic classifier as scikit-learn estimators."""
 
 from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
 import scipy.sparse as sp
-from sklearn.base import BaseEstimator
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.feature_selection import SelectorMixin
+from sklearn.utils import Tags
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsel.models.data import Data
+from fsel.models.logistic import Fit, fit_many
 from fsel.runtime.errors import FselError
 from fsel.select.base import Part
 from fsel.select.methods import METHODS
@@ -112,3 +116,114 @@ class L1Selector(_Selector):
     def _options(self) -> tuple[Choice, Ranking]:
         C = None if self.C is None else str(self.C)
         return Choice("l1", self.k, C=C), Ranking(rank_scheme=self.scheme)
+
+
+class LogisticClassifier(ClassifierMixin, BaseEstimator):
+    """Logistic regression with an L1 or L2 penalty and an unpenalised intercept.
+
+    Parameters
+    ----------
+    penalty : "l2" or "l1"
+    C : float
+        The weight of the summed loss against the penalty.
+    fit_intercept : bool
+    scheme : "ovr", "ovo" or "softmax"
+        How to handle more than two classes.
+    class_weight : dict from label to weight, "balanced" or None
+    tolerance : float
+        How far above its optimum the objective may be, as a fraction.
+    threads : int or None
+        By default one per core. The model does not depend on it.
+
+    Attributes
+    ----------
+    coef_, intercept_ : one row and one value per model
+    objective_, gap_, converged_ : the objective, its certified relative distance from the
+        optimum, and whether that is within `tolerance`
+    """
+
+    def __init__(
+        self,
+        penalty: str = "l2",
+        *,
+        C: float = 1.0,
+        fit_intercept: bool = True,
+        scheme: str = "ovr",
+        class_weight: dict[Any, float] | str | None = None,
+        tolerance: float = 1e-3,
+        threads: int | None = None,
+    ) -> None:
+        self.penalty = penalty
+        self.C = C
+        self.fit_intercept = fit_intercept
+        self.scheme = scheme
+        self.class_weight = class_weight
+        self.tolerance = tolerance
+        self.threads = threads
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        x, labels = validate_data(self, X, y, accept_sparse="csr")
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise FselError("The labels hold only one class; a classifier needs at least two.")
+        (self.model_,) = fit_many(
+            x,
+            codes,
+            [Fit(self._row_weights(codes, sample_weight), self.C)],
+            penalty=self.penalty,
+            scheme=self.scheme,
+            fit_intercept=self.fit_intercept,
+            tolerance=self.tolerance,
+            threads=self.threads,
+        )
+        self.coef_ = np.zeros((len(self.model_.intercept), x.shape[1]))
+        self.coef_[:, self.model_.columns] = self.model_.weights.T
+        self.intercept_ = self.model_.intercept
+        self.objective_ = self.model_.objective
+        self.gap_ = self.model_.gap
+        self.converged_ = self.model_.converged
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """One score a row for two classes; else one per class, or per pair under "ovo"."""
+        x = self._checked(X)
+        scores = self.model_.decision(x)
+        return scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        x = self._checked(X)
+        return self.classes_[self.model_.predict(x)]
+
+    def predict_log_proba(self, X: ArrayLike) -> np.ndarray:
+        x = self._checked(X)
+        return self.model_.log_proba(x)
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        return np.exp(self.predict_log_proba(X))
+
+    def _checked(self, X: ArrayLike) -> Any:
+        check_is_fitted(self)
+        return validate_data(self, X, accept_sparse="csr", reset=False)
+
+    def _row_weights(self, codes: np.ndarray, sample_weight: ArrayLike | None) -> np.ndarray:
+        weights = np.asarray(1.0 if sample_weight is None else sample_weight, np.float64)
+        if weights.ndim == 0:
+            weights = np.full(len(codes), weights)
+        if weights.shape != codes.shape:
+            raise FselError(f"sample_weight has shape {weights.shape}; expected {codes.shape}.")
+        if self.class_weight is None:
+            return weights
+        with np.errstate(divide="ignore"):  # "balanced", and a class whose rows all weigh 0
+            by_class = compute_class_weight(
+                self.class_weight,
+                classes=self.classes_,
+                y=self.classes_[codes],
+                sample_weight=weights,
+            )
+        return weights * np.where(weights == 0, 0, by_class[codes])
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags

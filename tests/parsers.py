@@ -7,8 +7,8 @@ from fsel.features import templates
 from fsel.formats import conll, hunspell, ptb, stems, szeged, wordlists
 from fsel.formats.corpus import Corpus
 from fsel.formats.ngrams.parse import Parser
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.io.records import read_records
 from fsel.linguistics import msd
 

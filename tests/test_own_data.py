@@ -16,8 +16,8 @@ from sklearn.linear_model import LogisticRegression
 from fsel import FselError
 from fsel.features import text
 from fsel.formats.svmlight import read_svmlight
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 
 DOCUMENTS = [("bad", 'Dull, "very" dull;\nno'), ("good", "Fine ő film")]
 

@@ -10,8 +10,8 @@ from parsers import PARSERS, counts, delimited, lexicon, nouns, source, stem_lab
 
 from fsel.features import templates
 from fsel.formats import conll, ptb
-from fsel.ingest.sources import Tally
 from fsel.io import records, sheets
+from fsel.io.line_counts import Tally
 from fsel.io.regular import read_regular
 from fsel.linguistics import msd
 from fsel.runtime.errors import FselError

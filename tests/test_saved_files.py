@@ -12,8 +12,8 @@ from xopen import xopen
 import fsel
 from fsel.formats import conll, phonology, szeged
 from fsel.formats.columns import read_columns
-from fsel.ingest.sources import Tally
 from fsel.io.items import read_items
+from fsel.io.line_counts import Tally
 from fsel.io.paths import expand
 from fsel.io.records import read_records
 from fsel.io.spelling import one_spelling

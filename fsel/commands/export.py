@@ -4,13 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from fsel import sql
 from fsel.runtime.errors import FselError, check_choice
-from fsel.runtime.files import PathLike, beside, replacing
-from fsel.runtime.progress import progress
-from fsel.store import views
-from fsel.store.catalog import NOT_UTF8, Catalog
-from fsel.store.schema import TABLES
+from fsel.runtime.files import PathLike, beside
+from fsel.store.catalog import Catalog
+from fsel.store.database import write_database
 
 FORMATS = ("npz", "svmlight", "mtx", "parquet", "crfsuite", "duckdb")
 _SUFFIXES = {".svm": "svmlight", ".libsvm": "svmlight", ".db": "duckdb"}
@@ -41,7 +38,7 @@ def export(
             raise FselError(
                 "--format duckdb exports the whole store. Leave out the dataset's name."
             )
-        return _database(store, Path(out), replace)
+        return write_database(store, Path(out), replace)
     if dataset is None:
         raise FselError(
             f"Name the dataset to export: fsel export DATASET --format {format} --out FILE."
@@ -67,41 +64,3 @@ def _names(features: Any) -> list[str]:
 
     names = single(features).lines() if isinstance(features, str | os.PathLike) else features
     return list(dict.fromkeys(filter(None, map(str, names))))
-
-
-def _database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
-    full = out.resolve().as_posix()
-    if "?" in full or "\\" in full or NOT_UTF8.search(full):
-        raise FselError(
-            f"DuckDB cannot write to {full}. Give an --out whose path is UTF-8, without ? or \\."
-        )
-    if out.exists() and not replace:
-        raise FselError(
-            f"{out} exists, and may hold tables of your own. Add --replace to lose them."
-        )
-    if Path(f"{out}.wal").exists():
-        raise FselError(
-            f"{out} is open in a shell, or was not closed. Close it, or give another --out."
-        )
-    if not store.manifest().entries:
-        raise FselError(f"{store.path} is empty. Ingest something first.")
-    tables = ["sources", *TABLES]
-    with replacing(out) as scratch:
-        try:
-            _copy(store, tables, scratch)
-        finally:
-            Path(f"{scratch}.wal").unlink(missing_ok=True)
-    return {"format": "duckdb", "tables": tables, "files": [str(out)]}
-
-
-def _copy(store: Catalog, tables: list[str], file: Path) -> None:
-    store.check(store.manifest(), thorough=True)
-    with store.connect() as db:
-        db.execute(f"attach {sql.literal(file)} as target")
-        with progress("Copying tables", len(tables)) as advance:
-            for table in tables:
-                db.execute(f"create table target.{table} as from {table}")
-                advance(1)
-        db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
-        # Spelt out, so that a failure to move the log into the file cannot pass in silence.
-        db.execute("checkpoint target; use memory; detach target")

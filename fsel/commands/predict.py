@@ -65,7 +65,7 @@ def featurised(
 ) -> tuple[pl.DataFrame, sp.csr_array]:
     """The instances in `inputs`, and their cells in the model's own columns."""
     check_choice("task in this model", model.recipe["task"], TASKS)
-    new = import_module(
-        f"fsel.{'formats' if model.recipe['task'] == 'table' else 'features'}.{model.recipe['task']}"
-    ).featurise(store, model, inputs, encoding)
+    new = import_module(f"fsel.features.{model.recipe['task']}").featurise(
+        store, model, inputs, encoding
+    )
     return new.instances, new.aligned(pl.Series(model.names, dtype=pl.String))

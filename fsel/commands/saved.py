@@ -4,8 +4,9 @@ from typing import Any
 
 import polars as pl
 
-from fsel.commands import score as scoring
-from fsel.ingest.sources import Tally
+from fsel.commands import score as own_predictions
+from fsel.evaluate import labels as scoring
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, expand
 from fsel.io.spelling import one_spelling
 from fsel.linguistics import chunks, grams
@@ -31,7 +32,7 @@ def score(
     `text` and `label` name the columns of documents. A word with no evidence counts as an error.
     """
     if model is None:
-        return scoring.score(file, types=types, encoding=encoding)
+        return own_predictions.score(file, types=types, encoding=encoding)
     from fsel.commands.predict import predict
 
     loaded = load(model)
@@ -54,8 +55,7 @@ def _labelled(
     model: Model, paths: Paths, text: str | None, label: str | None, encoding: str
 ) -> tuple[Any, pl.DataFrame]:
     """What to predict, and a frame of its labels in the same order."""
-    from fsel.formats import documents, stems, svmlight, wordlists
-    from fsel.ingest import table
+    from fsel.formats import documents, stems, svmlight, table_roles, wordlists
     from fsel.io import records
 
     inputs, tally, task = expand(paths, encoding), Tally(), model.recipe["task"]
@@ -76,7 +76,7 @@ def _labelled(
         return paths, svmlight.read_svmlight(inputs, tally)[1]
     recipe = {"label": label or model.recipe["label"], "group": None}
     tables = (records.read_records(each, tally) for each in inputs)
-    return paths, pl.concat(table.rows_of(each, recipe, None) for each in tables)
+    return paths, pl.concat(table_roles.rows_of(each, recipe, None) for each in tables)
 
 
 def _of_sentences(model: Model, paths: Paths, types: list[str], encoding: str) -> dict[str, Any]:

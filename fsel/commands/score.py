@@ -1,20 +1,16 @@
 """`score`: true labels against predicted ones, from a file's last two columns or a saved model."""
 
-from collections.abc import Collection
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from fsel.evaluate import tallies
+from fsel.evaluate.labels import of_chunks, of_labels
 from fsel.formats.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
-from fsel.ingest.sources import Tally
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, single
 from fsel.io.sheets import Sheet
 from fsel.io.spelling import one_spelling
-from fsel.linguistics import chunks, grams
 from fsel.runtime.errors import InputError
-from fsel.runtime.progress import log
 from fsel.spec.options import listed
 
 _CHUNK_LABEL = r"(?i)^[OIE]$|^\w[-_]."  # B, M, S and 1 alone could be any classes
@@ -46,39 +42,6 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
         problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
         raise InputError(source, columns.cells["line"][0], f"{problem} {_WITH_A_MODEL}")
     return of_labels(gold, predicted)
-
-
-def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> dict[str, Any]:
-    """Of two classes, `positive` is by default the rarer."""
-    names, codes = grams.in_name_order(pl.concat([gold, predicted]))
-    (true, found), block = codes.reshape(2, -1), np.zeros(len(gold), np.int64)
-    tally = tallies.of_labels(true, found, len(names), block)[0]
-    main = tallies.scalars(tally, "macro")
-    if len(names) == 2 and not positive:
-        positive = names[int(2 * (true == 0).sum() >= len(true))]
-    if positive in names:
-        main = tallies.scalars(tally[[0, names.index_of(positive), -1]], "positive")
-    return {**main, "tokens": len(gold), **tallies.details(tally, names.to_list())}
-
-
-def of_chunks(
-    gold: pl.Series, predicted: pl.Series, sentences: pl.Series, types: Collection[str]
-) -> dict[str, Any]:
-    labels, kinds = pl.concat([gold, predicted]), {kind.upper() for kind in types}
-    names, codes = grams.in_name_order(
-        labels.replace({label: chunks.standard(label, kinds) for label in labels.unique()})
-    )
-    scheme, starts = chunks.Scheme(names.to_list()), chunks.sentence_starts(sentences.to_numpy())
-    block = np.zeros(len(gold), np.int64)
-    true, found = codes.reshape(2, -1)
-    tally = tallies.of_chunks(scheme, true, found, starts, block)[0]
-    tried = [kind for kind, row in zip(scheme.kinds, tally, strict=False) if row[:2].any()]
-    if len(tried) == 1 < len(scheme.kinds):
-        log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)
-    correct, false, missed = map(int, tally[:-1].sum(axis=0))
-    counts = {"phrases": correct + missed, "found": correct + false, "correct": correct}
-    details = tallies.details(tally, scheme.kinds)
-    return {**details["micro"], "tokens": len(gold), **counts, **details}
 
 
 def _places(columns: Columns) -> tuple[int, int]:

@@ -1,27 +1,24 @@
-"""`select`, `evaluate` and `compare`. Their keywords are the fields of `fsel.options`."""
+"""`select`: the features that one method keeps."""
 
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
-from fsel.commands.experiment import Experiment, describe, with_grouped
+from fsel.commands.experiment import Experiment
 from fsel.evaluate.result import Fitted, Result
-from fsel.evaluate.scores import by_protocol
 from fsel.models.copies import fingerprints
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, replacing, write_lines
 from fsel.runtime.progress import log
 from fsel.select.base import Selection
 from fsel.select.filters import FILTERS
-from fsel.spec.options import ALL, listed
+from fsel.spec.options import ALL
 from fsel.sql import literal
 from fsel.store import query
 from fsel.store.catalog import Catalog
 
 DEFAULT_K = 100
 MOST_COPIES = 20  # named for one feature
-COMPARED = ("logistic", "nb-bernoulli", "svm", "rocchio", "knn", "perceptron", "tree")
 
 
 def select(store: Catalog, dataset: str, out: PathLike | None = None, **options: Any) -> Result:
@@ -53,36 +50,6 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
         with replacing(out) as scratch, scratch.open("wb") as stream:
             write_lines(stream, [feature["name"] for feature in features])
     return experiment.finish("select", summary, final=[Fitted(point, fold, kept, None)])
-
-
-def evaluate(store: Catalog, dataset: str, **options: Any) -> Result:
-    """Score a classifier on the test split, or by cross-validation, selecting within each fold."""
-    experiment = Experiment(store, dataset, options)
-    points, folds = [experiment.point()], experiment.outer_folds()
-    scored = by_protocol(experiment.scorer, folds, points, experiment.engine.run(folds, points))
-    every = [each for [each] in scored.values()]
-    summary = experiment.heading(every[0]) | with_grouped(scored, 0) | every[0].details()
-    return experiment.finish("evaluate", summary, every)
-
-
-def compare(store: Catalog, dataset: str, models: object = None, **options: Any) -> Result:
-    """Score several classifiers on the same folds and features, each against the best."""
-    experiment = Experiment(store, dataset, options)
-    point, folds = experiment.point(), experiment.outer_folds()
-    usual = ("logistic", "maxent", "hmm") if experiment.task.sequence else COMPARED
-    names = listed(models, "--models", str) or usual
-    points = [replace(point, learner=replace(point.learner, model=name)) for name in names]
-    scored = by_protocol(experiment.scorer, folds, points, experiment.engine.run(folds, points))
-    main = next(iter(scored.values()))
-    best = max(main, key=lambda each: each.score)
-    summary = experiment.heading(best) | describe(point) | {"best": best.point.learner.model}
-    del summary["model"]
-    summary["models"] = [
-        with_grouped(scored, place) | each.details() | {"versus_best": each.versus(best)}
-        for place, each in enumerate(main)
-    ]
-    experiment.options["models"] = list(names)
-    return experiment.finish("compare", summary, [e for some in scored.values() for e in some])
 
 
 def _features(experiment: Experiment, kept: Selection) -> list[dict[str, Any]]:

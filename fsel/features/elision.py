@@ -9,11 +9,11 @@ import polars as pl
 
 from fsel.features.cells import from_cells
 from fsel.formats import phonology
-from fsel.formats.phonology import Phonology
 from fsel.io.items import read_items
 from fsel.io.paths import Paths
 from fsel.linguistics import grams
 from fsel.linguistics.compounds import VOWELS
+from fsel.linguistics.phonology import Phonology
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike

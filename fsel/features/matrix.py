@@ -8,13 +8,14 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.ingest.sources import SPLITS, Tally
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, expand
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import beside
 from fsel.spec.dataset import Dataset, check_size, is_binary, matrix
+from fsel.spec.options import SPLITS
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 

@@ -5,12 +5,13 @@ from typing import Any
 import polars as pl
 
 from fsel.features.cells import from_cells
-from fsel.ingest.sources import SPLITS, Tally
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, expand
 from fsel.io.records import read_records
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
 from fsel.spec.dataset import Dataset
+from fsel.spec.options import SPLITS
 from fsel.store import datasets, query
 from fsel.store.catalog import Catalog, check_name
 

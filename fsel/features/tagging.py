@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from fsel.features import templates, windows
 from fsel.formats.columns import Columns, read_columns
 from fsel.formats.untagged import token_lines
-from fsel.ingest.sources import Tally
+from fsel.io.line_counts import Tally
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import with_morphology
 from fsel.models.file import Model

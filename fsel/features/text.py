@@ -10,9 +10,9 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.formats.documents import TEXT_COLUMNS
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths
 from fsel.io.records import is_records, read_records
 from fsel.linguistics import grams, tokens

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable
 
-from fsel.formats.corpus import MAX_DEPTH, Corpus, Phrase, Token
+from fsel.formats.corpus import MAX_DEPTH, Corpus
 from fsel.io.inputs import Input
+from fsel.linguistics.trees import Phrase, Token
 from fsel.runtime.errors import InputError
 
 # A leaf with its text; an opening with its label; a closing; or text outside any leaf.

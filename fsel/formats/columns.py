@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.io.sheets import header_key, unquote
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags

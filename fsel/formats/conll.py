@@ -1,38 +1,15 @@
-"""`ingest conll`: a corpus of one token a line."""
+"""A corpus of one token a line, with its dependency trees if it has them."""
 
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
 
 import polars as pl
 
 from fsel.formats.columns import Columns, read_columns
-from fsel.formats.corpus import MAX_DEPTH, Corpus, ingest_corpus
-from fsel.ingest.sources import Target
+from fsel.formats.corpus import MAX_DEPTH, Corpus
 from fsel.io.inputs import Input
-from fsel.io.paths import Paths, expand
 from fsel.linguistics import chunks, dependencies
 from fsel.linguistics.tagsets import with_morphology
 from fsel.runtime.errors import InputError
-from fsel.spec.options import listed
-from fsel.store.catalog import Catalog
-
-
-def ingest_conll(
-    store: Catalog,
-    paths: Paths,
-    *,
-    name: str = "conll",
-    split: str = "train",
-    columns: object = None,
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read CoNLL-2000, CoNLL-U or HunTag files. `columns` names the columns, as form,tag,chunk."""
-    read = partial(read_conll, roles=listed(columns, "--columns", str, unique=False))
-    return ingest_corpus(
-        store, Target(name, "conll", replace), split, expand(paths, encoding), read
-    )
 
 
 def read_conll(

@@ -1,33 +1,16 @@
 """What every corpus reader fills: sentences of tokens, and the phrases over them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import polars as pl
 
-from fsel.ingest.sources import SPLITS, Tally, Target
-from fsel.io.inputs import Input
-from fsel.runtime.errors import InputError
-from fsel.runtime.progress import progress
-from fsel.store.catalog import Catalog
+from fsel.io.line_counts import Tally
+from fsel.linguistics.trees import Phrase, Token, maximal_nps
 
 MAX_DEPTH = 1000  # of a tree
 BATCH = 200_000  # tokens held as Python objects
-
-
-class Token(NamedTuple):
-    form: str
-    tag: str | None
-    lemma: str | None = None
-    kr: str | None = None
-
-
-class Phrase(NamedTuple):
-    label: str
-    first: int
-    last: int
-    parent: int | None
 
 
 _TOKENS = dict.fromkeys(Token._fields, pl.String)
@@ -99,38 +82,3 @@ class Corpus:
         )
         self._phrase_frames.append(pl.DataFrame(self._phrases, _PHRASES, orient="row"))
         self._tokens, self._chunks, self._lengths, self._phrases = [], [], [], []
-
-
-def maximal_nps(length: int, phrases: Sequence[Phrase]) -> list[str | None]:
-    """Labels for the NPs that have no NP above them. Parents come before their children."""
-    labels: list[str | None] = ["O"] * length
-    for label, first, last, _ in phrases:
-        if label == "NP" and labels[first] == "O":
-            inside = last - first - 1
-            labels[first : last + 1] = (
-                ["B-NP", *["I-NP"] * inside, "E-NP"] if inside >= 0 else ["1-NP"]
-            )
-    return labels
-
-
-def ingest_corpus(
-    store: Catalog,
-    target: Target,
-    split: str,
-    inputs: list[Input],
-    read: Callable[[Input, Corpus], None],
-) -> dict[str, Any]:
-    """Read `inputs` with `read` as one split of a source."""
-    files = target.check_split(store, split, inputs)
-    corpus = Corpus()
-    with progress("Reading the corpus", sum(each.size for each in inputs)) as advance:
-        for each in inputs:
-            read(each, corpus)
-            advance(each.size)
-    if not corpus.sentences:
-        raise InputError(inputs[0], None, "there are no sentences in it.")
-    # Each split numbers its sentences in a range of its own, whatever order they arrive in.
-    first = SPLITS.index(split) * 100_000_000
-    tables = corpus.tables(split, first)
-    facts = {"sentences": corpus.sentences, "tokens": len(tables["tokens"]), **corpus.facts}
-    return {**target.save(store, split, tables, files, facts, corpus.tally), "split": split}

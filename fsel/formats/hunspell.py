@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.linguistics.compounds import MAX_STEM, last_part
 from fsel.runtime.errors import InputError
 

@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from fsel.formats.arrow import as_lists
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import beside, replacing, write_lines
 from fsel.spec.dataset import Dataset, is_binary, row_spans
-from fsel.store.datasets import as_lists
 
 
 def write(dataset: Dataset, format: str, out: Path) -> list[str]:

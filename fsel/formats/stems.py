@@ -1,21 +1,17 @@
-"""`ingest stems`: a labelled list of stems, or a Hunspell dictionary."""
+"""A labelled list of stems, or a Hunspell dictionary."""
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import polars as pl
 
 from fsel.formats.hunspell import read_nouns
-from fsel.ingest.sources import Tally, Target
 from fsel.io import sheets
 from fsel.io.inputs import Input
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.line_counts import Tally
 from fsel.io.spelling import usual_spellings
-from fsel.linguistics import compounds
 from fsel.linguistics.compounds import MAX_STEM
 from fsel.runtime.errors import InputError
-from fsel.store.catalog import Catalog
 
 STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
 LABEL_COLUMNS = ("label", "class", "elides", "elision", "target", "y")
@@ -25,36 +21,10 @@ FEWEST_GROUPS = 5  # an unnamed column with fewer values could hardly part the f
 Stem = tuple[int | None, str, str, str]  # line, stem, label, group
 
 
-def ingest_stems(
-    store: Catalog,
-    paths: Paths,
-    *,
-    name: str = "stems",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read lines of stem, label and optional group; or `hu_HU.dic`, with its `.aff` beside it."""
-    inputs = expand(paths, encoding)
-    hunspell = any(map(_is_hunspell, inputs))
-    inputs = choose(inputs, lambda each: not hunspell or _is_hunspell(each), "not Hunspell's")
-    tally = Tally()
-    table = read_stems(inputs, tally)
-    derived = {}
-    if (ungrouped := table["group"] == "").any():
-        named = dict(zip(map(str.lower, table["stem"]), table["group"], strict=True))
-        heads = [named[head] or head for head in compounds.groups(table["stem"].to_list())]
-        table = table.with_columns(group=pl.Series(heads).zip_with(ungrouped, table["group"]))
-        derived = {"derived": "labels and groups" if hunspell else "groups"}
-    facts: dict[str, Any] = {"stems": len(table), "groups": table["group"].n_unique()}
-    facts |= {"labels": dict(Counter(table["label"]).most_common()), **derived}
-    target, files = Target(name, "stems", replace), [each.fingerprint for each in inputs]
-    return target.save(store, "stems", {"stems": table}, files, facts, tally)
-
-
 def read_stems(inputs: list[Input], tally: Tally) -> pl.DataFrame:
     """`stem`, `label` and `group`, which is empty where none is given."""
     stems: dict[str, Stem] = {}
-    if any(map(_is_hunspell, inputs)):
+    if any(map(is_hunspell, inputs)):
         nouns = read_nouns(_partner(inputs, ".dic"), _partner(inputs, ".aff"), tally)
         stems = {noun: (None, noun, str(int(elides)), "") for noun, elides in nouns.items()}
     else:
@@ -64,7 +34,7 @@ def read_stems(inputs: list[Input], tally: Tally) -> pl.DataFrame:
     return pl.DataFrame(rows, dict.fromkeys(("stem", "label", "group"), pl.String), orient="row")
 
 
-def _is_hunspell(source: Input) -> bool:
+def is_hunspell(source: Input) -> bool:
     return source.name.endswith((".dic", ".aff"))
 
 

@@ -1,34 +1,12 @@
-"""`ingest szeged`: the Szeged corpus and treebanks, in each form that they come in."""
-
-from typing import Any
+"""The Szeged corpus and treebanks, in each form that they come in."""
 
 from fsel.formats.brackets import read_trees, unescape
 from fsel.formats.conll import read_conll
-from fsel.formats.corpus import Corpus, Token, ingest_corpus
+from fsel.formats.corpus import Corpus
 from fsel.formats.tei import read_tei
-from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
-from fsel.io.paths import Paths, choose, expand
 from fsel.linguistics import msd
-from fsel.store.catalog import Catalog
-
-_NOT_TEXT = (".dtd", ".ent", ".xsl", ".xsd", ".css", ".pdf", ".doc", ".docx", ".html")
-
-
-def ingest_szeged(
-    store: Catalog,
-    paths: Paths,
-    *,
-    name: str = "szeged",
-    split: str = "train",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read Treebank XML, Corpus 2.5, CoNLL-2009, brackets or CoNLL-U. XML names its own encoding."""
-    inputs = choose(
-        expand(paths, encoding), lambda x: not x.name.endswith(_NOT_TEXT), "not corpus text"
-    )
-    return ingest_corpus(store, Target(name, "szeged", replace), split, inputs, read)
+from fsel.linguistics.trees import Token
 
 
 def read(source: Input, corpus: Corpus) -> None:

@@ -8,15 +8,11 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.ingest.sources import Tally
-from fsel.io.paths import Paths, expand
-from fsel.io.records import Records, read_records
+from fsel.io.records import Records
 from fsel.io.spelling import one_spelling
 from fsel.linguistics import grams
-from fsel.models.file import Model
 from fsel.runtime.parallel import map_jobs
 from fsel.spec.dataset import Dataset, check_size, is_binary, matrix
-from fsel.store.catalog import Catalog
 
 MISSING = "?"
 _NO_NUMBER = ["", MISSING, "na", "n/a", "#n/a", "nan", "null", "none", "-"]
@@ -42,7 +38,7 @@ def build(
         _check_points(records, [name for name, kind in kinds.items() if kind == "number"])
     spellings = defaultdict(list)
     for existing in known:
-        for column, spelling in _readings(existing):
+        for column, spelling in readings(existing):
             spellings[column].append(spelling)
     jobs = [(tables, name, kind, spellings[name]) for name, kind in kinds.items()]
     names, places, values = zip(*map_jobs(_column, jobs), strict=True)
@@ -77,19 +73,9 @@ def _column(
     return names.to_frame("name").with_columns(attribute=pl.lit(name)), places, values
 
 
-def _readings(feature: str) -> list[tuple[str, str]]:
+def readings(feature: str) -> list[tuple[str, str]]:
     """Each way to part a feature's name into a column and a value: either may hold a `=`."""
     return [(feature[:at], feature[at + 1 :]) for at, c in enumerate(f"{feature}=") if c == "="]
-
-
-def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
-    """New rows need only the columns that the model's features come from."""
-    tables = [read_records(source, Tally()) for source in expand(inputs, encoding)]
-    columns = model.recipe["columns"]
-    starts = {column for name in model.names for column, _ in _readings(name)}
-    used = {c: kind for c, kind in columns.items() if c in starts}
-    instances = pl.concat(records.names() for records in tables).to_frame("name")
-    return build(instances, tables, {"columns": used or columns}, model.names)
 
 
 def _check_points(records: Records, names: list[str]) -> None:

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from lxml import etree
 
-from fsel.formats.corpus import Corpus, Phrase, Token
+from fsel.formats.corpus import Corpus
 from fsel.io.inputs import Input
 from fsel.linguistics import msd
+from fsel.linguistics.trees import Phrase, Token
 from fsel.runtime.errors import InputError
 
 _SKIPPED = {"", "CHILDREN", "NODE", "sic", "orig", "note"}  # links, and what was corrected

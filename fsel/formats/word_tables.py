@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from fsel.ingest.sources import Tally
 from fsel.io import sheets
 from fsel.io.inputs import Input
 from fsel.io.json_lines import json_text, json_values
+from fsel.io.line_counts import Tally
 from fsel.linguistics.word_classes import NAMES, are_classes, split_labels
 from fsel.runtime.errors import InputError
 

@@ -3,55 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 import polars as pl
 
 from fsel.formats.word_tables import Listing, from_json, from_table
-from fsel.ingest import sample
-from fsel.ingest.sources import Tally, Target
 from fsel.io import sheets
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.line_counts import Tally
 from fsel.io.spelling import usual_spellings
 from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d, split_labels
 from fsel.runtime.errors import InputError
-from fsel.runtime.progress import log
-from fsel.store.catalog import Catalog
 
-_WORDNET_FILE = re.compile(r"index\.(noun|verb|adj|adv)")
 _WORDNET_LINE = re.compile(r"(\S+) ([nvar]) \d+ \d+ .*\d{8}\s*")
 _NOISE = re.compile(r"\b[SW][123]\b|\[[^\[\]]*+\]")  # Longman's frequency bands, British spellings
-
-
-def ingest_ldv(
-    store: Catalog,
-    paths: Paths = (),
-    *,
-    name: str = "ldv",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read word lists into the `lexicon` view; with no path, the built-in sample."""
-    if not paths:
-        log.info(sample.LEXICON_NOTE)
-    inputs, tally = expand(paths or sample.lexicon_file(), encoding), Tally()
-    inputs = _without_wordnet_data(inputs)
-    lexicon = read_lexicon(inputs, tally)
-    facts = {
-        "words": lexicon["word"].n_unique(),
-        "with_one_label": int(lexicon["word"].is_unique().sum()),
-        "labels": dict(Counter(lexicon["label"]).most_common()),
-    }
-    files = [each.fingerprint for each in inputs]
-    target = Target(name, "ldv", replace, sample=not paths)
-    return target.save(store, "words", {"lexicon": lexicon}, files, facts, tally)
-
-
-def _without_wordnet_data(inputs: list[Input]) -> list[Input]:
-    indexes = [each for each in inputs if _WORDNET_FILE.fullmatch(each.name)] or inputs
-    return choose(inputs, set(indexes).__contains__, "of WordNet, the four index files are read")
 
 
 def read_lexicon(inputs: list[Input], tally: Tally) -> pl.DataFrame:

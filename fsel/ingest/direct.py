@@ -6,10 +6,11 @@ from typing import Any
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.ingest.sources import SPLITS, clash_advice, refuse_reuse
+from fsel.ingest.sources import clash_advice, refuse_reuse
 from fsel.io.inputs import Input
 from fsel.runtime.errors import FselError, check_choice
 from fsel.spec.dataset import Dataset
+from fsel.spec.options import SPLITS
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 

@@ -1,11 +1,12 @@
-"""Adding what a reader found to a named source, and accounting for every line."""
+"""Adding what a reader found to a named source."""
 
-from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from fsel.io.line_counts import Tally
 from fsel.runtime.errors import FselError, InputError, check_choice
+from fsel.spec.options import SPLITS
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
@@ -14,28 +15,6 @@ if TYPE_CHECKING:
     import polars as pl
 
     from fsel.io.inputs import Input
-
-SPLITS = ("train", "dev", "test")
-
-
-@dataclass
-class Tally:
-    """Lines read: each is kept, or dropped for a reason."""
-
-    kept: int = 0
-    dropped: Counter[str] = field(default_factory=Counter)
-
-    def drop(self, reason: str, lines: int = 1) -> None:
-        if lines:
-            self.dropped[reason] += int(lines)
-
-    def add(self, other: "Tally") -> None:
-        self.kept += other.kept
-        self.dropped.update(other.dropped)
-
-    def report(self) -> dict[str, Any]:
-        read = self.kept + self.dropped.total()
-        return {"read": read, "kept": self.kept, "dropped": dict(self.dropped)}
 
 
 @dataclass(frozen=True)

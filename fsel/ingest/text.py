@@ -12,8 +12,9 @@ import polars as pl
 
 from fsel.ingest.ngrams import merge
 from fsel.ingest.ngrams.outputs import Filters, Output
-from fsel.ingest.sources import Tally, Target
+from fsel.ingest.sources import Target
 from fsel.io.inputs import MAX_LINE, Advance, Input
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, expand
 from fsel.linguistics import grams, tokens
 from fsel.runtime.errors import FselError, InputError

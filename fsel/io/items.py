@@ -6,9 +6,9 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from fsel.ingest.sources import Tally
 from fsel.io import sheets
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.io.paths import as_list, expand, is_frame
 from fsel.io.records import read_records
 from fsel.runtime.errors import FselError

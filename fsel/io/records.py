@@ -7,10 +7,10 @@ from typing import Any
 
 import polars as pl
 
-from fsel.ingest.sources import Tally
 from fsel.io import sheets
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json, json_text, json_values
+from fsel.io.line_counts import Tally
 from fsel.io.regular import read_regular
 from fsel.runtime.errors import InputError
 

@@ -8,9 +8,9 @@ import re
 
 import polars as pl
 
-from fsel.ingest.sources import Tally
 from fsel.io import sheets
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 
 TOP = 2 * sheets.SAMPLE  # lines
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from fsel.ingest.sources import Tally
 from fsel.io.inputs import MAX_LINE, Input
+from fsel.io.line_counts import Tally
 from fsel.runtime.errors import InputError
 
 SEPARATORS = "\t;,|"

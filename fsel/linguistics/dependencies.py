@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fsel.formats.corpus import Phrase, maximal_nps
+from fsel.linguistics.trees import Phrase, maximal_nps
 
 NOTE = "chunks, from dependencies"
 

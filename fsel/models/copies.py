@@ -49,18 +49,3 @@ def _mix(bits: np.uint64) -> np.uint64:
     for _ in range(2):
         bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0x9E3779B97F4A7C15)
     return bits ^ (bits >> np.uint64(29))
-
-
-def strongest(candidates: np.ndarray, pull: np.ndarray, count: int) -> np.ndarray:
-    """Up to `count` of the sorted `candidates`, those with the largest `abs(pull)`, without copies.
-
-    The pull on a column is a sum over the training rows in their order, so equal columns have
-    the same pull to the last bit. Taking only the lowest column of each value keeps copies out of
-    every model. A column that ties by chance waits a round, until the pulls differ.
-    """
-    if len(candidates) > 16 * count:
-        size = np.abs(pull)
-        strong = size >= np.partition(size, -16 * count)[-16 * count]
-        candidates, pull = candidates[strong], pull[strong]
-    values, first = np.unique(pull, return_index=True)
-    return candidates[first[np.argsort(-np.abs(values), kind="stable")[:count]]]

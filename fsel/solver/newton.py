@@ -10,9 +10,9 @@ from dataclasses import replace
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.models.copies import strongest
 from fsel.solver.duality import balance
 from fsel.solver.problem import Problem, Settings, Solution
+from fsel.solver.working_set import strongest
 
 MAX_STEPS = 500
 MAX_IDLE_STEPS = 8  # in a row, that narrow the gap by no more than rounding does

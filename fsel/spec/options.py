@@ -230,3 +230,6 @@ def take(group: type[T], given: dict[str, Any]) -> T:
 def refuse_rest(given: dict[str, Any]) -> None:
     if given:
         raise FselError(f"Unknown option: {', '.join(given)}. See docs/commands.md.")
+
+
+SPLITS = ("train", "dev", "test")

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import scipy.sparse as sp
 
+from fsel.formats.arrow import as_array, as_lists
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset, is_binary, matrix, row_spans
@@ -81,10 +82,10 @@ def _write_rows(write: Write, x: sp.csr_array, first: int, end: int, binary: boo
     offsets = x.indptr[first : end + 1] - start
 
     def lists(flat: np.ndarray, dtype: type) -> pa.Array:
-        return as_lists(_arrow(flat[start:stop], dtype), offsets)
+        return as_lists(as_array(flat[start:stop], dtype), offsets)
 
     columns = {
-        "instance": _arrow(np.arange(first, end), np.int32),
+        "instance": as_array(np.arange(first, end), np.int32),
         "features": lists(x.indices, np.int32),
     }
     if not binary:
@@ -101,16 +102,6 @@ def _write_rows(write: Write, x: sp.csr_array, first: int, end: int, binary: boo
             write_page_checksum=True,
         )
     return write.seal(file)
-
-
-def as_lists(items: pa.Array, offsets: np.ndarray) -> pa.Array:
-    return pa.ListArray.from_arrays(_arrow(offsets, np.int32), items)
-
-
-def _arrow(values: np.ndarray, dtype: type) -> pa.Array:
-    """Without `pa.array`, which imports pandas if it is installed."""
-    buffer = pa.py_buffer(np.ascontiguousarray(values, dtype))
-    return pa.Array.from_buffers(pa.from_numpy_dtype(dtype), len(values), [None, buffer])
 
 
 def _matrix(files: list[Path], width: int) -> sp.csr_array:

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from solver_cases import make
 
-from fsel.models.estimator import LogisticClassifier
+from fsel.estimators import LogisticClassifier
 from fsel.models.linear import LinearModel
 from fsel.models.logistic import Fit, fit_many
 from fsel.runtime.errors import FselError

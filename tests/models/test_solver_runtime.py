@@ -77,11 +77,11 @@ def test_importing_the_api_loads_no_heavy_library():
 def test_an_install_that_cannot_be_written_compiles_once_with_a_note(tmp_path):
     package = tmp_path / "fsel"
     shutil.copytree(Path(fsel.__file__).parent, package, ignore=shutil.ignore_patterns("__py*"))
-    (package / "models" / "__pycache__").touch()  # a file in the way stops root too
+    (package / "solver" / "__pycache__").touch()  # a file in the way stops root too
     env = os.environ | {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     env.pop("NUMBA_CACHE_DIR", None)
     code = (
-        "import logging, numpy, scipy.sparse; from fsel.models import matrix;"
+        "import logging, numpy, scipy.sparse; from fsel.solver import matrix;"
         "logging.basicConfig(level='INFO');"
         "x = matrix.from_scipy(scipy.sparse.eye_array(3).tocsr());"
         "print(matrix.keep_columns(x, numpy.arange(3) > 0).indices)"

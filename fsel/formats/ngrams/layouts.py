@@ -56,3 +56,6 @@ def sniff(source: Input, chunk: bytes) -> Layout:
         )
         raise InputError(source, dialect.skip + 1, problem)
     return Layout(dialect=dialect)
+
+
+ALL_YEARS = (0, 9999)

@@ -10,14 +10,13 @@ import pyarrow as pa
 
 from fsel.formats.ngrams import scan
 from fsel.formats.ngrams.count_lists import whole_counts
-from fsel.formats.ngrams.layouts import Layout, sniff
-from fsel.ingest.ngrams.outputs import ALL_YEARS
-from fsel.ingest.sources import Tally
+from fsel.formats.ngrams.layouts import ALL_YEARS, Layout, sniff
 from fsel.io.inputs import Advance, Input
+from fsel.io.line_counts import Tally
 from fsel.io.sheets import TOTAL_ROW, is_total_name
 from fsel.runtime.errors import InputError
-from fsel.store.schema import NGRAM_TABLES
 
+MAX_ORDER = 5
 TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
 
 _FAULTS = {
@@ -133,7 +132,7 @@ class Parser:
         scan.classify(text, rows[scan.START], rows[scan.END], tags, orders)
         for order in sorted(np.unique_values(orders).tolist()):
             chosen = np.compress(orders == order, rows, axis=1)
-            if abs(order) not in NGRAM_TABLES:
+            if not 1 <= abs(order) <= MAX_ORDER:
                 raise self._error(
                     chunk, chosen[scan.START, 0], "an n-gram has from one to five words"
                 )

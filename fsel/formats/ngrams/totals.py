@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from fsel.ingest.sources import Tally
 from fsel.io import sheets
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.runtime.errors import InputError
 
 TOTALS = re.compile(r"total|.*total[_-]?counts.*|totals?\.\w+")  # their names

@@ -11,16 +11,17 @@ from pathlib import Path
 from typing import Any
 
 from fsel import sql
-from fsel.formats.ngrams.layouts import WEB1T
+from fsel.formats.ngrams.layouts import ALL_YEARS, WEB1T
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Parser
 from fsel.formats.ngrams.totals import TOTALS, read_total
 from fsel.ingest import sample
 from fsel.ingest.ngrams import job, merge
 from fsel.ingest.ngrams.job import Done
-from fsel.ingest.ngrams.outputs import ALL_YEARS, Filters, Output
-from fsel.ingest.sources import Tally, Target
+from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.sources import Target
 from fsel.io.download import retrying
 from fsel.io.inputs import Input
+from fsel.io.line_counts import Tally
 from fsel.io.paths import Paths, choose, expand
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import run_jobs

@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
-from fsel.ingest.sources import Tally
 from fsel.io.download import retrying
 from fsel.io.inputs import Advance, Input
+from fsel.io.line_counts import Tally
 from fsel.runtime.files import write_text
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns

@@ -5,7 +5,8 @@ from typing import Any
 
 from fsel import sql
 from fsel.ingest.ngrams.outputs import Filters, Output
-from fsel.ingest.sources import Tally, Target
+from fsel.ingest.sources import Target
+from fsel.io.line_counts import Tally
 from fsel.linguistics.word_classes import NAMES
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log

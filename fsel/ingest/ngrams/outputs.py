@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from fsel.formats.ngrams.layouts import ALL_YEARS
 from fsel.store.manifest import Part
-
-ALL_YEARS = (0, 9999)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,102 @@
+"""The role of each column of a table: label, group, category, number or none."""
+
+from itertools import pairwise
+from typing import Any
+
+import polars as pl
+
+from fsel.formats.table import is_numeric
+from fsel.io.records import LABEL_COLUMNS, Records
+from fsel.io.sheets import ID_COLUMNS, Sheet, header_key
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import log
+
+
+def rows_of(records: Records, recipe: dict[str, Any], any_of: str | None) -> pl.DataFrame:
+    """`name`, `label` or `labels`, and maybe `group`."""
+    labels = records.labels(records.sheet.require(recipe["label"], (), "--label"), any_of)
+    groups = records.groups(recipe["group"])
+    return pl.DataFrame({"name": records.names(), labels.name: labels, **groups})
+
+
+def agreed_recipe(
+    name: str, split: str, records: Records, given: dict[str, Any], old: dict[str, Any] | None
+) -> dict[str, Any]:
+    """The recipe for all splits. The training rows decide it, and no option is passed over."""
+    if old is None:
+        return _recipe(records, **given)
+    options = {key: value or old.get(key) for key, value in given.items()}
+    if split == "train" and "ignore" in old:  # a stored recipe may lack its options
+        new = _recipe(records, **options)
+    else:
+        forced, ignored = (set(map(header_key, given[key])) for key in ("categorical", "ignore"))
+        columns = {
+            column: "category" if header_key(column) in forced else kind
+            for column, kind in old["columns"].items()
+            if header_key(column) not in ignored
+        }
+        new = old | {"label": options["label"], "group": options["group"], "columns": columns}
+    if differing := _roles(old).items() ^ _roles(new).items():
+        raise FselError(
+            f"The other splits of {name!r} read the column {min(differing)[0]!r} in another way. "
+            f"Run `fsel remove {name}`, and ingest the train split first."
+        )
+    return dict(old)
+
+
+def _roles(recipe: dict[str, Any]) -> dict[str, str]:
+    roles = recipe["columns"] | {recipe[role]: role for role in ("label", "group") if recipe[role]}
+    return {header_key(column): role for column, role in roles.items()}
+
+
+def _recipe(
+    records: Records,
+    label: str | None,
+    group: str | None,
+    categorical: list[str] | None,
+    ignore: list[str] | None,
+) -> dict[str, Any]:
+    sheet, header = records.sheet, records.sheet.header
+    place = sheet.require(label, (), "--label") if label else _label_column(sheet)
+    unwanted = [*(ignore or ()), *filter(None, [group])]
+    skipped = {place, *(sheet.require(name, (), "--ignore") for name in unwanted)}
+    forced = {sheet.require(name, (), "--categorical") for name in categorical or ()}
+    columns = {}
+    for c, name in enumerate(header):
+        if c in skipped or not name:
+            continue
+        sheet.column([name])  # refuses a name that two columns have
+        numeric = c not in forced and is_numeric(records.text(c))
+        if c not in forced and _names_rows(name, records.text(c), numeric):
+            log.info("The column %r only names the rows, so it is left out.", name)
+        else:
+            columns[name] = "number" if numeric else "category"
+    # With no header row, the first row's label comes again below, and its numbers become names.
+    repeated = records.columns[place].dtype == pl.String and header[place] in records.text(place)
+    numbers = pl.Series([name for name in columns if columns[name] == "number"], dtype=pl.String)
+    if not columns or (repeated and (not label or is_numeric(numbers))):
+        problem = "a table needs a header row, a label and other columns."
+        raise InputError(sheet.source, sheet.rows[0][0], problem)
+    options = {"label": header[place], "group": group, "categorical": categorical, "ignore": ignore}
+    weighting = "scale" if len(numbers) else None
+    return {"task": "table", **options, "columns": columns, "weighting": weighting}
+
+
+def _label_column(sheet: Sheet) -> int:
+    coordinates = ("x", "y") in pairwise(map(header_key, sheet.header))
+    place = sheet.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
+    place = len(sheet.header) - 1 if place is None else place
+    if header_key(sheet.header[place]) != "label":
+        log.info("The label is the column %r. Name another with --label.", sheet.header[place])
+    return place
+
+
+def _names_rows(name: str, column: pl.Series, numeric: bool) -> bool:
+    """A value of its own in every row tells nothing, but in a file sorted by class it would win."""
+    if header_key(name) in map(header_key, ID_COLUMNS):
+        return header_key(name) != "index" or column.n_unique() > len(column) / 2
+    if len(column) < 10 or column.head(1000).is_duplicated().any():
+        return False
+    if numeric:
+        return (column.cast(pl.Int64, strict=False).diff() == 1).sum() == len(column) - 1
+    return column.is_unique().all()

@@ -1,0 +1,35 @@
+"""What the ingests of corpora share: read the files as one split, and store it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fsel.formats.corpus import Corpus
+from fsel.ingest.sources import Target
+from fsel.io.inputs import Input
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import progress
+from fsel.spec.options import SPLITS
+from fsel.store.catalog import Catalog
+
+
+def ingest_corpus(
+    store: Catalog,
+    target: Target,
+    split: str,
+    inputs: list[Input],
+    read: Callable[[Input, Corpus], None],
+) -> dict[str, Any]:
+    """Read `inputs` with `read` as one split of a source."""
+    files = target.check_split(store, split, inputs)
+    corpus = Corpus()
+    with progress("Reading the corpus", sum(each.size for each in inputs)) as advance:
+        for each in inputs:
+            read(each, corpus)
+            advance(each.size)
+    if not corpus.sentences:
+        raise InputError(inputs[0], None, "there are no sentences in it.")
+    # Each split numbers its sentences in a range of its own, whatever order they arrive in.
+    first = SPLITS.index(split) * 100_000_000
+    tables = corpus.tables(split, first)
+    facts = {"sentences": corpus.sentences, "tokens": len(tables["tokens"]), **corpus.facts}
+    return {**target.save(store, split, tables, files, facts, corpus.tally), "split": split}
