@@ -101,14 +101,14 @@ def chi2_folds(store, name, ours):
     from sklearn.feature_selection import SelectKBest, chi2
 
     from fsel.models.data import Data
-    from fsel.select.base import Part
+    from fsel.select.base import Request
     from fsel.select.methods import METHODS
     from fsel.spec.options import Ranking, Size
 
     x, y = loaded(store, name)
     masks = [np.random.default_rng(0).permutation(len(y)) % 10 != fold for fold in range(10)]
     if ours:
-        parts = [Part(mask, (Size(k=1000),)) for mask in masks]
+        parts = [Request(mask, (Size(k=1000),)) for mask in masks]
         return clocked(lambda: len(METHODS["chi2"](Data(x, y, y.max() + 1), parts, Ranking())))
     x = x.astype(np.float32)
     with ThreadPoolExecutor(2) as pool:

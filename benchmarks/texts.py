@@ -33,11 +33,11 @@ def svmlight_read(file, ours):
     from sklearn.datasets import load_svmlight_file
 
     from fsel.formats.svmlight import read_svmlight
-    from fsel.io.line_counts import Tally
+    from fsel.io.line_counts import LineCounts
     from fsel.io.paths import expand
 
     seconds, (x, _) = clocked(
-        lambda: read_svmlight(expand(file), Tally()) if ours else load_svmlight_file(file)
+        lambda: read_svmlight(expand(file), LineCounts()) if ours else load_svmlight_file(file)
     )
     return seconds, [x.nnz, round(float(x.data.sum(dtype=float)), 3)]
 

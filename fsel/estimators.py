@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from fsel.models.data import Data
 from fsel.models.logistic import Fit, fit_many
 from fsel.runtime.errors import FselError
-from fsel.select.base import Part
+from fsel.select.base import Request
 from fsel.select.methods import METHODS
 from fsel.spec.options import CV, Choice, Ranking
 
@@ -46,7 +46,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         if not x.has_canonical_format:
             x = x.copy()
             x.sum_duplicates()
-        part = Part(np.ones(len(codes), bool), (size,), every_score=True)
+        part = Request(np.ones(len(codes), bool), (size,), every_score=True)
         [[kept]] = METHODS[method](Data(x, codes, len(self.classes_)), [part], ranking)
         self.ranking_, self.C_ = kept.columns, kept.C
         self.scores_ = np.zeros(x.shape[1]) if kept.every_score is None else kept.every_score

@@ -8,7 +8,7 @@ from fsel.formats import conll, hunspell, ptb, stems, szeged, wordlists
 from fsel.formats.corpus import Corpus
 from fsel.formats.ngrams.parse import Parser
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.records import read_records
 from fsel.linguistics import msd
 
@@ -33,17 +33,17 @@ def counts(text):
 
 
 def lexicon(text):
-    return set(wordlists._pairs(source(text), Tally()))
+    return set(wordlists._pairs(source(text), LineCounts()))
 
 
 def stem_labels(text):
     found = {}
-    stems._add_list(source(text), found, Tally())
+    stems._add_list(source(text), found, LineCounts())
     return {stem: label for _, stem, label, _ in found.values()}
 
 
 def nouns(dic, aff="SET UTF-8\nAM 1\nAM po:noun\n"):
-    return hunspell.read_nouns(source(dic), source(aff), Tally())
+    return hunspell.read_nouns(source(dic), source(aff), LineCounts())
 
 
 def delimited(rows, separator, end="\n", quoting=csv.QUOTE_MINIMAL):
@@ -57,7 +57,7 @@ PARSERS = {
     "trees": lambda text: tables(ptb.read, f"(S (NN a) {text})"),
     "columns": lambda text: tables(conll.read_conll, text),
     "szeged": lambda text: tables(szeged.read, text),
-    "records": lambda text: read_records(source(text), Tally()),
+    "records": lambda text: read_records(source(text), LineCounts()),
     "word list": lexicon,
     "stems": stem_labels,
     "hunspell": lambda text: nouns(text, f"SET {text}"),

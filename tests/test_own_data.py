@@ -17,7 +17,7 @@ from fsel import FselError
 from fsel.features import text
 from fsel.formats.svmlight import read_svmlight
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 
 DOCUMENTS = [("bad", 'Dull, "very" dull;\nno'), ("good", "Fine ő film")]
 
@@ -187,7 +187,7 @@ def test_numeric_columns_are_judged_whatever_their_scale(store, write, tmp_path)
 )
 def test_any_svmlight_lines_read_back_exactly(cells):
     lines = "".join("1 " + " ".join(f"{j}:{v!r}" for j, v in row.items()) + "\n" for row in cells)
-    x, _ = read_svmlight([Input("x", data=lines.encode())], Tally())
+    x, _ = read_svmlight([Input("x", data=lines.encode())], LineCounts())
     assert [
         dict(zip(row.indices.tolist(), row.data.tolist(), strict=True)) for row in sp.csr_matrix(x)
     ] == cells

@@ -11,7 +11,7 @@ from parsers import PARSERS, counts, delimited, lexicon, nouns, source, stem_lab
 from fsel.features import templates
 from fsel.formats import conll, ptb
 from fsel.io import records, sheets
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.regular import read_regular
 from fsel.linguistics import msd
 from fsel.runtime.errors import FselError
@@ -97,7 +97,7 @@ cells = st.text('ab,;" \n', min_size=1, max_size=5).map(lambda text: f"x{text}x"
 def test_sheets_round_trip(rows, separator):
     rows = [["a", "b", "c"], *map(list, rows)]
     file = source(delimited([["Title"], [], *rows], separator, "\r\n"))
-    assert [cells for _, cells in sheets.read_sheet(file, file.lines(), Tally()).rows] == rows
+    assert [cells for _, cells in sheets.read_sheet(file, file.lines(), LineCounts()).rows] == rows
 
 
 odd_rows = st.sampled_from(
@@ -130,7 +130,7 @@ def test_polars_reads_a_long_table_as_sheets_does(rows, separator, titled):
     top = delimited(
         [["Title"], []] * titled + [["a", "b", "c"]] + [["d", "e", "f"]] * 399, separator
     )
-    text, fast, slow = top + odd + top[-12:] + odd, Tally(), Tally()
+    text, fast, slow = top + odd + top[-12:] + odd, LineCounts(), LineCounts()
     found = read_regular(source(text), text, fast)
     assert found or separator == "\t" or any(type(row) is str for row in rows)
     if found:

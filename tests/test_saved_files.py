@@ -13,7 +13,7 @@ import fsel
 from fsel.formats import conll, phonology, szeged
 from fsel.formats.columns import read_columns
 from fsel.io.items import read_items
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.io.records import read_records
 from fsel.io.spelling import one_spelling
@@ -123,7 +123,7 @@ def test_columns_as_spreadsheets_save_them(text):
 
 
 def test_a_token_is_not_taken_for_a_header():
-    assert read_columns(source("a a DT\nword word NN\n"), Tally()).column(0).to_list() == [
+    assert read_columns(source("a a DT\nword word NN\n"), LineCounts()).column(0).to_list() == [
         "a",
         "word",
     ]
@@ -135,7 +135,7 @@ def test_a_column_of_placeholders_is_not_the_tag():
 
 
 def test_a_quoted_cell_may_hold_a_tab():
-    found = read_records(source('text\tlabel\n"a\tb"\tx\nc\ty\n'), Tally())
+    found = read_records(source('text\tlabel\n"a\tb"\tx\nc\ty\n'), LineCounts())
     assert found.text(0).to_list() == ["a\tb", "c"]
 
 

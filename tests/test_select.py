@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import fsel
 from fsel.models.data import Data
-from fsel.select.base import Part, best
+from fsel.select.base import Request, best
 from fsel.select.brain_damage import merit
 from fsel.select.methods import METHODS
 from fsel.spec.options import METHODS as NAMES
@@ -26,7 +26,7 @@ def data():
 
 
 def select(method, data, rows=None, **size):
-    part = Part(np.ones(len(data.y), bool) if rows is None else rows, (Size(**size),))
+    part = Request(np.ones(len(data.y), bool) if rows is None else rows, (Size(**size),))
     return METHODS[method](data, [part], Ranking())[0][0]
 
 
@@ -71,7 +71,7 @@ def test_exactly_k_and_the_informative_ones_first(data, method):
 def test_a_fold_selects_as_if_the_other_rows_did_not_exist(data, method):
     masks = [np.arange(300) % 3 != fold for fold in range(3)]
     together = METHODS[method](
-        data, [Part(mask, (Size(k=5), Size(k=20))) for mask in masks], Ranking()
+        data, [Request(mask, (Size(k=5), Size(k=20))) for mask in masks], Ranking()
     )
     for mask, (_, kept) in zip(masks, together, strict=True):
         relabelled = Data(data.x, np.where(mask, data.y, 0), 3)

@@ -12,7 +12,7 @@ import fsel
 from fsel import FselError
 from fsel.features import templates, windows
 from fsel.features.attributes import kr_pieces
-from fsel.linguistics.chunks import Scheme
+from fsel.linguistics.chunks import ChunkLabels
 from fsel.models import file
 from fsel.models.tagger import FORBIDDEN, transitions
 from fsel.models.viterbi import beam_search, viterbi
@@ -114,7 +114,7 @@ def test_decoders_equal_exhaustive_search(seed):
 
 def test_output_is_always_well_formed():
     labels = ["1-A", "B-A", "B-B", "E-A", "E-B", "I-A", "O"]
-    moves = np.where(Scheme(labels).allowed(), 0, FORBIDDEN)
+    moves = np.where(ChunkLabels(labels).allowed(), 0, FORBIDDEN)
     scores, bounds = np.random.default_rng(0).normal(size=(600, 7)), np.arange(0, 601, 6)
     blank = (np.zeros((1, 7)), np.zeros((8, 8), int))
     for path in (

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from fsel.commands.experiment import Experiment, describe, with_grouped
-from fsel.evaluate.result import Result
-from fsel.evaluate.scores import by_protocol
+from fsel.evaluate.pooled import by_protocol
+from fsel.evaluate.tables import Result
 from fsel.spec.options import listed
 from fsel.store.catalog import Catalog
 
@@ -16,7 +16,7 @@ def compare(store: Catalog, dataset: str, models: object = None, **options: Any)
     """Score several classifiers on the same folds and features, each against the best."""
     experiment = Experiment(store, dataset, options)
     point, folds = experiment.point(), experiment.outer_folds()
-    usual = ("logistic", "maxent", "hmm") if experiment.task.sequence else COMPARED
+    usual = ("logistic", "maxent", "hmm") if experiment.examples.sequence else COMPARED
     names = listed(models, "--models", str) or usual
     points = [replace(point, learner=replace(point.learner, model=name)) for name in names]
     scored = by_protocol(experiment.scorer, folds, points, experiment.engine.run(folds, points))

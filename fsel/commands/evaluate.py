@@ -3,8 +3,8 @@
 from typing import Any
 
 from fsel.commands.experiment import Experiment, with_grouped
-from fsel.evaluate.result import Result
-from fsel.evaluate.scores import by_protocol
+from fsel.evaluate.pooled import by_protocol
+from fsel.evaluate.tables import Result
 from fsel.store.catalog import Catalog
 
 

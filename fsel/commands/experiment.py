@@ -8,11 +8,11 @@ import numpy as np
 
 from fsel.evaluate import folds as folding
 from fsel.evaluate.engine import Engine, Point
+from fsel.evaluate.examples import prepare, wants_rest
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
-from fsel.evaluate.result import Fitted, Result
-from fsel.evaluate.scores import Scored
-from fsel.evaluate.task import prepare, wants_rest
+from fsel.evaluate.pooled import Pooled
+from fsel.evaluate.tables import Fitted, Result
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.options import (
@@ -47,11 +47,11 @@ class Experiment:
         refuse_rest(left)
         self.whole_dataset = replace(rows, seed=0) == Rows()
         self.entry = store.entry(dataset, "dataset")
-        self.task = prepare(datasets.load(store, dataset, ambiguous=wants_rest(rows)), rows)
+        self.examples = prepare(datasets.load(store, dataset, ambiguous=wants_rest(rows)), rows)
         if not self.width:
             raise FselError(f"{dataset!r} has no features. Build it again from other data.")
-        self.scorer = Scorer(self.task, self.folds.metric or self.task.default_metric())
-        self.engine = Engine(self.task, ranking, self.scorer)
+        self.scorer = Scorer(self.examples, self.folds.metric or self.examples.default_metric())
+        self.engine = Engine(self.examples, ranking, self.scorer)
 
     def note_unused(self, points: Sequence[Point]) -> None:
         """Say which of the options given have no effect here."""
@@ -59,7 +59,7 @@ class Experiment:
         used = {name: models & set(takers) for name, takers in MODELS_OF.items()}
         used |= dict.fromkeys(("rule", "votes", "rank_scheme"), methods & {"bd", "l1"})
         unused = [name for name in self.options if not used.get(name, True)]
-        if not self.task.sequence:
+        if not self.examples.sequence:
             unused += [name for name in ("lambda_", "beam") if name in self.options]
         if unused:
             log.info(
@@ -68,7 +68,7 @@ class Experiment:
 
     @property
     def width(self) -> int:
-        return self.task.data.x.shape[1]
+        return self.examples.data.x.shape[1]
 
     def point(self, default_k: int | None = None) -> Point:
         """The method and size that the options ask for."""
@@ -85,20 +85,20 @@ class Experiment:
         return size
 
     def outer_folds(self) -> list[Fold]:
-        return folding.outer(self.task, self.folds)
+        return folding.outer(self.examples, self.folds)
 
     def whole(self) -> Fold:
         """Every row but the test split, with nothing held out."""
-        return Fold(ALL, 0, self.task.training, np.zeros_like(self.task.training))
+        return Fold(ALL, 0, self.examples.training, np.zeros_like(self.examples.training))
 
-    def heading(self, scored: Scored | None = None) -> dict[str, Any]:
+    def heading(self, scored: Pooled | None = None) -> dict[str, Any]:
         heading = {
             "dataset": self.name,
-            "instances": len(self.task.y),
+            "instances": len(self.examples.y),
             "columns": self.width,
-            "classes": self.task.classes,
-            "unseen": list(self.task.unseen),
-            "positive": self.task.classes[1] if self.task.binary else None,
+            "classes": self.examples.classes,
+            "unseen": list(self.examples.unseen),
+            "positive": self.examples.classes[1] if self.examples.binary else None,
         }
         if scored:
             heading |= {"protocol": scored.folds[0].protocol, "folds": len(scored.folds)}
@@ -109,11 +109,11 @@ class Experiment:
         self,
         command: str,
         summary: dict[str, Any],
-        scored: Sequence[Scored] = (),
+        scored: Sequence[Pooled] = (),
         final: Sequence[Fitted] = (),
     ) -> Result:
         self.note_unused([each.point for each in scored] + [each.point for each in final])
-        result = Result(summary, self.task, scored, final)
+        result = Result(summary, self.examples, scored, final)
         summary["run"] = runs.record(
             self.store,
             command,
@@ -129,7 +129,7 @@ def describe(point: Point) -> dict[str, Any]:
     return {"model": point.learner.model, "method": point.method, "size": str(point.size)}
 
 
-def with_grouped(scored: dict[str, list[Scored]], place: int) -> dict[str, Any]:
+def with_grouped(scored: dict[str, list[Pooled]], place: int) -> dict[str, Any]:
     """A point's scores under the main protocol, and under `grouped` if that is a second one."""
     main, *others = (each[place] for each in scored.values())
     extra = {

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from fsel.commands.predict import featurised
 from fsel.features.pos import BANDS, ratios_of
 from fsel.models import file
-from fsel.models.classifier import AnyOf, Weighted, linear_parts
+from fsel.models.classifier import AnyOf, Weighted, linear_models
 from fsel.models.scorers import Bayes
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike
@@ -187,7 +187,7 @@ def _direction(
 ) -> tuple[np.ndarray, float]:
     """The weights and intercept of `best`'s score minus `rival`'s."""
     signs = {best: 1, rival: -1, f"{best} vs {rival}": 1, f"{rival} vs {best}": -1}
-    parts = list(linear_parts(classifier, model.classes))
+    parts = list(linear_models(classifier, model.classes))
     if not parts:
         raise FselError(
             f"A {model.about['model']} model has no weights to trace. `train` prints a tree."

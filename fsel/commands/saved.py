@@ -6,7 +6,7 @@ import polars as pl
 
 from fsel.commands import score as own_predictions
 from fsel.evaluate import labels as scoring
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.io.spelling import one_spelling
 from fsel.linguistics import chunks, grams
@@ -58,24 +58,24 @@ def _labelled(
     from fsel.formats import documents, stems, svmlight, table_roles, wordlists
     from fsel.io import records
 
-    inputs, tally, task = expand(paths, encoding), Tally(), model.recipe["task"]
+    inputs, line_counts, task = expand(paths, encoding), LineCounts(), model.recipe["task"]
     if task == "text":
-        truth = documents.read_documents(inputs, tally, text, label)
+        truth = documents.read_documents(inputs, line_counts, text, label)
         return truth["text"], truth
     if task == "elision":
-        truth = stems.read_stems(inputs, tally)
+        truth = stems.read_stems(inputs, line_counts)
         return truth["stem"], truth
     if task == "pos":  # as in the dataset: words of one class
-        truth = wordlists.read_lexicon(inputs, tally).filter(pl.col.word.is_unique())
+        truth = wordlists.read_lexicon(inputs, line_counts).filter(pl.col.word.is_unique())
         return truth["word"], truth
     if task == "sql":
         raise FselError("For a query's features, give the new rows the split `test`, and evaluate.")
     if any(each.location == "-" for each in inputs):
         raise FselError("This input is read twice, so give a file instead of a pipe.")
     if task == "matrix":
-        return paths, svmlight.read_svmlight(inputs, tally)[1]
+        return paths, svmlight.read_svmlight(inputs, line_counts)[1]
     recipe = {"label": label or model.recipe["label"], "group": None}
-    tables = (records.read_records(each, tally) for each in inputs)
+    tables = (records.read_records(each, line_counts) for each in inputs)
     return paths, pl.concat(table_roles.rows_of(each, recipe, None) for each in tables)
 
 
@@ -93,11 +93,11 @@ def _of_sentences(model: Model, paths: Paths, types: list[str], encoding: str) -
     tokens = pl.concat(frames)
     if task == "tag":
         return scoring.of_labels(tokens["gold"], tokens["predicted"])
-    learned = chunks.Scheme(model.classes, model.recipe["merge_np_kinds"]).kinds
+    learned = chunks.ChunkLabels(model.classes, model.recipe["merge_np_kinds"]).kinds
     sentences = tokens.select(pl.struct("file", "sentence").rle_id()).to_series()
     # The truth in the letters that the model writes, or right tokens would count as wrong.
     names, codes = grams.in_name_order(tokens["gold"])
-    scheme = chunks.Scheme(names.to_list())
+    scheme = chunks.ChunkLabels(names.to_list())
     true = scheme.chunks(codes, chunks.sentence_starts(sentences.to_numpy()))
     gold = chunks.labelled(true, scheme.kinds, len(codes), model.recipe["letters"])
     return scoring.of_chunks(gold, tokens["predicted"], sentences, types or learned)

@@ -6,7 +6,7 @@ import polars as pl
 
 from fsel.evaluate.labels import of_chunks, of_labels
 from fsel.formats.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, single
 from fsel.io.sheets import Sheet
 from fsel.io.spelling import one_spelling
@@ -23,7 +23,7 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
     With `types`, chunks of other types count as outside.
     """
     source = single(file, encoding)
-    columns = read_columns(source, Tally())
+    columns = read_columns(source, LineCounts())
     if columns.width < 2 or not len(columns.cells):
         problem = f"each line must end in two columns: true, then predicted. {_WITH_A_MODEL}"
         raise InputError(source, None, problem)

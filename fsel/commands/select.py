@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from fsel.commands.experiment import Experiment
-from fsel.evaluate.result import Fitted, Result
+from fsel.evaluate.tables import Fitted, Result
 from fsel.models.copies import fingerprints
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, replacing, write_lines
@@ -41,7 +41,7 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
     summary["features"] = features = _features(experiment, kept)
     if (
         point.method == "gain"
-        and "attribute" in experiment.task.dataset.features
+        and "attribute" in experiment.examples.dataset.features
         and experiment.whole_dataset
     ):
         scores = f"from attribute_scores where dataset = {literal(dataset)} order by gain desc, attribute"
@@ -54,9 +54,9 @@ def select(store: Catalog, dataset: str, out: PathLike | None = None, **options:
 
 def _features(experiment: Experiment, kept: Selection) -> list[dict[str, Any]]:
     """The kept features, each with the others that equal it on every training row."""
-    task = experiment.task
-    prints = pl.Series(fingerprints(task.data.x, task.training))
-    columns = task.dataset.features.select("name", group=prints)
+    examples = experiment.examples
+    prints = pl.Series(fingerprints(examples.data.x, examples.training))
+    columns = examples.dataset.features.select("name", group=prints)
     chosen = columns[kept.columns].with_columns(score=kept.scores)
     groups = (
         columns.filter(pl.col.group.is_in(chosen["group"].implode()))

@@ -9,8 +9,8 @@ from fsel.commands.experiment import Experiment, describe, with_grouped
 from fsel.evaluate import folds as folding
 from fsel.evaluate.engine import Point
 from fsel.evaluate.folds import Fold
-from fsel.evaluate.result import Result
-from fsel.evaluate.scores import Scored, by_protocol
+from fsel.evaluate.pooled import Pooled, by_protocol
+from fsel.evaluate.tables import Result
 from fsel.report import plots
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike
@@ -125,28 +125,28 @@ def points_of(experiment: Experiment, named: object, sizes: dict[str, list[Any]]
 
 def _confirming_fold(experiment: Experiment, outer: list[Fold]) -> Fold | None:
     """The rows that take no part in choosing the answer: the test split, or else a fifth."""
-    task, protocol = experiment.task, outer[0].protocol
+    examples, protocol = experiment.examples, outer[0].protocol
     if protocol in (folding.TEST, folding.SAMPLES):
         return outer[0] if protocol == folding.TEST else None
     grouped = protocol == folding.GROUPED
     return replace(
-        folding.cross(task, task.training, 5, grouped, folding.INNER)[0], protocol=protocol
+        folding.cross(examples, examples.training, 5, grouped, folding.INNER)[0], protocol=protocol
     )
 
 
 def _choosing_folds(experiment: Experiment, confirming: Fold | None) -> list[Fold]:
-    task = experiment.task
-    grouped = folding.is_grouped(task)
-    if confirming is None or len(set(task.units(grouped)[confirming.train][:100_000])) < 2:
+    examples = experiment.examples
+    grouped = folding.is_grouped(examples)
+    if confirming is None or len(set(examples.units(grouped)[confirming.train][:100_000])) < 2:
         return []
-    return folding.inner(task, confirming.train, grouped)
+    return folding.inner(examples, confirming.train, grouped)
 
 
 def _answer(
     experiment: Experiment,
-    inner: list[Scored],
+    inner: list[Pooled],
     confirming: Fold,
-    main: list[Scored],
+    main: list[Pooled],
     tolerance: float,
 ) -> dict[str, Any]:
     good = [n for n, each in enumerate(inner) if each.score >= inner[0].score - tolerance - 1e-9]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from fsel.commands.experiment import Experiment, describe
-from fsel.evaluate.result import Fitted, Result
+from fsel.evaluate.tables import Fitted, Result
 from fsel.models import file
 from fsel.models.tagger import Tagger
 from fsel.models.tree import Tree
@@ -23,17 +23,18 @@ def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result
     [columns] = engine.candidates([fold])
     [[kept]] = engine.select([fold], [point], [columns])
     columns = columns if kept is None else np.sort(kept.columns)
-    task = experiment.task if columns is None else experiment.task.with_columns(columns)
-    [classifier] = replace(engine, task=task).fit([(fold.train, None)], point.learner)
-    names = task.dataset.names.to_list()
+    examples = experiment.examples if columns is None else experiment.examples.with_columns(columns)
+    [classifier] = replace(engine, examples=examples).fit([(fold.train, None)], point.learner)
+    names = examples.dataset.names.to_list()
     summary = experiment.heading() | describe(point) | {"features": len(names)}
     if isinstance(classifier, Tagger):
         summary["lambda"] = classifier.weight
     if isinstance(classifier, Tree):
-        summary["tree"] = classifier.text(names, task.classes)
+        summary["tree"] = classifier.text(names, examples.classes)
     places = list(range(len(names))) if columns is None else columns.tolist()
     file.save(
-        file.Model(classifier, task.classes, names, places, task.dataset.recipe, summary), out
+        file.Model(classifier, examples.classes, names, places, examples.dataset.recipe, summary),
+        out,
     )
     summary = summary | {"out": str(out), "bytes": Path(out).stat().st_size}
     return experiment.finish(

@@ -8,8 +8,8 @@ from fsel.commands.sweep import default_sizes, points_of, size_lists
 from fsel.evaluate import folds as folding
 from fsel.evaluate.engine import Point
 from fsel.evaluate.folds import Fold
-from fsel.evaluate.result import Result
-from fsel.evaluate.scores import Scored, by_protocol
+from fsel.evaluate.pooled import Pooled, by_protocol
+from fsel.evaluate.tables import Result
 from fsel.runtime.errors import FselError
 from fsel.spec.options import Size
 from fsel.store.catalog import Catalog
@@ -25,7 +25,7 @@ def tune(store: Catalog, dataset: str, *, methods: object = None, **options: Any
     """
     sizes = size_lists(options)
     experiment = Experiment(store, dataset, options)
-    task, points = experiment.task, [experiment.everything()]
+    examples, points = experiment.examples, [experiment.everything()]
     if methods or any(sizes.values()):
         asked = points_of(experiment, methods, sizes)
         own = {point.method for point in asked if point.size.k is None}
@@ -40,7 +40,7 @@ def tune(store: Catalog, dataset: str, *, methods: object = None, **options: Any
         raise FselError("--sample-size is for evaluate and sweep.")
     finals = [
         fold
-        for fold in folding.outer(task, replace(experiment.folds, folds=HELD_OUT))
+        for fold in folding.outer(examples, replace(experiment.folds, folds=HELD_OUT))
         if not fold.number
     ]
     tables = [_table(experiment, points, final) for final in finals]
@@ -61,11 +61,11 @@ def tune(store: Catalog, dataset: str, *, methods: object = None, **options: Any
 
 def _table(
     experiment: Experiment, points: list[Point], final: Fold
-) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[Scored]]:
+) -> tuple[list[dict[str, Any]], list[dict[str, Any]], list[Pooled]]:
     """A row per method, the development score of every point, and the held-out outcomes."""
-    task, engine, scorer = experiment.task, experiment.engine, experiment.scorer
-    grouped = final.protocol == folding.GROUPED or folding.is_grouped(task)
-    folds = folding.cross(task, final.train, experiment.folds.folds, grouped, folding.INNER)
+    examples, engine, scorer = experiment.examples, experiment.engine, experiment.scorer
+    grouped = final.protocol == folding.GROUPED or folding.is_grouped(examples)
+    folds = folding.cross(examples, final.train, experiment.folds.folds, grouped, folding.INNER)
     [tried] = by_protocol(scorer, folds, points, engine.run(folds, points)).values()
     best = [
         max(

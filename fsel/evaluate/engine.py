@@ -11,14 +11,14 @@ import numpy as np
 
 from fsel.evaluate import folds as folding
 from fsel.evaluate import learners, taggers
+from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
-from fsel.evaluate.task import Task
 from fsel.models import weighting
 from fsel.models.counts import class_counts
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
-from fsel.select.base import Part, Selection
+from fsel.select.base import Request, Selection
 from fsel.select.filters import FILTERS
 from fsel.select.methods import METHODS
 from fsel.spec.options import ALL, CV, Learner, Ranking, Size
@@ -49,7 +49,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Engine:
-    task: Task
+    examples: Examples
     ranking: Ranking
     scorer: Scorer
 
@@ -77,12 +77,12 @@ class Engine:
 
         def held_out(f: int) -> list[Outcome]:
             fold, outcomes = folds[f], []
-            x = self.task.data.x[fold.test]
-            starts = taggers.starts(self.task, fold.test) if self.task.sequence else None
+            x = self.examples.data.x[fold.test]
+            starts = taggers.starts(self.examples, fold.test) if self.examples.sequence else None
             for p, kept in enumerate(selections[f]):
                 columns, model = jobs[f, p][1], models[f, p]
                 predicted = model.predict(x) if starts is None else model.decode(x, starts)
-                predicted = self.task.padded(predicted)
+                predicted = self.examples.padded(predicted)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
                 outcomes.append(Outcome(kept, width, model, predicted, tally))
@@ -91,16 +91,16 @@ class Engine:
         return map_jobs(held_out, [(f,) for f in range(len(folds))], "Predicting")
 
     def fit(self, jobs: Sequence[learners.Job], learner: Learner) -> Sequence[Any]:
-        if self.task.sequence:
-            return taggers.fit(self.task, self.scorer, jobs, learner)
-        return learners.fit(self.task, jobs, learner)
+        if self.examples.sequence:
+            return taggers.fit(self.examples, self.scorer, jobs, learner)
+        return learners.fit(self.examples, jobs, learner)
 
     def candidates(self, folds: Sequence[Fold]) -> list[np.ndarray | None]:
         """For each fold, the columns that pass the dataset's count cut-off on its training rows."""
-        least = self.task.dataset.recipe.get("min_count", 1)
+        least = self.examples.dataset.recipe.get("min_count", 1)
         if least <= 1:
             return [None] * len(folds)
-        counted = class_counts(self.task.data, [fold.train for fold in folds], sums=False)
+        counted = class_counts(self.examples.data, [fold.train for fold in folds], sums=False)
         return [np.flatnonzero(counts[-1] >= least) for counts in counted]
 
     def select(
@@ -114,14 +114,16 @@ class Engine:
         for method in dict.fromkeys(point.method for point in points if point.method != ALL):
             places = [p for p, point in enumerate(points) if point.method == method]
             sizes = zip(*(self._sizes(folds, points[p]) for p in places), strict=True)
-            parts = [Part(f.train, s, c) for f, s, c in zip(folds, sizes, candidates, strict=True)]
+            parts = [
+                Request(f.train, s, c) for f, s, c in zip(folds, sizes, candidates, strict=True)
+            ]
             for f, selections in enumerate(self._select(method, parts)):
                 for p, selection in zip(places, selections, strict=True):
                     chosen[f][p] = selection
         return chosen
 
-    def _select(self, method: str, parts: list[Part]) -> list[list[Selection]]:
-        data, kind = self.task.data, self.task.dataset.recipe.get("weighting")
+    def _select(self, method: str, parts: list[Request]) -> list[list[Selection]]:
+        data, kind = self.examples.data, self.examples.dataset.recipe.get("weighting")
         by_presence = method in FILTERS and not FILTERS[method].sums
         if not kind or (kind == weighting.TFIDF and by_presence):
             return METHODS[method](data, parts, self.ranking)
@@ -144,8 +146,8 @@ class Engine:
         points = [replace(point, size=Size(C=C)) for C in C_CANDIDATES]
         best = []
         for fold in folds:
-            grouped = fold.protocol == folding.GROUPED or folding.is_grouped(self.task)
-            outcomes = self.run(folding.inner(self.task, fold.train, grouped), points)
+            grouped = fold.protocol == folding.GROUPED or folding.is_grouped(self.examples)
+            outcomes = self.run(folding.inner(self.examples, fold.train, grouped), points)
             scores = [self.scorer.score(pooled(each)) for each in zip(*outcomes, strict=True)]
             best.append(points[int(np.argmax(scores))].size)
         return best

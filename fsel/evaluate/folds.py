@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fsel.evaluate.task import Task
+from fsel.evaluate.examples import Examples
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.options import Folds
@@ -23,52 +23,56 @@ class Fold:
     test: np.ndarray
 
 
-def outer(task: Task, options: Folds) -> list[Fold]:
+def outer(examples: Examples, options: Folds) -> list[Fold]:
     """The folds that scores are reported on. The first protocol among them is the main one."""
     if options.sample_size:
-        return _samples(task, options.sample_size, options.samples)
-    if not task.training.all():
-        _note_shared_groups(task)
-        return [Fold(TEST, 0, task.training, ~task.training)]
-    sizes = task.data.class_sizes(task.training)
-    if small := [c for c, n in zip(task.classes, sizes, strict=True) if n < options.folds]:
+        return _samples(examples, options.sample_size, options.samples)
+    if not examples.training.all():
+        _note_shared_groups(examples)
+        return [Fold(TEST, 0, examples.training, ~examples.training)]
+    sizes = examples.data.class_sizes(examples.training)
+    if small := [c for c, n in zip(examples.classes, sizes, strict=True) if n < options.folds]:
         log.info("Fewer rows than folds, so some folds lack them: %s.", ", ".join(small[:12]))
-    protocols = [GROUPED if is_grouped(task) else RANDOM]
-    if task.groups is not None and not is_grouped(task):
+    protocols = [GROUPED if is_grouped(examples) else RANDOM]
+    if examples.groups is not None and not is_grouped(examples):
         protocols.append(GROUPED)
     return [
         fold
         for protocol in protocols
-        for fold in cross(task, task.training, options.folds, protocol == GROUPED, protocol)
+        for fold in cross(examples, examples.training, options.folds, protocol == GROUPED, protocol)
     ]
 
 
-def _note_shared_groups(task: Task) -> None:
-    if (groups := task.groups) is not None:
-        shared = np.intersect1d(groups[task.training], groups[~task.training])
+def _note_shared_groups(examples: Examples) -> None:
+    if (groups := examples.groups) is not None:
+        shared = np.intersect1d(groups[examples.training], groups[~examples.training])
         if len(shared):
             log.warning("%d groups or texts are in the test split too: it flatters.", len(shared))
 
 
-def is_grouped(task: Task) -> bool:
+def is_grouped(examples: Examples) -> bool:
     """Groups bind the main folds, unless the task reports random and grouped side by side."""
-    return task.groups is not None and not task.dataset.recipe.get("both_protocols")
+    return examples.groups is not None and not examples.dataset.recipe.get("both_protocols")
 
 
-def inner(task: Task, rows: np.ndarray, grouped: bool, count: int = INNER_FOLDS) -> list[Fold]:
+def inner(
+    examples: Examples, rows: np.ndarray, grouped: bool, count: int = INNER_FOLDS
+) -> list[Fold]:
     """Folds within `rows`, to tune on: the dev split if they have one."""
-    dev = task.split("dev") & rows
+    dev = examples.split("dev") & rows
     if dev.any() and (rows & ~dev).any():
         return [Fold(INNER, 0, rows & ~dev, dev)]
-    folds = cross(task, rows, count, grouped, INNER)
-    sizes = task.data.class_sizes(folds[0].test)
+    folds = cross(examples, rows, count, grouped, INNER)
+    sizes = examples.data.class_sizes(folds[0].test)
     return folds[: -(-ENOUGH // max(int(sizes.sum() - sizes.max()), 1))]
 
 
-def cross(task: Task, rows: np.ndarray, count: int, grouped: bool, protocol: str) -> list[Fold]:
+def cross(
+    examples: Examples, rows: np.ndarray, count: int, grouped: bool, protocol: str
+) -> list[Fold]:
     """`count` folds of `rows`, with whole sentences or groups and like shares of each class."""
     _, unit_of, sizes = np.unique(
-        task.units(grouped)[rows], return_inverse=True, return_counts=True
+        examples.units(grouped)[rows], return_inverse=True, return_counts=True
     )
     if len(sizes) < 2:
         raise FselError("There are too few rows, sentences or groups to hold any out.")
@@ -76,10 +80,12 @@ def cross(task: Task, rows: np.ndarray, count: int, grouped: bool, protocol: str
         log.info("There is only enough for %d folds.", len(sizes))
     count = min(count, len(sizes))
     strata = np.zeros(len(sizes), np.intp)
-    if not task.data.any_of and not task.sequence:  # a group goes by the rarest class in it
-        rarity = np.argsort(np.argsort(-task.data.class_sizes(rows), kind="stable"))
-        np.maximum.at(strata, unit_of, rarity[task.y[rows]])
-    rng = np.random.default_rng([task.seed, int(rows.sum())])
+    if (
+        not examples.data.multi_label and not examples.sequence
+    ):  # a group goes by the rarest class in it
+        rarity = np.argsort(np.argsort(-examples.data.class_sizes(rows), kind="stable"))
+        np.maximum.at(strata, unit_of, rarity[examples.y[rows]])
+    rng = np.random.default_rng([examples.seed, int(rows.sum())])
     order = np.lexsort((rng.permutation(len(sizes)), -sizes * grouped, -strata))
     fold_of = np.empty(len(sizes), np.intp)
     fold_of[order] = (
@@ -89,15 +95,16 @@ def cross(task: Task, rows: np.ndarray, count: int, grouped: bool, protocol: str
     numbers[rows] = fold_of[unit_of]
     tests = (numbers == n for n in range(count))
     return [
-        Fold(protocol, n, _apart(task, rows & ~test, test), test) for n, test in enumerate(tests)
+        Fold(protocol, n, _apart(examples, rows & ~test, test), test)
+        for n, test in enumerate(tests)
     ]
 
 
-def _apart(task: Task, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+def _apart(examples: Examples, train: np.ndarray, test: np.ndarray) -> np.ndarray:
     """`train` without copies of held-out texts; unless most are, when repeating is the task."""
-    if "copy_of" not in task.dataset.instances:
+    if "copy_of" not in examples.dataset.instances:
         return train
-    originals = task.dataset.instances["copy_of"].to_numpy()
+    originals = examples.dataset.instances["copy_of"].to_numpy()
     apart = train & ~np.isin(originals, originals[test])
     return apart if 2 * apart.sum() >= train.sum() else train
 
@@ -114,12 +121,12 @@ def _evenly(sizes: np.ndarray, strata: np.ndarray, count: int) -> list[int]:
     return chosen
 
 
-def _samples(task: Task, size: int, count: int) -> list[Fold]:
+def _samples(examples: Examples, size: int, count: int) -> list[Fold]:
     """Disjoint small training samples, all scored on the same other rows."""
-    if task.sequence or task.data.any_of or is_grouped(task):
+    if examples.sequence or examples.data.multi_label or is_grouped(examples):
         raise FselError("--sample-size needs independent rows with one label each.")
-    has_test = not task.training.all()
-    sizes = task.data.class_sizes(task.training)
+    has_test = not examples.training.all()
+    sizes = examples.data.class_sizes(examples.training)
     room = int(sizes[sizes > 0].min() * (1 if has_test else 0.8)) // size
     if room < 1:
         raise FselError(
@@ -128,9 +135,11 @@ def _samples(task: Task, size: int, count: int) -> list[Fold]:
     if room < count:
         log.info("The smallest class has rows for only %d samples.", room)
     count = min(count, room)
-    rng, numbers = np.random.default_rng(task.seed), np.full(len(task.y), -1)
+    rng, numbers = np.random.default_rng(examples.seed), np.full(len(examples.y), -1)
     for label in np.flatnonzero(sizes):
-        drawn = rng.permutation(np.flatnonzero(task.training & (task.y == label)))[: size * count]
+        drawn = rng.permutation(np.flatnonzero(examples.training & (examples.y == label)))[
+            : size * count
+        ]
         numbers[drawn] = np.arange(len(drawn)) // size
-    test = ~task.training if has_test else numbers < 0
+    test = ~examples.training if has_test else numbers < 0
     return [Fold(SAMPLES, n, numbers == n, test) for n in range(count)]

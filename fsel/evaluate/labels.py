@@ -31,7 +31,10 @@ def of_chunks(
     names, codes = grams.in_name_order(
         labels.replace({label: chunks.standard(label, kinds) for label in labels.unique()})
     )
-    scheme, starts = chunks.Scheme(names.to_list()), chunks.sentence_starts(sentences.to_numpy())
+    scheme, starts = (
+        chunks.ChunkLabels(names.to_list()),
+        chunks.sentence_starts(sentences.to_numpy()),
+    )
     block = np.zeros(len(gold), np.int64)
     true, found = codes.reshape(2, -1)
     tally = tallies.of_chunks(scheme, true, found, starts, block)[0]

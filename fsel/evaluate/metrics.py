@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import GROUPED, SAMPLES, Fold
 from fsel.evaluate.tallies import BLOCKS, measures, of_chunks, of_labels, scalars
-from fsel.evaluate.task import Task
-from fsel.linguistics.chunks import Scheme, sentence_starts
+from fsel.linguistics.chunks import ChunkLabels, sentence_starts
 
 RESAMPLES = 2000
 
@@ -17,29 +17,29 @@ RESAMPLES = 2000
 class Scorer:
     """How a task's predictions are scored."""
 
-    task: Task
+    examples: Examples
     metric: str
 
     @property
     def average(self) -> str:
-        if self.task.sequence == "chunk":
+        if self.examples.sequence == "chunk":
             return "micro"
-        return "positive" if self.task.binary else "macro"
+        return "positive" if self.examples.binary else "macro"
 
     @property
     def names(self) -> list[str]:
-        return self._scheme().kinds if self.task.sequence == "chunk" else self.task.labels
+        return self._scheme().kinds if self.examples.sequence == "chunk" else self.examples.labels
 
     def tally(self, fold: Fold, predicted: np.ndarray) -> np.ndarray:
-        task, gold = self.task, self.task.y[fold.test]
+        examples, gold = self.examples, self.examples.y[fold.test]
         if fold.protocol == SAMPLES:  # they share their test rows, so the sample is the unit
             block = np.full(len(gold), fold.number % BLOCKS)
         else:
-            block = task.units(fold.protocol == GROUPED)[fold.test].astype(np.int64) % BLOCKS
-        if task.sequence == "chunk" and task.sentences is not None:
-            starts = sentence_starts(task.sentences[fold.test])
+            block = examples.units(fold.protocol == GROUPED)[fold.test].astype(np.int64) % BLOCKS
+        if examples.sequence == "chunk" and examples.sentences is not None:
+            starts = sentence_starts(examples.sentences[fold.test])
             return of_chunks(self._scheme(), gold, predicted, starts, block)
-        return of_labels(gold, predicted, len(task.labels), block)
+        return of_labels(gold, predicted, len(examples.labels), block)
 
     def score(self, tally: np.ndarray) -> float:
         return scalars(tally.sum(axis=0), self.average)[self.metric]
@@ -50,8 +50,8 @@ class Scorer:
         weights = _bootstrap(len(used)) @ used.reshape(len(used), -1)
         return measures(weights.reshape(RESAMPLES, -1, 3), self.average)[self.metric]
 
-    def _scheme(self) -> Scheme:
-        return Scheme(self.task.labels, merge_np_kinds=True)
+    def _scheme(self) -> ChunkLabels:
+        return ChunkLabels(self.examples.labels, merge_np_kinds=True)
 
 
 def interval(samples: np.ndarray) -> dict[str, float]:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fsel.linguistics.chunks import Scheme, matched
+from fsel.linguistics.chunks import ChunkLabels, matched
 from fsel.spec.options import MEASURES
 
 BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resamples those
@@ -17,7 +17,7 @@ BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resampl
 def of_labels(
     gold: np.ndarray, predicted: np.ndarray, classes: int, block: np.ndarray
 ) -> np.ndarray:
-    """(BLOCKS, classes + 1, 3), for class codes or for the boolean rows of an any-of task."""
+    """(BLOCKS, classes + 1, 3), for class codes or for the boolean rows of a multi-label task."""
     right = gold == predicted
     if gold.ndim == 1:
         events = [
@@ -31,7 +31,11 @@ def of_labels(
 
 
 def of_chunks(
-    scheme: Scheme, gold: np.ndarray, predicted: np.ndarray, starts: np.ndarray, block: np.ndarray
+    scheme: ChunkLabels,
+    gold: np.ndarray,
+    predicted: np.ndarray,
+    starts: np.ndarray,
+    block: np.ndarray,
 ) -> np.ndarray:
     """The same over exact chunks, by kind. Accuracy is still over tokens."""
     true, found = scheme.chunks(gold, starts), scheme.chunks(predicted, starts)

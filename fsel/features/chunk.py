@@ -67,7 +67,7 @@ def features_chunk(
     texts += templates.HISTORY * chosen["history"]
 
     labels, codes = grams.in_name_order(tokens["chunk"])
-    source = chunks.Scheme(labels.to_list(), merge_np_kinds=scheme == 5)
+    source = chunks.ChunkLabels(labels.to_list(), merge_np_kinds=scheme == 5)
     found = source.chunks(codes, chunks.sentence_starts(tokens["sentence"].to_numpy()))
     found = found.among(_kinds(source.kinds, listed(types, "--types", str), corpus))
     kinds, from_trees = source.kinds, scheme == 8 and not set(source.kinds) & set(chunks.NP_KINDS)

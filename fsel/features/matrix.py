@@ -9,7 +9,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
@@ -33,7 +33,7 @@ def features_matrix(
 ) -> dict[str, Any]:
     """Store a SciPy sparse matrix or a NumPy array as a dataset.
 
-    A label is a value, or a list of values in an any-of task. Columns keep their order, and
+    A label is a value, or a list of values in a multi-label task. Columns keep their order, and
     without names are numbered from 1, as in svmlight files. Rows of one group share a fold.
     """
     check_name(store.manifest(), name, "dataset")
@@ -68,7 +68,7 @@ def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dat
     else:
         from fsel.formats.svmlight import read_svmlight
 
-        x, instances = read_svmlight(sources := expand(inputs), Tally())
+        x, instances = read_svmlight(sources := expand(inputs), LineCounts())
         by_name = "first_index" in model.recipe
         # An export numbers its columns afresh. A model of an export has learned those numbers.
         listed = beside(Path(sources[0].location), "features")

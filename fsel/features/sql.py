@@ -5,7 +5,7 @@ from typing import Any
 import polars as pl
 
 from fsel.features.cells import from_cells
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.io.records import read_records
 from fsel.models.file import Model
@@ -39,7 +39,7 @@ def features_sql(store: Catalog, sql: str, *, name: str = "sql") -> dict[str, An
 def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
-    for records in (read_records(source, Tally()) for source in expand(inputs, encoding)):
+    for records in (read_records(source, LineCounts()) for source in expand(inputs, encoding)):
         valued = model.recipe.get("valued") or records.sheet.column(["value"]) is not None
         names = ["instance", "feature", *["value"] * valued]
         frames.append(pl.DataFrame({name: records.named(name) for name in names}))

@@ -3,7 +3,7 @@
 import polars as pl
 
 from fsel.formats.table import build, readings
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.io.records import read_records
 from fsel.models.file import Model
@@ -13,7 +13,7 @@ from fsel.store.catalog import Catalog
 
 def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
     """New rows need only the columns that the model's features come from."""
-    tables = [read_records(source, Tally()) for source in expand(inputs, encoding)]
+    tables = [read_records(source, LineCounts()) for source in expand(inputs, encoding)]
     columns = model.recipe["columns"]
     starts = {column for name in model.names for column, _ in readings(name)}
     used = {c: kind for c, kind in columns.items() if c in starts}

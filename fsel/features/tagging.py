@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from fsel.features import templates, windows
 from fsel.formats.columns import Columns, read_columns
 from fsel.formats.untagged import token_lines
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import with_morphology
 from fsel.models.file import Model
@@ -40,7 +40,7 @@ def read_tokens(
     model: Model, inputs: Any, encoding: str, roles: Sequence[str] = ()
 ) -> Iterator[tuple[Columns, pl.DataFrame]]:
     for source in token_lines(inputs, encoding, model.recipe["sequence"], bool(roles)):
-        columns = read_columns(source, Tally())
+        columns = read_columns(source, LineCounts())
         tokens = with_morphology(columns.tokens(roles))
         # A few lines of a Szeged file may show no sign of their tag set; the tags alone then serve.
         missing = set(model.recipe["needs"]) - {*tokens.columns, "kr", "feats"}
@@ -63,7 +63,7 @@ def labels_of(model: Model, tokens: pl.DataFrame) -> pl.Series:
     codes = model.classifier.decode(cells_of(model, tokens), starts)
     if model.recipe["sequence"] == "tag":
         return pl.Series(model.classes).gather(codes)
-    scheme = chunks.Scheme(model.classes, merge_np_kinds=model.recipe["merge_np_kinds"])
+    scheme = chunks.ChunkLabels(model.classes, merge_np_kinds=model.recipe["merge_np_kinds"])
     return chunks.labelled(
         scheme.chunks(codes, starts), scheme.kinds, len(codes), model.recipe["letters"]
     )

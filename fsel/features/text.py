@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from fsel.formats.documents import TEXT_COLUMNS
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths
 from fsel.io.records import is_records, read_records
 from fsel.linguistics import grams, tokens
@@ -99,7 +99,7 @@ def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
             return zip(lines, lines, strict=True)
     elif not is_records(source):
         return [(str(source), source.text().strip())]
-    records = read_records(source, Tally())
+    records = read_records(source, LineCounts())
     return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
 
 

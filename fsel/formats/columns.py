@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.sheets import header_key, unquote
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags
@@ -122,7 +122,7 @@ class Columns:
         return min(values, key=lambda c: (values[c] == 1 and len(self.cells) > 4, values[c]))
 
 
-def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) -> Columns:
+def read_columns(source: Input, line_counts: LineCounts, lines: list[str] | None = None) -> Columns:
     """Cut the lines into cells, and drop what is not a token."""
     every = pl.Series("text", source.lines() if lines is None else lines, pl.String)
     sample = [line.strip(" \t") for line in every[:_SAMPLE] if line.strip()]
@@ -152,13 +152,13 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
     is_break = pl.col.why.is_in(["empty", "document mark"]).fill_null(False)
     rows = frame.with_columns(sentence=is_break.cum_sum()).filter(pl.col.why.is_null())
     for why, lines_dropped in frame["why"].drop_nulls().value_counts().iter_rows():
-        tally.drop(why, lines_dropped)
+        line_counts.drop(why, lines_dropped)
     declared = next((x for x in sample[:5] if re.match(r"#\s*global\.columns\s*=", x)), None)
     names, header = declared.partition("=")[2].split() if declared else None, None
     for place, (line, cells) in enumerate(rows.head(5).select("line", "cells").iter_rows()):
         if _is_header(cells):
             names, header, rows = cells, line, rows[place + 1 :]
-            tally.drop("title or header", place + 1)
+            line_counts.drop("title or header", place + 1)
             break
     widths = rows["cells"].list.len()
     width = len(names) if names else max(widths.mode(), default=1)
@@ -169,7 +169,7 @@ def read_columns(source: Input, tally: Tally, lines: list[str] | None = None) ->
         row = rows.filter(widths != width).row(0, named=True)
         problem = f"{len(row['cells'])} columns where the other lines have {width}."
         raise InputError(source, row["line"], problem)
-    tally.kept += len(rows)
+    line_counts.kept += len(rows)
     cells = (pl.col.cells.list.get(place).alias(str(place)) for place in range(width))
     table = rows.select("line", pl.col.sentence.rle_id().cast(pl.Int32), *cells)
     columns = Columns(source, every, separator, table, names, header)

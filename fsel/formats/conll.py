@@ -15,7 +15,7 @@ from fsel.runtime.errors import InputError
 def read_conll(
     source: Input, corpus: Corpus, roles: Sequence[str] = (), lines: list[str] | None = None
 ) -> None:
-    columns = read_columns(source, corpus.tally, lines)
+    columns = read_columns(source, corpus.line_counts, lines)
     tokens = with_morphology(columns.tokens(roles))
     if "id" in tokens and "head" in tokens and tokens["head"].null_count() < len(tokens):
         tokens = _with_heads(columns, tokens, corpus)
@@ -58,8 +58,8 @@ def _with_heads(columns: Columns, tokens: pl.DataFrame, corpus: Corpus) -> pl.Da
         or not (empty := tokens["tag"].is_in(["VAN", "ELL"]).fill_null(False)).any()
     ):
         return tokens
-    corpus.tally.kept -= int(empty.sum())
-    corpus.tally.drop("multiword token or empty node", int(empty.sum()))
+    corpus.line_counts.kept -= int(empty.sum())
+    corpus.line_counts.drop("multiword token or empty node", int(empty.sum()))
     # What hung from an empty node has no head among the tokens.
     place = pl.when(~pl.col.empty).then((~pl.col.empty).cum_sum().cast(pl.Int32) - 1)
     moved = place.gather(pl.col("head").clip(0)).over("sentence")

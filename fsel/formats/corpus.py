@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.linguistics.trees import Phrase, Token, maximal_nps
 
 MAX_DEPTH = 1000  # of a tree
@@ -22,7 +22,7 @@ _PHRASES |= dict.fromkeys(("first", "last", "parent"), pl.Int32)
 class Corpus:
     """Sentences as they are read. Readers with columns of their own hand over frames instead."""
 
-    tally: Tally = field(default_factory=Tally)
+    line_counts: LineCounts = field(default_factory=LineCounts)
     facts: dict[str, Any] = field(default_factory=dict)
     sentences: int = 0
     _tokens: list[Token] = field(default_factory=list)

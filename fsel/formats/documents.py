@@ -3,7 +3,7 @@
 import polars as pl
 
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.records import LABEL_COLUMNS, is_records, read_records
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import progress
@@ -24,7 +24,7 @@ TEXT_COLUMNS = (
 
 def read_documents(
     inputs: list[Input],
-    tally: Tally,
+    line_counts: LineCounts,
     text: str | None = None,
     label: str | None = None,
     group: str | None = None,
@@ -32,13 +32,13 @@ def read_documents(
 ) -> pl.DataFrame:
     """`name`, `label` or `labels`, `text`, and maybe `group`."""
     tables = [each for each in inputs if each.named or is_records(each)]
-    frames = [_table(each, tally, text, label, group, any_of) for each in tables]
+    frames = [_table(each, line_counts, text, label, group, any_of) for each in tables]
     if texts := [each for each in inputs if not (each.named or is_records(each))]:
         if frames:
             raise InputError(
                 tables[0], None, "a table lies among text files. Give one or the other."
             )
-        frames.append(_folders(texts, tally))
+        frames.append(_folders(texts, line_counts))
     if len({"label" in frame for frame in frames}) > 1:
         raise FselError(
             "Some of these files have one label a row and some have lists. Use --any-of."
@@ -48,13 +48,13 @@ def read_documents(
 
 def _table(
     source: Input,
-    tally: Tally,
+    line_counts: LineCounts,
     text: str | None,
     label: str | None,
     group: str | None,
     any_of: str | None,
 ) -> pl.DataFrame:
-    records = read_records(source, tally)
+    records = read_records(source, line_counts)
     sheet = records.sheet
     labels = records.labels(sheet.require(label, LABEL_COLUMNS, "--label"), any_of)
     texts = records.text(sheet.require(text, TEXT_COLUMNS, "--text"))
@@ -63,7 +63,7 @@ def _table(
     )
 
 
-def _folders(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+def _folders(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:
     """A file's class is the first folder on its path at which the files part ways."""
     paths = [each.path.parent.parts for each in inputs]
     depth = next(
@@ -83,6 +83,6 @@ def _folders(inputs: list[Input], tally: Tally) -> pl.DataFrame:
         for each in inputs:
             texts.append(each.text().strip())
             advance(1)
-    tally.kept += len(inputs)
+    line_counts.kept += len(inputs)
     names = ["/".join(each.path.parts[depth:]) for each in inputs]
     return pl.DataFrame({"name": names, "label": labels, "text": texts})

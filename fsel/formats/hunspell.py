@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.linguistics.compounds import MAX_STEM, last_part
 from fsel.runtime.errors import InputError
 
@@ -13,9 +13,9 @@ _CAN_ELIDE = re.compile(r".*[aáeéiíoóöőuúüű].*[aeiouöü][^aáeéiíoó
 _PLURAL = re.compile(r".*[^aáeéiíoóöőuúüű][aeoö]k")
 
 
-def read_nouns(dic: Input, aff: Input, tally: Tally) -> dict[str, bool]:
+def read_nouns(dic: Input, aff: Input, line_counts: LineCounts) -> dict[str, bool]:
     """Each common noun, and whether it elides."""
-    fields, words = _entries(dic, aff, tally)
+    fields, words = _entries(dic, aff, line_counts)
     if not fields:
         raise InputError(dic, None, "it marks no nouns (po:noun). Is it Magyar Ispell's hu_HU.dic?")
     elides: dict[str, bool] = {}
@@ -47,7 +47,9 @@ def _marked_head(noun: str, fields: list[str]) -> str | None:
     return None
 
 
-def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]], set[str]]:
+def _entries(
+    dic: Input, aff: Input, line_counts: LineCounts
+) -> tuple[dict[str, list[str]], set[str]]:
     """The nouns' morphological fields, and all words. Flags are raw bytes, and are never decoded."""
     settings = aff.whole().removeprefix(b"\xef\xbb\xbf").splitlines()
     declared = next((line.split()[-1] for line in settings if line.startswith(b"SET ")), b"latin-1")
@@ -78,12 +80,12 @@ def _entries(dic: Input, aff: Input, tally: Tally) -> tuple[dict[str, list[str]]
             raise InputError(dic, number, f"this word is over the limit of {MAX_STEM} letters.")
         words.add(word)
         if "po:noun" not in fields:
-            tally.drop("not a common noun")
+            line_counts.drop("not a common noun")
         elif any(field.startswith("st:") for field in fields):
-            tally.drop("inflected form")
+            line_counts.drop("inflected form")
         elif not (word.isalpha() and word.islower()):
-            tally.drop("not all small letters")
+            line_counts.drop("not all small letters")
         else:
-            tally.kept += 1
+            line_counts.kept += 1
             nouns[word] += fields
     return nouns, words

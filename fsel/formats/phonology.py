@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 from fsel.io import sheets
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import single
 from fsel.io.spelling import usual_spellings
 from fsel.linguistics.phonology import Phonology
@@ -47,7 +47,7 @@ def load(graphemes: PathLike | None, phonemes: PathLike | None, use: list[str]) 
 def _sheet(path: PathLike, key: str) -> sheets.Sheet:
     """The table, with the column `key` first."""
     source = single(path)
-    sheet = sheets.read_sheet(source, source.lines(), Tally(), [key])
+    sheet = sheets.read_sheet(source, source.lines(), LineCounts(), [key])
     if (place := sheet.column([key])) is None or len(sheet.header) < 2:
         raise InputError(source, sheet.rows[0][0], f"the header needs `{key}` and another column.")
     rows = [(n, [cells[place], *cells[:place], *cells[place + 1 :]]) for n, cells in sheet.rows]

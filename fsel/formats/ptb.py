@@ -15,14 +15,14 @@ def read(source: Input, corpus: Corpus) -> None:
     lines = source.lines()
     for place, line in enumerate(lines):
         if not (line := line.strip()):
-            corpus.tally.drop("empty")
+            corpus.line_counts.drop("empty")
         elif line.startswith("*x*"):
-            corpus.tally.drop("banner")
+            corpus.line_counts.drop("banner")
             lines[place] = ""
         elif not line.strip("="):
-            corpus.tally.drop("separator")
+            corpus.line_counts.drop("separator")
         else:
-            corpus.tally.kept += 1
+            corpus.line_counts.kept += 1
     first = next((line.strip() for line in lines if line.strip()), "")
     if first.startswith("(") and not first.startswith("(/"):
         read_trees(source, "\n".join(lines), corpus, lambda tag, word: Token(unescape(word), tag))

@@ -8,7 +8,7 @@ import polars as pl
 from fsel.formats.hunspell import read_nouns
 from fsel.io import sheets
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.spelling import usual_spellings
 from fsel.linguistics.compounds import MAX_STEM
 from fsel.runtime.errors import InputError
@@ -21,15 +21,15 @@ FEWEST_GROUPS = 5  # an unnamed column with fewer values could hardly part the f
 Stem = tuple[int | None, str, str, str]  # line, stem, label, group
 
 
-def read_stems(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+def read_stems(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:
     """`stem`, `label` and `group`, which is empty where none is given."""
     stems: dict[str, Stem] = {}
     if any(map(is_hunspell, inputs)):
-        nouns = read_nouns(_partner(inputs, ".dic"), _partner(inputs, ".aff"), tally)
+        nouns = read_nouns(_partner(inputs, ".dic"), _partner(inputs, ".aff"), line_counts)
         stems = {noun: (None, noun, str(int(elides)), "") for noun, elides in nouns.items()}
     else:
         for source in inputs:
-            _add_list(source, stems, tally)
+            _add_list(source, stems, line_counts)
     rows = [row[1:] for row in stems.values()]
     return pl.DataFrame(rows, dict.fromkeys(("stem", "label", "group"), pl.String), orient="row")
 
@@ -49,15 +49,15 @@ def _partner(inputs: list[Input], suffix: str) -> Input:
     return found[0] if found else Input(str(beside))
 
 
-def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
+def _add_list(source: Input, stems: dict[str, Stem], line_counts: LineCounts) -> None:
     lines = source.lines()
     if not any(mark in line for line in lines[: sheets.SAMPLE][-5:] for mark in sheets.SEPARATORS):
         lines = ["\t".join(line.split()) for line in lines]
-    sheet = sheets.read_sheet(source, lines, tally, STEM_COLUMNS, LABEL_COLUMNS)
+    sheet = sheets.read_sheet(source, lines, line_counts, STEM_COLUMNS, LABEL_COLUMNS)
     places = [sheet.column(names) for names in (STEM_COLUMNS, LABEL_COLUMNS, GROUP_COLUMNS)]
     named = None not in places[:2]
     headed = named or places[1] == 1 or _has_own_header(sheet)
-    tally.drop("header", headed)
+    line_counts.drop("header", headed)
     rows = sheet.rows[headed:]
     if not named:
         places = _unnamed_places(sheet, [cells for _, cells in rows])
@@ -72,9 +72,9 @@ def _add_list(source: Input, stems: dict[str, Stem], tally: Tally) -> None:
             )
         first = stems.setdefault(stem.lower(), row := (line, stem, spelling[label], group.lower()))
         if first is row:
-            tally.kept += 1
+            line_counts.kept += 1
         elif first[2] == row[2]:
-            tally.drop("repeated")  # in two folds it would be tested on itself
+            line_counts.drop("repeated")  # in two folds it would be tested on itself
         else:
             raise InputError(
                 source, line, f"{stem!r} has another label in line {first[0]}. Keep one."

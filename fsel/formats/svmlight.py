@@ -7,7 +7,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import InputError
 from fsel.runtime.jit import allocating
 from fsel.runtime.progress import progress
@@ -17,7 +17,9 @@ OK, NOT_A_PAIR, TOO_WIDE = range(3)
 LF, CR, SPACE, HASH, COLON, ZERO, Q = b"\n\r #:0q"
 
 
-def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.DataFrame]:
+def read_svmlight(
+    inputs: list[Input], line_counts: LineCounts
+) -> tuple[sp.csr_array, pl.DataFrame]:
     """The matrix, with each index as its column; and the rows' names, labels and query ids."""
     blocks: list[list[Any]] = []
     with progress("Reading svmlight", sum(each.size for each in inputs)) as advance:
@@ -28,8 +30,8 @@ def read_svmlight(inputs: list[Input], tally: Tally) -> tuple[sp.csr_array, pl.D
                     source, chunk if chunk.endswith(b"\n") else chunk + b"\n", line
                 )
                 blocks.append(block)
-                tally.kept += len(blocks[-1][0])
-                tally.drop("empty or comment", lines - len(blocks[-1][0]))
+                line_counts.kept += len(blocks[-1][0])
+                line_counts.drop("empty or comment", lines - len(blocks[-1][0]))
                 line += lines
     if not sum(len(block[0]) for block in blocks):
         raise InputError(inputs[0], None, "there are no rows in it.")
@@ -99,7 +101,7 @@ def _block(
 
 
 def _instances(rows: pl.DataFrame) -> pl.DataFrame:
-    """`+1`, `1` and `1.0` are one label. Commas or a missing label make an any-of task."""
+    """`+1`, `1` and `1.0` are one label. Commas or a missing label make a multi-label task."""
 
     def plain(label: pl.Expr) -> pl.Expr:
         return label.str.replace(r"^\+?(-?\d+)(?:\.0*)?$", "$1")

@@ -19,8 +19,8 @@ def read(source: Input, corpus: Corpus) -> None:
     if not (first.startswith("(") and (first[1:2] != "\t" or len(first) == 1)):
         return read_conll(source, corpus, lines=lines)
     filled = sum(bool(line.strip()) for line in lines)
-    corpus.tally.kept += filled
-    corpus.tally.drop("empty", len(lines) - filled)
+    corpus.line_counts.kept += filled
+    corpus.line_counts.drop("empty", len(lines) - filled)
     return read_trees(source, "\n".join(lines), corpus, _leaf)
 
 

@@ -31,7 +31,7 @@ def read_tei(source: Input, corpus: Corpus) -> None:
                 phrases: list[Phrase] = []
                 _walk(source, sentence, None, tokens, phrases)
                 corpus.add(tokens, phrases or None)
-                corpus.tally.kept += 1
+                corpus.line_counts.kept += 1
                 sentence.clear()
         except etree.XMLSyntaxError as error:
             raise InputError(

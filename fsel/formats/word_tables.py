@@ -7,7 +7,7 @@ from typing import Any
 from fsel.io import sheets
 from fsel.io.inputs import Input
 from fsel.io.json_lines import json_text, json_values
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.linguistics.word_classes import NAMES, are_classes, split_labels
 from fsel.runtime.errors import InputError
 
@@ -18,19 +18,19 @@ LABEL_COLUMNS = ("pos", "label", "part of speech", "class", "word class", "tag",
 Listing = tuple[int, str, list[str]]  # line, word, labels as written
 
 
-def from_table(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
-    rows = sheets.split_rows(source, lines, tally)
+def from_table(source: Input, lines: list[str], line_counts: LineCounts) -> Iterator[Listing]:
+    rows = sheets.split_rows(source, lines, line_counts)
     if (place := sheets.find_header(rows, WORD_COLUMNS, LABEL_COLUMNS)) is not None:
         sheet = sheets.Sheet(source, rows[place:])
         word, label = (sheet.require(None, names) for names in (WORD_COLUMNS, LABEL_COLUMNS))
-        tally.drop("title", place)
-        tally.drop("header")
+        line_counts.drop("title", place)
+        line_counts.drop("header")
         rows, spills = sheet.rows[1:], label == len(sheets.trimmed(sheet.header)) - 1
     else:
         word, label = _guess_columns(source, rows)
         spills = True
         if len(rows) > 1 and _is_header(rows, label):
-            tally.drop("header")
+            line_counts.drop("header")
             rows = rows[1:]
     # `run,noun,verb` has two labels, but `runs,verb,run` has a lemma.
     further = {cell for _, cells in rows for cell in cells[label + 1 :] if cell}

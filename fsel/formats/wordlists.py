@@ -10,7 +10,7 @@ from fsel.formats.word_tables import Listing, from_json, from_table
 from fsel.io import sheets
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.spelling import usual_spellings
 from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d, split_labels
 from fsel.runtime.errors import InputError
@@ -19,14 +19,14 @@ _WORDNET_LINE = re.compile(r"(\S+) ([nvar]) \d+ \d+ .*\d{8}\s*")
 _NOISE = re.compile(r"\b[SW][123]\b|\[[^\[\]]*+\]")  # Longman's frequency bands, British spellings
 
 
-def read_lexicon(inputs: list[Input], tally: Tally) -> pl.DataFrame:
+def read_lexicon(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:
     """One row per word and label."""
-    pairs = {pair for each in inputs for pair in _pairs(each, tally)}
+    pairs = {pair for each in inputs for pair in _pairs(each, line_counts)}
     return pl.DataFrame(list(pairs), schema=["word", "label"], orient="row").sort("word", "label")
 
 
-def _pairs(source: Input, tally: Tally) -> Iterator[tuple[str, str]]:
-    listings = list(_listings(source, tally))
+def _pairs(source: Input, line_counts: LineCounts) -> Iterator[tuple[str, str]]:
+    listings = list(_listings(source, line_counts))
     meanings = _meanings(Counter(label for _, _, labels in listings for label in labels))
     if not meanings:
         raise InputError(source, None, "no word in it has a label. Write lines like `run verb`.")
@@ -34,9 +34,9 @@ def _pairs(source: Input, tally: Tally) -> Iterator[tuple[str, str]]:
         if not word:
             raise InputError(source, line, "there is a label but no word.")
         if not labels:
-            tally.drop("no part of speech")
+            line_counts.drop("no part of speech")
             continue
-        tally.kept += 1
+        line_counts.kept += 1
         optional = word[-1] == ")" and re.fullmatch(r"(\w+)\((\w+)\)", word)  # backward(s)
         for form in (optional[1], optional[1] + optional[2]) if optional else (word,):
             for label in labels:
@@ -56,12 +56,12 @@ def _meanings(written: Counter[str]) -> dict[str, list[str]]:
     return known | {label: [usual] for label, usual in others.items()}
 
 
-def _listings(source: Input, tally: Tally) -> Iterator[Listing]:
+def _listings(source: Input, line_counts: LineCounts) -> Iterator[Listing]:
     if is_json(source, text := source.data_text()):
         return from_json(source, text)
     lines = split_lines(text)
     if any(_WORDNET_LINE.fullmatch(line) for line in lines[:40]):
-        return _wordnet(source, lines, tally)
+        return _wordnet(source, lines, line_counts)
     head = [line for line in lines[: 2 * sheets.SAMPLE] if line.strip()]
     separator = sheets.find_separator(lines)
     # `wrong A,D` has a comma too, but after its first label, not before it.
@@ -71,8 +71,8 @@ def _listings(source: Input, tally: Tally) -> Iterator[Listing]:
     )
     worded = sum(bool(_prose(line)[1]) for line in head)
     if delimited > len(head) / 2 or (delimited > len(head) / 20 and delimited >= worded):
-        return from_table(source, lines, tally)
-    return _dictionary(source, lines, tally)
+        return from_table(source, lines, line_counts)
+    return _dictionary(source, lines, line_counts)
 
 
 def _prose(line: str) -> tuple[str, list[str]]:
@@ -85,10 +85,10 @@ def _prose(line: str) -> tuple[str, list[str]]:
     return " ".join(words).rstrip(" ,"), []
 
 
-def _dictionary(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
+def _dictionary(source: Input, lines: list[str], line_counts: LineCounts) -> Iterator[Listing]:
     """Lines of a word and then its labels, as dictionaries print them."""
     numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(" \t,;")]
-    tally.drop("empty", len(lines) - len(numbered))
+    line_counts.drop("empty", len(lines) - len(numbered))
     listings = [(n, *_prose(line)) for n, line in numbered]
     pairs = [(n, fields) for n, line in numbered if len(fields := line.split()) == 2]
     own_tags = len(pairs) == len(numbered) > 2 * sum(bool(labels) for _, _, labels in listings)
@@ -102,10 +102,10 @@ def _dictionary(source: Input, lines: list[str], tally: Tally) -> Iterator[Listi
         yield line, word, labels
 
 
-def _wordnet(source: Input, lines: list[str], tally: Tally) -> Iterator[Listing]:
+def _wordnet(source: Input, lines: list[str], line_counts: LineCounts) -> Iterator[Listing]:
     for number, line in enumerate(lines, 1):
         if line.startswith("  ") or not line.strip():
-            tally.drop("licence" if line.strip() else "empty")
+            line_counts.drop("licence" if line.strip() else "empty")
         elif entry := _WORDNET_LINE.fullmatch(line):
             yield number, entry[1], [entry[2]]
         else:

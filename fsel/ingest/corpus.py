@@ -32,4 +32,4 @@ def ingest_corpus(
     first = SPLITS.index(split) * 100_000_000
     tables = corpus.tables(split, first)
     facts = {"sentences": corpus.sentences, "tokens": len(tables["tokens"]), **corpus.facts}
-    return {**target.save(store, split, tables, files, facts, corpus.tally), "split": split}
+    return {**target.save(store, split, tables, files, facts, corpus.line_counts), "split": split}

@@ -10,7 +10,7 @@ from fsel.formats.wordlists import (
 from fsel.ingest import sample
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, choose, expand
 from fsel.runtime.progress import log
 from fsel.store.catalog import Catalog
@@ -29,9 +29,9 @@ def ingest_ldv(
     """Read word lists into the `lexicon` view; with no path, the built-in sample."""
     if not paths:
         log.info(sample.LEXICON_NOTE)
-    inputs, tally = expand(paths or sample.lexicon_file(), encoding), Tally()
+    inputs, line_counts = expand(paths or sample.lexicon_file(), encoding), LineCounts()
     inputs = _without_wordnet_data(inputs)
-    lexicon = read_lexicon(inputs, tally)
+    lexicon = read_lexicon(inputs, line_counts)
     facts = {
         "words": lexicon["word"].n_unique(),
         "with_one_label": int(lexicon["word"].is_unique().sum()),
@@ -39,7 +39,7 @@ def ingest_ldv(
     }
     files = [each.fingerprint for each in inputs]
     target = Target(name, "ldv", replace, sample=not paths)
-    return target.save(store, "words", {"lexicon": lexicon}, files, facts, tally)
+    return target.save(store, "words", {"lexicon": lexicon}, files, facts, line_counts)
 
 
 def _without_wordnet_data(inputs: list[Input]) -> list[Input]:

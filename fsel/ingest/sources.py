@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError, check_choice
 from fsel.spec.options import SPLITS
 from fsel.store.catalog import Catalog, check_name
@@ -77,7 +77,7 @@ class Target:
         tables: "dict[str, pl.DataFrame]",
         files: Iterable[str],
         facts: dict[str, Any],
-        tally: Tally,
+        line_counts: LineCounts,
     ) -> dict[str, Any]:
         """Store in-memory tables as the piece `key`, and return the ingest's report."""
         files = list(files)
@@ -86,7 +86,7 @@ class Target:
             parts = [write.frame(table, frame) for table, frame in tables.items() if len(frame)]
             with committing(store, write) as manifest:
                 self.add(manifest, {key: Piece(write.id, parts, files, facts)})
-        return {"source": self.name, "sample": self.sample, **tally.report(), **facts}
+        return {"source": self.name, "sample": self.sample, **line_counts.report(), **facts}
 
 
 def clash_advice(pieces: list[str]) -> str:

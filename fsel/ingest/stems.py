@@ -10,7 +10,7 @@ from fsel.formats.stems import (
     read_stems,
 )
 from fsel.ingest.sources import Target
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, choose, expand
 from fsel.linguistics import compounds
 from fsel.store.catalog import Catalog
@@ -28,8 +28,8 @@ def ingest_stems(
     inputs = expand(paths, encoding)
     hunspell = any(map(is_hunspell, inputs))
     inputs = choose(inputs, lambda each: not hunspell or is_hunspell(each), "not Hunspell's")
-    tally = Tally()
-    table = read_stems(inputs, tally)
+    line_counts = LineCounts()
+    table = read_stems(inputs, line_counts)
     derived = {}
     if (ungrouped := table["group"] == "").any():
         named = dict(zip(map(str.lower, table["stem"]), table["group"], strict=True))
@@ -39,4 +39,4 @@ def ingest_stems(
     facts: dict[str, Any] = {"stems": len(table), "groups": table["group"].n_unique()}
     facts |= {"labels": dict(Counter(table["label"]).most_common()), **derived}
     target, files = Target(name, "stems", replace), [each.fingerprint for each in inputs]
-    return target.save(store, "stems", {"stems": table}, files, facts, tally)
+    return target.save(store, "stems", {"stems": table}, files, facts, line_counts)

@@ -9,7 +9,7 @@ from fsel.formats.svmlight import (
     read_svmlight,
 )
 from fsel.ingest.direct import add_split
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.runtime.files import beside
 from fsel.spec.dataset import Dataset, is_binary, matrix
@@ -25,10 +25,10 @@ def ingest_svmlight(
     replace: bool = False,
 ) -> dict[str, Any]:
     """Read svmlight files as a dataset. A feature's name is its index in the file."""
-    inputs, tally = expand(paths), Tally()
+    inputs, line_counts = expand(paths), LineCounts()
 
     def read(others: Dataset | None) -> Dataset:
-        x, instances = read_svmlight(inputs, tally)
+        x, instances = read_svmlight(inputs, line_counts)
         # Indices start at 1 unless 0 occurs. Features go by name, so the splits always agree.
         first = min(int(x.indices.min(initial=1)), 1, others.recipe["first_index"] if others else 1)
         values = None if is_binary(x) else x.data
@@ -40,4 +40,4 @@ def ingest_svmlight(
         recipe = {"task": "matrix", "first_index": first, "own_indices": not exported}
         return Dataset(x, instances, names.to_frame("name"), recipe)
 
-    return add_split(store, name, "svmlight", split, inputs, replace, read) | tally.report()
+    return add_split(store, name, "svmlight", split, inputs, replace, read) | line_counts.report()

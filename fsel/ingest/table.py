@@ -7,7 +7,7 @@ import polars as pl
 from fsel.formats.table import build
 from fsel.formats.table_roles import agreed_recipe, rows_of
 from fsel.ingest.direct import add_split
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.io.records import read_records
 from fsel.io.spelling import one_spelling
@@ -31,12 +31,12 @@ def ingest_table(
     encoding: str = "utf-8",
 ) -> dict[str, Any]:
     """Read CSV, TSV, JSON Lines or Parquet. The label is the column so named, or else the last."""
-    inputs, tally = expand(paths, encoding), Tally()
+    inputs, line_counts = expand(paths, encoding), LineCounts()
     asked = {"label": label, "group": group}
     named = {"categorical": categorical, "ignore": ignore}
 
     def read(others: Dataset | None) -> Dataset:
-        tables = [read_records(source, tally) for source in inputs]
+        tables = [read_records(source, line_counts) for source in inputs]
         given = asked | {key: listed(value, f"--{key}", str) for key, value in named.items()}
         recipe = agreed_recipe(name, split, tables[0], given, others.recipe if others else None)
         instances = pl.concat(rows_of(records, recipe, any_of) for records in tables)
@@ -44,4 +44,4 @@ def ingest_table(
         instances = instances.with_columns(one_spelling(instances[:, 1], known=known))
         return build(instances, tables, recipe, others.names if others else ())
 
-    return add_split(store, name, "table", split, inputs, replace, read) | tally.report()
+    return add_split(store, name, "table", split, inputs, replace, read) | line_counts.report()

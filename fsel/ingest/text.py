@@ -14,7 +14,7 @@ from fsel.ingest.ngrams import merge
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
 from fsel.io.inputs import MAX_LINE, Advance, Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, expand
 from fsel.linguistics import grams, tokens
 from fsel.runtime.errors import FselError, InputError
@@ -57,7 +57,7 @@ def ingest_text(
     files = [each.fingerprint for each in inputs] or [
         f"{corpus} {store.entry(str(corpus)).version}"
     ]
-    target, tally = Target(name, "text", replace), Tally()
+    target, line_counts = Target(name, "text", replace), LineCounts()
     target.kept(store.manifest(), dict.fromkeys(NGRAM_TABLES.values(), files))
     filters = Filters(lowercase=lowercase, min_count=min_count)
     with writing(store) as write:
@@ -66,7 +66,7 @@ def ingest_text(
             _count_corpus(store, corpus, counter)
         with progress("Counting", sum(each.size for each in inputs)) as advance:
             for source in inputs:
-                for block in _blocks(source, tally, advance):
+                for block in _blocks(source, line_counts, advance):
                     counter.add_text(block)
                 counter.add_text("\0")
         counter.spill()
@@ -83,7 +83,7 @@ def ingest_text(
             target.kept(manifest, dict.fromkeys(NGRAM_TABLES.values(), files))
             manifest.entries.pop(name, None)  # orders counted from other text do not stay
             entry = merge.add(manifest, target, pieces, None)
-    return merge.report(target, tally, pieces, entry)
+    return merge.report(target, line_counts, pieces, entry)
 
 
 class _Counter:
@@ -138,7 +138,7 @@ class _Counter:
         return Output(n, 1, self.filters.min_count == 1, *facts, *ends)
 
 
-def _blocks(source: Input, tally: Tally, advance: Advance) -> Iterator[str]:
+def _blocks(source: Input, line_counts: LineCounts, advance: Advance) -> Iterator[str]:
     """The text in pieces that end before a run of white space, so that no token or empty line
     is cut. One line may be longer than memory."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(source.encoding)(), True)
@@ -166,7 +166,7 @@ def _blocks(source: Input, tally: Tally, advance: Advance) -> Iterator[str]:
             yield text[:cut]
             rest = text[cut:]
     yield text
-    tally.kept += line - (not text or text.endswith("\n"))
+    line_counts.kept += line - (not text or text.endswith("\n"))
 
 
 def _count_corpus(store: Catalog, name: str, counter: _Counter) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from fsel.io import sheets
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import as_list, expand, is_frame
 from fsel.io.records import read_records
 from fsel.runtime.errors import FselError
@@ -58,7 +58,7 @@ def read_items(inputs: Any, encoding: str, heading: str) -> list[str]:
 
 def _listed(source: Input, heading: str) -> list[str]:
     if source.name.endswith(".parquet"):
-        records = read_records(source, Tally())
+        records = read_records(source, LineCounts())
         return records.text(records.sheet.column([heading]) or 0).to_list()
     lines = source.lines()
     filled = [line.strip() for line in lines if line.strip()]
@@ -67,7 +67,7 @@ def _listed(source: Input, heading: str) -> list[str]:
         # Atop a plain list, `word` is a word like any other.
         tabular = len(items) > 1 and source.name.endswith((".csv", ".tsv"))
         return items[tabular and sheets.header_key(items[0]) == heading :]
-    rows, place = sheets.split_rows(source, lines, Tally()), 0
+    rows, place = sheets.split_rows(source, lines, LineCounts()), 0
     top = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
     if (named := sheets.Sheet(source, rows[top:]).column([heading])) is not None:
         rows, place = rows[top + 1 :] or rows, named

@@ -6,7 +6,7 @@ from typing import Any
 
 
 @dataclass
-class Tally:
+class LineCounts:
     """Lines read: each is kept, or dropped for a reason."""
 
     kept: int = 0
@@ -16,7 +16,7 @@ class Tally:
         if lines:
             self.dropped[reason] += int(lines)
 
-    def add(self, other: "Tally") -> None:
+    def add(self, other: "LineCounts") -> None:
         self.kept += other.kept
         self.dropped.update(other.dropped)
 

@@ -10,7 +10,7 @@ import polars as pl
 from fsel.io import sheets
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json, json_text, json_values
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.regular import read_regular
 from fsel.runtime.errors import InputError
 
@@ -71,28 +71,32 @@ def is_records(source: Input) -> bool:
     return source.name.endswith(_SUFFIXES)
 
 
-def read_records(source: Input, tally: Tally) -> Records:
+def read_records(source: Input, line_counts: LineCounts) -> Records:
     if source.name.endswith(".parquet"):
         header, columns = _parquet(source)
         first, lines = 1, pl.int_range(1, len(columns[0]) + 1, eager=True)
     elif is_json(source, text := source.data_text()):
         first, (header, columns, lines) = 1, _json(source, text)
     else:
-        (first, header), rows = read_regular(source, text, tally) or _delimited(source, text, tally)
+        (first, header), rows = read_regular(source, text, line_counts) or _delimited(
+            source, text, line_counts
+        )
         if not header[-1]:  # as R writes row names; the names would be one column off
             raise InputError(source, first, "the header has too few names. Name every column.")
         repeats = pl.all_horizontal(pl.col(str(c)) == name for c, name in enumerate(header))
         data = rows.filter(~repeats)  # files that were joined
-        tally.drop("header", 1 + len(rows) - len(data))
+        line_counts.drop("header", 1 + len(rows) - len(data))
         *columns, lines = data.get_columns()
     if not len(lines):
         raise InputError(source, None, "there are no rows in it.")
-    tally.kept += len(lines)
+    line_counts.kept += len(lines)
     return Records(sheets.Sheet(source, [(first, header)]), columns, lines)
 
 
-def _delimited(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl.DataFrame]:
-    top, *rows = sheets.read_sheet(source, split_lines(text), tally).rows
+def _delimited(
+    source: Input, text: str, line_counts: LineCounts
+) -> tuple[sheets.Row, pl.DataFrame]:
+    top, *rows = sheets.read_sheet(source, split_lines(text), line_counts).rows
     columns = {str(c): [cells[c] for _, cells in rows] for c in range(len(top[1]))}
     frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
     return top, frame.with_columns(line=pl.Series([line for line, _ in rows], dtype=pl.Int64))

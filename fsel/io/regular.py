@@ -10,12 +10,14 @@ import polars as pl
 
 from fsel.io import sheets
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 
 TOP = 2 * sheets.SAMPLE  # lines
 
 
-def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl.DataFrame] | None:
+def read_regular(
+    source: Input, text: str, line_counts: LineCounts
+) -> tuple[sheets.Row, pl.DataFrame] | None:
     """The header, and a frame of `line` and the cells below it, without titles and empty rows."""
     cut = re.match(rf"(?:[^\n]*\n){{{TOP}}}", text)
     top = cut[0].split("\n") if cut else []
@@ -27,7 +29,7 @@ def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl
         quotes -= top.pop().count('"')
     if not any(line.strip(f" {mark}") for line in top) or sheets.find_separator(top) != mark:
         return None
-    (first, header), *_ = sheets.read_sheet(source, top, Tally()).rows
+    (first, header), *_ = sheets.read_sheet(source, top, LineCounts()).rows
     above = top[: first - 1]
     body = text[sum(len(line) + 1 for line in above) :].removesuffix("\n") + "\n"
     lines = body.count("\n")
@@ -51,8 +53,8 @@ def read_regular(source: Input, text: str, tally: Tally) -> tuple[sheets.Row, pl
     if cells["height"].sum() != lines or any(map(sheets.is_total_name, rows.row(-1)[:-1])):
         return None
     titles = sum(bool(line.strip(f" {mark}")) for line in above)
-    tally.drop("title", titles)
-    tally.drop("empty", len(above) - titles + len(cells) - len(rows))
+    line_counts.drop("title", titles)
+    line_counts.drop("empty", len(above) - titles + len(cells) - len(rows))
     return (first, header), rows[1:]
 
 

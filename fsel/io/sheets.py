@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import islice
 
 from fsel.io.inputs import MAX_LINE, Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import InputError
 
 SEPARATORS = "\t;,|"
@@ -78,14 +78,14 @@ def unquote(cell: str) -> str:
     return quoted[1].replace('""', '"') if quoted else cell
 
 
-def split_rows(source: Input, lines: list[str], tally: Tally) -> list[Row]:
-    """The rows that have something in them; the others are dropped in `tally`."""
+def split_rows(source: Input, lines: list[str], line_counts: LineCounts) -> list[Row]:
+    """The rows that have something in them; the others are dropped in `line_counts`."""
     declared = re.fullmatch(r'"?sep=(.)"?', lines[0], re.I) if lines else None
     if declared:
         lines = ["", *lines[1:]]
     rows = _rows(source, lines, declared[1] if declared else find_separator(lines))
     filled = [(line, cells) for line, cells in rows if any(cells)]
-    tally.drop("empty", len(rows) - len(filled))
+    line_counts.drop("empty", len(rows) - len(filled))
     if not filled:
         raise InputError(source, None, "the file is empty.")
     if _ends_in_a_total([cells for _, cells in filled]):
@@ -122,15 +122,17 @@ def find_header(rows: list[Row], *columns: Collection[str]) -> int | None:
     return None
 
 
-def read_sheet(source: Input, lines: list[str], tally: Tally, *columns: Collection[str]) -> Sheet:
+def read_sheet(
+    source: Input, lines: list[str], line_counts: LineCounts, *columns: Collection[str]
+) -> Sheet:
     """Read a table, from the row that names `columns` if there is one.
 
-    Titles and empty rows are dropped in `tally`; the caller counts the rest.
+    Titles and empty rows are dropped in `line_counts`; the caller counts the rest.
     """
-    filled = split_rows(source, lines, tally)
+    filled = split_rows(source, lines, line_counts)
     if (start := find_header(filled, *columns)) is None:
         start = _first_table_row(filled)
-    tally.drop("title", start)
+    line_counts.drop("title", start)
     width = max(len(trimmed(filled[start][1])), _usual_width(filled[start:]))
     check_cells(source, len(filled) - start, width)
     for line, cells in filled[start:]:

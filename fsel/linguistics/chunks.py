@@ -49,7 +49,7 @@ def letters(labels: Sequence[str]) -> str:
     return "B" + used.get(INSIDE, "I") + used.get(END, "E") + used.get(SINGLE, "S")
 
 
-class Scheme:
+class ChunkLabels:
     """A list of labels, each as a place in a chunk and a kind of chunk."""
 
     def __init__(self, labels: Sequence[str], merge_np_kinds: bool = False) -> None:

@@ -51,7 +51,7 @@ class Weighted:
         return weighted(self.kind, x[:, self.columns], self.factors)
 
 
-def linear_parts(
+def linear_models(
     model: object, classes: list[str], columns: np.ndarray | None = None
 ) -> Iterator[tuple[LinearModel, np.ndarray, list[str]]]:
     """The linear models inside `model`, with their columns and what each weight speaks for."""
@@ -67,8 +67,8 @@ def linear_parts(
         yield model, model.columns if columns is None else columns[model.columns], labels
     elif isinstance(model, AnyOf):
         for member, label in zip(model.members, classes, strict=True):
-            yield from linear_parts(member, [label], columns)
+            yield from linear_models(member, [label], columns)
     elif inner := getattr(model, "inner", None):
         if isinstance(model, Weighted):
             columns = model.columns if columns is None else columns[model.columns]
-        yield from linear_parts(inner, classes, columns)
+        yield from linear_models(inner, classes, columns)

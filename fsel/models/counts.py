@@ -22,9 +22,15 @@ def class_counts(data: Data, masks: Sequence[np.ndarray], sums: bool) -> Iterato
     def count(start: np.ndarray, rows: np.ndarray, sign: int) -> np.ndarray:
         arrays = (x.indptr, x.indices, values.astype(start.dtype, copy=False))
         _add(
-            start, np.flatnonzero(rows), *arrays, classes.indptr, classes.indices, sign, data.any_of
+            start,
+            np.flatnonzero(rows),
+            *arrays,
+            classes.indptr,
+            classes.indices,
+            sign,
+            data.multi_label,
         )
-        if not data.any_of:
+        if not data.multi_label:
             start[-1] = start[:-1].sum(axis=0)
         return start
 

@@ -1,4 +1,4 @@
-"""A matrix with its labels, and logistic fits on it for one-of and any-of tasks alike."""
+"""A matrix with its labels, and logistic fits on it for one-of and multi-label tasks alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,7 +13,7 @@ from fsel.models.logistic import Fit, fit_many
 @dataclass(frozen=True)
 class Data:
     x: sp.csr_array
-    y: np.ndarray  # (n,) class codes; or, in an any-of task, (n, n_classes) booleans
+    y: np.ndarray  # (n,) class codes; or, in a multi-label task, (n, n_classes) booleans
     n_classes: int
     # The latest L2 fits on all columns: brain damage and the baseline both need them.
     full_models: dict[tuple | None, LinearModel] = field(
@@ -21,18 +21,18 @@ class Data:
     )
 
     @property
-    def any_of(self) -> bool:
+    def multi_label(self) -> bool:
         return self.y.ndim == 2
 
     def memberships(self) -> sp.csr_array:
         """(n, n_classes): which row has which class."""
-        if self.any_of:
+        if self.multi_label:
             return sp.csr_array(self.y)
         n = len(self.y)
         return sp.csr_array((np.ones(n, bool), self.y, np.arange(n + 1)), (n, self.n_classes))
 
     def class_sizes(self, rows: np.ndarray) -> np.ndarray:
-        if self.any_of:
+        if self.multi_label:
             return self.y[rows].sum(axis=0)
         return np.bincount(self.y[rows], minlength=self.n_classes)
 
@@ -41,8 +41,8 @@ class Data:
 
 
 def fit_logistic(data: Data, fits: Sequence[Fit], penalty: str, scheme: str) -> list[LinearModel]:
-    """One model per fit. For an any-of task it has a column of weights for each label."""
-    if not data.any_of:
+    """One model per fit. For a multi-label task it has a column of weights for each label."""
+    if not data.multi_label:
         keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
         known = {key: data.full_models[key] for key in keys if key in data.full_models}
         new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]

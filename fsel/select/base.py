@@ -8,7 +8,7 @@ from fsel.spec.options import Size
 
 
 @dataclass(frozen=True)
-class Part:
+class Request:
     """The rows to select on, and the sizes wanted from them."""
 
     rows: np.ndarray  # mask

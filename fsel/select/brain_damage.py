@@ -9,21 +9,23 @@ from fsel.models.data import Data, fit_logistic
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.logistic import Fit
 from fsel.runtime.errors import FselError
-from fsel.select.base import Part, Selection, best
+from fsel.select.base import Request, Selection, best
 from fsel.spec.options import Ranking, Size
 
 
-def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Selection]]:
-    wanted = [(p, C) for p, part in enumerate(parts) for C in dict.fromkeys(map(_C, part.sizes))]
-    fits = [Fit(parts[p].rows, C, parts[p].columns) for p, C in wanted]
+def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
+    wanted = [
+        (p, C) for p, request in enumerate(requests) for C in dict.fromkeys(map(_C, request.sizes))
+    ]
+    fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
     models = fit_logistic(data, fits, "l2", ranking.rank_scheme)
     merits = {
         key: (model.columns, merit(_weights(model), ranking))
         for key, model in zip(wanted, models, strict=True)
     }
     return [
-        [_keep(*merits[p, _C(size)], size, ranking, part.every_score) for size in part.sizes]
-        for p, part in enumerate(parts)
+        [_keep(*merits[p, _C(size)], size, ranking, request.every_score) for size in request.sizes]
+        for p, request in enumerate(requests)
     ]
 
 

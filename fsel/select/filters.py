@@ -13,7 +13,7 @@ from fsel import sql
 from fsel.models.counts import class_counts, distinct
 from fsel.models.data import Data
 from fsel.runtime.errors import FselError
-from fsel.select.base import Part, Selection, best
+from fsel.select.base import Request, Selection, best
 from fsel.spec.options import Ranking, Size
 
 if TYPE_CHECKING:
@@ -35,22 +35,24 @@ FILTERS = {
         "chi2_sklearn_term(a, (a + b) * (a + c) / (a + b + c + d))", np.add, True
     ),
 }
-_ANY_OF_GAIN = Filter("gain(a, b, c, d)")
+_MULTI_LABEL_GAIN = Filter("gain(a, b, c, d)")
 
 
-def select(method: str, data: Data, parts: Sequence[Part], _: Ranking) -> list[list[Selection]]:
-    statistic = _ANY_OF_GAIN if method == "gain" and data.any_of else FILTERS[method]
+def select(
+    method: str, data: Data, requests: Sequence[Request], _: Ranking
+) -> list[list[Selection]]:
+    statistic = _MULTI_LABEL_GAIN if method == "gain" and data.multi_label else FILTERS[method]
     if statistic.sums and data.x.nnz and data.x.data.min() < 0:
         raise FselError("chi2-sklearn is for counts, but some cells are negative. Use chi2.")
-    counted = class_counts(data, [part.rows for part in parts], statistic.sums)
+    counted = class_counts(data, [request.rows for request in requests], statistic.sums)
     selections = []
     with _connection().cursor() as cursor:
-        for part, counts in zip(parts, counted, strict=True):
-            counts = counts if part.columns is None else counts[:, part.columns]
-            scores = _scores(cursor, statistic, data, part.rows, counts)
-            sizes = [_how_many(cursor, scores, size) for size in part.sizes]
-            ranked = best(scores, max(sizes), part.columns)
-            ranked = replace(ranked, every_score=scores) if part.every_score else ranked
+        for request, counts in zip(requests, counted, strict=True):
+            counts = counts if request.columns is None else counts[:, request.columns]
+            scores = _scores(cursor, statistic, data, request.rows, counts)
+            sizes = [_how_many(cursor, scores, size) for size in request.sizes]
+            ranked = best(scores, max(sizes), request.columns)
+            ranked = replace(ranked, every_score=scores) if request.every_score else ranked
             selections.append([ranked.first(k) for k in sizes])
     return selections
 
@@ -68,7 +70,7 @@ def _scores(
     counts: np.ndarray,
 ) -> np.ndarray:
     sizes, n, present = data.class_sizes(rows), int(rows.sum()), counts[-1]
-    mirrored = data.n_classes == 2 and not data.any_of and statistic.combine is np.maximum
+    mirrored = data.n_classes == 2 and not data.multi_label and statistic.combine is np.maximum
     tables, places, offset = [], [], 0
     for label in range(int(mirrored), data.n_classes):
         kept, place = distinct(counts[label], present)

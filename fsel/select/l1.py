@@ -11,7 +11,7 @@ from fsel.models.data import Data, fit_logistic
 from fsel.models.logistic import Fit
 from fsel.runtime.progress import log
 from fsel.select import brain_damage
-from fsel.select.base import Part, Selection, best
+from fsel.select.base import Request, Selection, best
 from fsel.spec.dataset import is_binary
 from fsel.spec.options import Ranking, Size
 
@@ -19,20 +19,23 @@ LARGEST_C = 64  # for cells of about 1
 LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more
 
 
-def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Selection]]:
+def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
     """For a size k, C climbs by powers of two until k features have a weight; the heaviest stay.
 
     Each size climbs on its own, so that it gives the same whatever other sizes are asked for.
     """
     searches = [
-        [_Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 2)) for size in part.sizes]
-        for part, bounds in zip(parts, _bounds(data, parts), strict=True)
+        [
+            _Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 2))
+            for size in request.sizes
+        ]
+        for request, bounds in zip(requests, _bounds(data, requests), strict=True)
     ]
     fitted: dict[tuple[int, float], Selection] = {}
     while wanted := sorted(
         {(p, s.C) for p, some in enumerate(searches) for s in some} - set(fitted)
     ):
-        fits = [Fit(parts[p].rows, C, parts[p].columns) for p, C in wanted]
+        fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
         for (p, C), model in zip(
             wanted, fit_logistic(data, fits, "l1", ranking.rank_scheme), strict=True
         ):
@@ -43,13 +46,13 @@ def select(data: Data, parts: Sequence[Part], ranking: Ranking) -> list[list[Sel
                 while not search.done and (p, search.C) in fitted:
                     search.climb(len(fitted[p, search.C].columns))
     found = [[fitted[p, search.C] for search in some] for p, some in enumerate(searches)]
-    _fill_up(data, parts, found, ranking)
+    _fill_up(data, requests, found, ranking)
     return [
         [
             kept.first(size.k) if size.k else kept
-            for size, kept in zip(part.sizes, some, strict=True)
+            for size, kept in zip(request.sizes, some, strict=True)
         ]
-        for part, some in zip(parts, found, strict=True)
+        for request, some in zip(requests, found, strict=True)
     ]
 
 
@@ -76,38 +79,38 @@ class _Search:
             self.before, self.C = (self.C, support), min(self.C * 2**rungs, limit, self.largest)
 
 
-def _bounds(data: Data, parts: Sequence[Part]) -> Iterator[dict[int, tuple[float, float]]]:
-    """For each part, and each k that it asks for: the first and the largest C to try."""
-    if not any(size.k for part in parts for size in part.sizes):
-        yield from ({} for _ in parts)
+def _bounds(data: Data, requests: Sequence[Request]) -> Iterator[dict[int, tuple[float, float]]]:
+    """For each request, and each k that it asks for: the first and the largest C to try."""
+    if not any(size.k for request in requests for size in request.sizes):
+        yield from ({} for _ in requests)
         return
     binary = is_binary(data.x)
-    counted = class_counts(data, [part.rows for part in parts], sums=not binary)
-    for part, sums in zip(parts, counted, strict=True):
+    counted = class_counts(data, [request.rows for request in requests], sums=not binary)
+    for request, sums in zip(requests, counted, strict=True):
         # With only an intercept, a feature gets a weight once C times its slope passes 1.
         slopes = np.zeros(sums.shape[1])
-        for own, size in zip(sums, data.class_sizes(part.rows), strict=False):
-            np.maximum(slopes, np.abs(own - size / part.rows.sum() * sums[-1]), out=slopes)
+        for own, size in zip(sums, data.class_sizes(request.rows), strict=False):
+            np.maximum(slopes, np.abs(own - size / request.rows.sum() * sums[-1]), out=slopes)
         slopes = np.sort(slopes[slopes > 1e-12])[::-1]
-        cells = np.ones(1) if binary else np.abs(data.x[part.rows].data)
+        cells = np.ones(1) if binary else np.abs(data.x[request.rows].data)
         last = round(math.log2(LARGEST_C / (np.median(cells[cells > 0]) if cells.any() else 1)))
         unit = last - round(math.log2(LARGEST_C))
         firsts = {
             k: math.floor(-math.log2(slopes[k - 1])) + 1 if k <= len(slopes) else unit
-            for size in part.sizes
+            for size in request.sizes
             if (k := size.k)
         }
         yield {k: (2.0 ** min(first, unit), 2.0**last) for k, first in firsts.items()}
 
 
 def _fill_up(
-    data: Data, parts: Sequence[Part], found: list[list[Selection]], ranking: Ranking
+    data: Data, requests: Sequence[Request], found: list[list[Selection]], ranking: Ranking
 ) -> None:
     """Where L1 never keeps k features, brain damage's best others follow, with a score of 0."""
     short = [
         (p, place, size.k)
-        for p, part in enumerate(parts)
-        for place, size in enumerate(part.sizes)
+        for p, request in enumerate(requests)
+        for place, size in enumerate(request.sizes)
         if size.k and len(found[p][place].columns) < size.k
     ]
     if not short:
@@ -115,7 +118,7 @@ def _fill_up(
     places = sorted({p for p, _, _ in short})
     everything = Size(k=data.x.shape[1])
     ranked = brain_damage.select(
-        data, [replace(parts[p], sizes=(everything,)) for p in places], ranking
+        data, [replace(requests[p], sizes=(everything,)) for p in places], ranking
     )
     reached = max(len(found[p][place].columns) for p, place, _ in short)
     for p, place, k in short:

@@ -5,10 +5,10 @@ from functools import partial
 
 from fsel.models.data import Data
 from fsel.select import brain_damage, filters, l1
-from fsel.select.base import Part, Selection
+from fsel.select.base import Request, Selection
 from fsel.spec.options import Ranking
 
-Method = Callable[[Data, Sequence[Part], Ranking], list[list[Selection]]]
+Method = Callable[[Data, Sequence[Request], Ranking], list[list[Selection]]]
 
 METHODS: dict[str, Method] = {
     **{name: partial(filters.select, name) for name in filters.FILTERS},

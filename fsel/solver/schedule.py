@@ -18,7 +18,7 @@ from fsel.solver.block import Block
 from fsel.solver.matrix import from_scipy
 from fsel.solver.problem import Problem, Settings, Solution
 
-Task = TypeVar("Task")
+Work = TypeVar("Work")
 Poll = Callable[[], None]
 
 WIDTHS = (1, 4, 16)  # each is compiled when first needed
@@ -95,9 +95,9 @@ def _blocks(problems: dict[int, Problem], threads: int, most_lanes: int) -> list
 
 
 def _run(
-    title: str, work: Callable[[Task, Poll], None], tasks: Sequence[Task], threads: int
+    title: str, work: Callable[[Work, Poll], None], pieces: Sequence[Work], threads: int
 ) -> None:
-    """Do the tasks on threads. An error or Ctrl-C stops the others at their next poll."""
+    """Do the pieces on threads. An error or Ctrl-C stops the others at their next poll."""
     stopped = threading.Event()
 
     def poll() -> None:
@@ -105,11 +105,11 @@ def _run(
             raise CancelledError
         advance(0)
 
-    def do(task: Task) -> None:
+    def do(piece: Work) -> None:
         # A lane that overflows fails its check, and goes to Newton.
         with np.errstate(all="ignore"):
-            work(task, poll)
+            work(piece, poll)
 
-    with progress(title, len(tasks)) as advance:
-        for _ in run_jobs(do, [(task,) for task in tasks], stop=stopped, threads=threads):
+    with progress(title, len(pieces)) as advance:
+        for _ in run_jobs(do, [(piece,) for piece in pieces], stop=stopped, threads=threads):
             advance(1)

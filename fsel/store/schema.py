@@ -95,7 +95,7 @@ TABLES: dict[str, Table] = {
         {
             **_SPLIT,
             "name": (TEXT, "its id, or where it was read from"),
-            "label": (TEXT, "its class; null in an any-of task"),
+            "label": (TEXT, "its class; null in a multi-label task"),
             **_LABELS,
             "group": (TEXT, "documents of one group share a fold"),
             "text": (TEXT, "its text"),
@@ -130,7 +130,7 @@ TABLES: dict[str, Table] = {
         {
             **_INSTANCE,
             "name": (TEXT, "the word, stem, token or document"),
-            "label": (TEXT, "its class; null in an any-of task"),
+            "label": (TEXT, "its class; null in a multi-label task"),
             **_LABELS,
             **_SPLIT,
             "group": (TEXT, "instances of one group share a fold"),

@@ -12,7 +12,7 @@ from fsel.formats.ngrams import scan
 from fsel.formats.ngrams.count_lists import whole_counts
 from fsel.formats.ngrams.layouts import ALL_YEARS, Layout, sniff
 from fsel.io.inputs import Advance, Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.sheets import TOTAL_ROW, is_total_name
 from fsel.runtime.errors import InputError
 
@@ -48,7 +48,9 @@ class Batch:
 class Parser:
     source: Input
     years: tuple[int, int] = ALL_YEARS
-    tally: Tally = field(default_factory=Tally)  # the caller counts the rows that it keeps
+    line_counts: LineCounts = field(
+        default_factory=LineCounts
+    )  # the caller counts the rows that it keeps
     layout: Layout = field(default_factory=Layout)
     _line: int = 1
     _sum: int = 0  # of all counts so far
@@ -83,7 +85,7 @@ class Parser:
         if self.years != ALL_YEARS and self.layout.kind == scan.COUNT_LIST:
             raise InputError(self.source, None, "this file has no years. Leave out --years.")
         skip = self.layout.dialect.skip
-        self.tally.drop("title or header", skip)
+        self.line_counts.drop("title or header", skip)
         self._line += skip
         return chunk[sum(map(len, chunk[: 1 << 20].splitlines(keepends=True)[:skip])) :]
 
@@ -112,8 +114,10 @@ class Parser:
         n, lines, empty, zero, fault, place = found
         if fault:
             raise self._error(chunk, place, _FAULTS[fault])
-        self.tally.drop("empty", empty)
-        self.tally.drop("zero count" if self.years == ALL_YEARS else "outside the years", zero)
+        self.line_counts.drop("empty", empty)
+        self.line_counts.drop(
+            "zero count" if self.years == ALL_YEARS else "outside the years", zero
+        )
         rows, tags = self._rows[:, :n], self.layout.tags and b"_" in chunk
         # Nearly every chunk goes on with the one order of those before it.
         usual = n and len(self._orders) == 1 and not tags and _batch(text, rows, *self._orders)
@@ -141,7 +145,7 @@ class Parser:
                 self._first_line_of[abs(order)] = self._line_at(chunk, first)
             self._orders[abs(order)] += chosen.shape[1]
             if order < 0:
-                self.tally.drop("tagged repeat", chosen[scan.LINES].sum())
+                self.line_counts.drop("tagged repeat", chosen[scan.LINES].sum())
             if order >= TAGGED_WORDS and (batch := _batch(text, chosen, order)):
                 yield batch
 

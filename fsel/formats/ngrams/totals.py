@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from fsel.io import sheets
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import InputError
 
 TOTALS = re.compile(r"total|.*total[_-]?counts.*|totals?\.\w+")  # their names
@@ -28,7 +28,7 @@ def read_total(source: Input, years: tuple[int, int]) -> int:
 
 def _named(source: Input, lines: list[str]) -> Iterator[sheets.Row]:
     """Version 1: a table under a header, or under a line of prose."""
-    sheet = sheets.read_sheet(source, lines, Tally(), ["year"])
+    sheet = sheets.read_sheet(source, lines, LineCounts(), ["year"])
     places = [sheet.column(["year"]), sheet.column(["match count", "matches"])]
     if None in places:
         yield from _groups(source, ["", *lines[1:]])

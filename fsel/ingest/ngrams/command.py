@@ -21,7 +21,7 @@ from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
 from fsel.io.download import retrying
 from fsel.io.inputs import Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.io.paths import Paths, choose, expand
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import run_jobs
@@ -76,7 +76,7 @@ def ingest_ngrams(
             ingest.read(inputs, filters)
         pieces = ingest.pieces
         if not pieces and (inputs or not totals):
-            dropped = ", ".join(f"{n:,} {why}" for why, n in ingest.tally.dropped.items())
+            dropped = ", ".join(f"{n:,} {why}" for why, n in ingest.line_counts.dropped.items())
             where = inputs[0] if inputs else paths
             raise InputError(where, None, f"no n-grams are left ({dropped or 'no lines'}).")
         if tokens := total or from_files:
@@ -84,7 +84,7 @@ def ingest_ngrams(
             pieces[merge.TOTAL] = Piece(write.id, [], facts=facts)
         with committing(store, write) as manifest:
             entry = merge.add(manifest, target, pieces, cutoff)
-    return merge.report(target, ingest.tally, pieces, entry)
+    return merge.report(target, ingest.line_counts, pieces, entry)
 
 
 class _Ingest:
@@ -93,7 +93,7 @@ class _Ingest:
     def __init__(self, store: Catalog, target: Target, write: Write, scheduler: str | None) -> None:
         self.store, self.target, self.write, self.scheduler = store, target, write, scheduler
         self.pieces: dict[str, Piece] = {}
-        self.tally = Tally()
+        self.line_counts = LineCounts()
 
     def read(
         self, inputs: list[Input], filters: Filters, limits: tuple[int, int] | None = None
@@ -110,7 +110,7 @@ class _Ingest:
         outputs: dict[int, list[Output]] = defaultdict(list)
         files: dict[int, list[str]] = defaultdict(list)
         for done in self._run(inputs, filters):
-            self.tally.add(done.tally)
+            self.line_counts.add(done.line_counts)
             for output in done.outputs:
                 outputs[output.order].append(output)
                 files[abs(output.order)].append(done.fingerprint)

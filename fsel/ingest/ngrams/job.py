@@ -16,7 +16,7 @@ from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.io.download import retrying
 from fsel.io.inputs import Advance, Input
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.files import write_text
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns
@@ -29,16 +29,16 @@ ROW_GROUP = 250_000
 class Done:
     fingerprint: str
     outputs: list[Output]
-    tally: Tally
+    line_counts: LineCounts
 
 
 def run(source: Input, filters: Filters, write: Write, advance: Advance | None = None) -> Done:
     """Ingest one file, and leave a record that lets an interrupted run skip it."""
     fingerprint = source.fingerprint
-    outputs, tally = retrying(lambda: _convert(source, filters, write, advance))
-    record = {"outputs": [asdict(output) for output in outputs], **tally.report()}
+    outputs, line_counts = retrying(lambda: _convert(source, filters, write, advance))
+    record = {"outputs": [asdict(output) for output in outputs], **line_counts.report()}
     write_text(_record(write, fingerprint, filters), json.dumps(record))
-    return Done(fingerprint, outputs, tally)
+    return Done(fingerprint, outputs, line_counts)
 
 
 def finished(source: Input, write: Write, filters: Filters) -> Done | None:
@@ -50,7 +50,7 @@ def finished(source: Input, write: Write, filters: Filters) -> Done | None:
     outputs = [Output(**{**o, "part": Part(**o["part"])}) for o in record["outputs"]]
     if not all(output.part and write.file(output.part).exists() for output in outputs):
         return None
-    return Done(source.fingerprint, outputs, Tally(record["kept"], Counter(record["dropped"])))
+    return Done(source.fingerprint, outputs, LineCounts(record["kept"], Counter(record["dropped"])))
 
 
 def _record(write: Write, fingerprint: str, filters: Filters) -> Path:
@@ -60,7 +60,7 @@ def _record(write: Write, fingerprint: str, filters: Filters) -> Path:
 
 def _convert(
     source: Input, filters: Filters, write: Write, advance: Advance | None
-) -> tuple[list[Output], Tally]:
+) -> tuple[list[Output], LineCounts]:
     parser = Parser(source, filters.years)
     needed = [
         pa.array(words, pa.string()) for words in (filters.diagnostics, filters.vocabulary) if words
@@ -70,7 +70,7 @@ def _convert(
     with ExitStack() as stack:
         for batch in parser.batches(advance):
             if batch.order > filters.max_order:
-                parser.tally.drop("above --max-order", batch.lines.sum())
+                parser.line_counts.drop("above --max-order", batch.lines.sum())
                 continue
             table = _filtered(batch, filters, needed, parser)
             if batch.order not in outputs:
@@ -86,15 +86,15 @@ def _convert(
             sink.flush()
     for order, sink in sinks.items():
         outputs[order].part = write.seal(sink.file)
-    return list(outputs.values()), parser.tally
+    return list(outputs.values()), parser.line_counts
 
 
 def _filtered(batch: Batch, filters: Filters, needed: list[pa.Array], parser: Parser) -> pa.Table:
-    """The batch's rows that the filters keep; the others go into the parser's tally."""
+    """The batch's rows that the filters keep; the others go into the parser's line_counts."""
     words, keep = batch.words, np.ones(len(batch.counts), bool)
 
     def drop(reason: str, rows: np.ndarray) -> None:
-        parser.tally.drop(reason, batch.lines[keep & rows].sum())
+        parser.line_counts.drop(reason, batch.lines[keep & rows].sum())
         keep[rows] = False
 
     if batch.order != TAGGED_WORDS:
@@ -108,7 +108,7 @@ def _filtered(batch: Batch, filters: Filters, needed: list[pa.Array], parser: Pa
             (d1, d2), (v1, v2) = ([pc.is_in(w, each) for w in words] for each in needed)
             wanted = pc.or_(pc.and_(d1, v2), pc.and_(v1, d2))
             drop("not needed for POS features", ~wanted.to_numpy(zero_copy_only=False))
-        parser.tally.kept += int(batch.lines.sum(where=keep))
+        parser.line_counts.kept += int(batch.lines.sum(where=keep))
     counts = pa.Array.from_buffers(pa.int64(), len(keep), [None, pa.py_buffer(batch.counts)])
     table = pa.Table.from_arrays([*words, counts], [*word_columns(abs(batch.order)), "count"])
     return table if keep.all() else table.filter(keep)

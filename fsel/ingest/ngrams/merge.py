@@ -6,7 +6,7 @@ from typing import Any
 from fsel import sql
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
-from fsel.io.line_counts import Tally
+from fsel.io.line_counts import LineCounts
 from fsel.linguistics.word_classes import NAMES
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -91,10 +91,12 @@ def add(manifest: Manifest, target: Target, new: dict[str, Piece], cutoff: int |
     return entry
 
 
-def report(target: Target, tally: Tally, pieces: dict[str, Piece], entry: Entry) -> dict[str, Any]:
+def report(
+    target: Target, line_counts: LineCounts, pieces: dict[str, Piece], entry: Entry
+) -> dict[str, Any]:
     rows = {key: piece.facts["rows"] for key, piece in pieces.items() if "rows" in piece.facts}
     known = {key: entry.params[key] for key in ("total", "cutoff")}
-    return {"source": target.name, "sample": target.sample, **tally.report(), **rows, **known}
+    return {"source": target.name, "sample": target.sample, **line_counts.report(), **rows, **known}
 
 
 def check_agreement(name: str, pieces: dict[str, Piece]) -> None:

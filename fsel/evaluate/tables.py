@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from fsel.evaluate.engine import Point
+from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
-from fsel.evaluate.scores import Scored
-from fsel.evaluate.task import Task
-from fsel.models.classifier import linear_parts
+from fsel.evaluate.pooled import Pooled
+from fsel.models.classifier import linear_models
 from fsel.select.base import Selection
 from fsel.spec.options import MEASURES
 from fsel.store.schema import TABLES
@@ -40,8 +40,8 @@ class Result(Mapping[str, Any]):
     """The keys that `--json` prints, as a mapping, and the run's tables as Polars frames."""
 
     summary: dict[str, Any]
-    task: Task = field(repr=False)
-    scored: Sequence[Scored] = field(default=(), repr=False)
+    examples: Examples = field(repr=False)
+    scored: Sequence[Pooled] = field(default=(), repr=False)
     final: Sequence[Fitted] = field(default=(), repr=False)
 
     def __getitem__(self, key: str) -> Any:
@@ -110,7 +110,7 @@ class Result(Mapping[str, Any]):
         blocks: list[Block] = []
         names: dict[str, int] = {}
         for each in self._fitted():
-            parts = list(linear_parts(each.model, self.task.classes, each.columns))
+            parts = list(linear_models(each.model, self.examples.classes, each.columns))
             outputs = sum(len(labels) for *_, labels in parts)
             for model, columns, labels in parts:
                 kept, most = np.arange(len(columns)), min(MOST_FEATURES, MOST_WEIGHTS // outputs)
@@ -128,16 +128,19 @@ class Result(Mapping[str, Any]):
     @cached_property
     def predictions(self) -> pl.DataFrame:
         """The class predicted for each held-out instance."""
-        task, names = self.task, {name: code for code, name in enumerate(self.task.labels)}
+        examples, names = (
+            self.examples,
+            {name: code for code, name in enumerate(self.examples.labels)},
+        )
 
         def codes(y: np.ndarray) -> np.ndarray:
             if y.ndim == 1:
                 return y
             sets, places = np.unique(y, axis=0, return_inverse=True)
-            joined = (", ".join(np.array(task.labels)[row]) for row in sets)
+            joined = (", ".join(np.array(examples.labels)[row]) for row in sets)
             return np.array([names.setdefault(text, len(names)) for text in joined])[places]
 
-        gold = codes(task.y)
+        gold = codes(examples.y)
         blocks = [
             (
                 each.point,
@@ -176,7 +179,7 @@ class Result(Mapping[str, Any]):
         lengths = [len(next(iter(block.values()))) for *_, block in blocks]
         frame = pl.DataFrame(heads, dict(list(schema.items())[:6]), orient="row")
         frame = frame[np.repeat(np.arange(len(blocks)), lengths)].hstack(pl.DataFrame(columns))
-        dataset = self.task.dataset
+        dataset = self.examples.dataset
         if "feature" in frame:
             frame = frame.with_columns(pl.col.feature.replace(-1, None))
             frame = frame.with_columns(name=dataset.names.gather(frame["feature"]))

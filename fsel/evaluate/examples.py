@@ -1,4 +1,4 @@
-"""A task: the rows and classes of a dataset that a run is about."""
+"""A examples: the rows and classes of a dataset that a run is about."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ MAX_CLASSES = 5000
 
 
 @dataclass(frozen=True)
-class Task:
+class Examples:
     dataset: Dataset
     y: np.ndarray
     classes: list[str]  # of two, the second is the positive one
@@ -49,7 +49,7 @@ class Task:
 
     @property
     def binary(self) -> bool:
-        return len(self.classes) == 2 and not self.data.any_of and self.sequence != "chunk"
+        return len(self.classes) == 2 and not self.data.multi_label and self.sequence != "chunk"
 
     def split(self, name: str) -> np.ndarray:
         return (self.dataset.instances["split"] == name).to_numpy()
@@ -78,9 +78,9 @@ class Task:
     def default_metric(self) -> str:
         sizes = self.data.class_sizes(self.training)
         rare = self.binary and sizes.min() < sizes.sum() / 4
-        return "f1" if rare or self.sequence == "chunk" or self.data.any_of else "accuracy"
+        return "f1" if rare or self.sequence == "chunk" or self.data.multi_label else "accuracy"
 
-    def with_columns(self, columns: np.ndarray) -> "Task":
+    def with_columns(self, columns: np.ndarray) -> "Examples":
         x, features = self.dataset.x[:, columns], self.dataset.features[columns]
         return replace(self, dataset=replace(self.dataset, x=x, features=features))
 
@@ -89,7 +89,7 @@ def wants_rest(rows: Rows) -> bool:
     return REST in [name.casefold() for name in listed(rows.classes, "--classes", str)]
 
 
-def prepare(dataset: Dataset, rows: Rows) -> Task:
+def prepare(dataset: Dataset, rows: Rows) -> Examples:
     """Apply the choice of classes and the caps, and code the labels."""
     instances = dataset.instances
     narrowed = replace(rows, seed=0) != Rows()
@@ -99,7 +99,7 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
     if not training.any():
         raise FselError("Every row is in the test split. Ingest a train split too.")
     if "label" not in instances:
-        return _any_of(dataset, rows, training)
+        return _multi_label(dataset, rows, training)
     labels = instances["label"]
     sizes = dict(labels.filter(training).drop_nulls().value_counts(name="n").iter_rows())
     named = _named(rows, sorted(sizes))
@@ -127,7 +127,7 @@ def prepare(dataset: Dataset, rows: Rows) -> Task:
     )
     y = codes.fill_null(-1).to_numpy()
     keep = _capped(y, training, rows)
-    return Task(dataset.rows(keep), y[keep], classes, rows.seed, unseen)
+    return Examples(dataset.rows(keep), y[keep], classes, rows.seed, unseen)
 
 
 def _check_classes(count: int) -> None:
@@ -180,7 +180,7 @@ def _capped(y: np.ndarray, training: np.ndarray, rows: Rows) -> np.ndarray:
     return keep
 
 
-def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
+def _multi_label(dataset: Dataset, rows: Rows, training: np.ndarray) -> Examples:
     labels = dataset.instances["labels"]
     sizes = dict(labels.filter(training).explode().drop_nulls().value_counts().iter_rows())
     known = sorted(sizes)
@@ -198,4 +198,4 @@ def _any_of(dataset: Dataset, rows: Rows, training: np.ndarray) -> Task:
         raise FselError("No label is left. Lower --min-per-class.")
     unseen = () if named else _unseen(labels.explode(), known)
     y = np.column_stack([*has.values(), *(labels.list.contains(c).to_numpy() for c in unseen)])
-    return Task(dataset, y, list(has), rows.seed, unseen)
+    return Examples(dataset, y, list(has), rows.seed, unseen)

@@ -14,7 +14,7 @@ from fsel.evaluate.metrics import Scorer
 
 
 @dataclass(frozen=True)
-class Scored:
+class Pooled:
     """One point on the folds of one protocol."""
 
     scorer: Scorer
@@ -53,18 +53,18 @@ class Scored:
             "stability": self._stability() if several else None,
         }
 
-    def versus(self, other: "Scored") -> dict[str, float]:
+    def versus(self, other: "Pooled") -> dict[str, float]:
         """This score minus the other's, on the same held-out rows."""
         return metrics.paired(self.score - other.score, self.samples - other.samples)
 
     def details(self) -> dict[str, Any]:
         """Scores by class, both averages, and the confusion matrix with a row per true class."""
-        task, total = self.scorer.task, self.tally.sum(axis=0)
+        examples, total = self.scorer.examples, self.tally.sum(axis=0)
         details = tallies.details(total, self.scorer.names)
-        if not task.data.any_of:
-            n = len(task.labels)
+        if not examples.data.multi_label:
+            n = len(examples.labels)
             pairs = [
-                task.y[f.test] * n + o.predicted
+                examples.y[f.test] * n + o.predicted
                 for f, o in zip(self.folds, self.outcomes, strict=True)
             ]
             details["confusion"] = (
@@ -86,13 +86,13 @@ def by_protocol(
     folds: Sequence[Fold],
     points: Sequence[Point],
     outcomes: Sequence[Sequence[Outcome]],
-) -> dict[str, list[Scored]]:
-    """For each protocol, in the folds' order, one `Scored` per point."""
+) -> dict[str, list[Pooled]]:
+    """For each protocol, in the folds' order, one `Pooled` per point."""
     scored = {}
     for protocol in dict.fromkeys(fold.protocol for fold in folds):
         places = [f for f, fold in enumerate(folds) if fold.protocol == protocol]
         scored[protocol] = [
-            Scored(scorer, point, [folds[f] for f in places], [outcomes[f][p] for f in places])
+            Pooled(scorer, point, [folds[f] for f in places], [outcomes[f][p] for f in places])
             for p, point in enumerate(points)
         ]
     return scored
