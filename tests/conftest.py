@@ -1,19 +1,24 @@
+"""The fixtures that several test files use."""
+
 import gzip
 import json
 import os
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 import fsel
-from fsel.cli import main
-from fsel.runtime.progress import log
-
-FSEL = [sys.executable, "-m", "fsel"]
+from fsel.models.data import Data
+from tests.support import fork_server
+from tests.support.chunks import invent
+from tests.support.commands import FSEL, Cli, wait_for
+from tests.support.documents import REVIEWS
+from tests.support.faults import Bench
+from tests.support.world import World
 
 
 @pytest.fixture(scope="session")
@@ -44,83 +49,9 @@ def write(tmp_path):
     return write
 
 
-class Cli:
-    """Run commands in this process, on the test's store."""
-
-    def __init__(self, store, capsys):
-        self.store, self.capsys = store, capsys
-
-    def run(self, *arguments):
-        self.capsys.readouterr()
-        handlers, level = log.handlers[:], log.level
-        with pytest.raises(SystemExit) as stop:
-            main([*map(str, arguments), "--store", str(self.store.path)])
-        log.handlers, log.level = handlers, level
-        self.out, self.err = self.capsys.readouterr()
-        return stop.value.code
-
-    def __call__(self, *arguments):
-        assert self.run(*arguments) == 0, self.err
-        return self.out
-
-    def json(self, *arguments):
-        return json.loads(self(*arguments, "--json"))
-
-    def error(self, *arguments):
-        assert self.run(*arguments) != 0
-        assert not self.out
-        return self.err
-
-
 @pytest.fixture
 def cli(store, capsys):
     return Cli(store, capsys)
-
-
-def process(*arguments, **options):
-    """Run a command as a process of its own."""
-    return subprocess.run([*FSEL, *map(str, arguments)], capture_output=True, text=True, **options)
-
-
-def rows(store, query):
-    return store.sql(query).rows()
-
-
-def snapshot(store):
-    """Every file of the store with its content, locks aside."""
-    files = (p for p in store.path.rglob("*") if p.is_file() and not p.name.endswith("lock"))
-    return {path: path.read_bytes() for path in files}
-
-
-class World:
-    """An invented language, in which a word's class shows in the function words before it."""
-
-    classes = ("adjective", "noun", "verb")
-    cutoff = 3
-
-    def __init__(self, folder):
-        rng = np.random.default_rng(0)
-        markers = ["we", "We", "the", "to", "very", '"', "null", "of", "a", "is", "not", "so"]
-        habits = {label: rng.dirichlet(np.full(len(markers), 0.3)) for label in self.classes}
-        self.labels = {f"w{n}": self.classes[n % 3] for n in range(120)}
-        text = []
-        for word, label in self.labels.items():
-            for marker in rng.choice(markers, rng.integers(10, 150), p=habits[label]):
-                text += [str(marker), word, str(rng.choice(markers))]
-        self.unigrams = Counter(text)
-        pairs = Counter(zip(text, text[1:], strict=False))  # noqa: RUF007
-        self.bigrams = {pair: n for pair, n in pairs.items() if n >= self.cutoff}
-        self.total = len(text)
-        self.files = [folder / "unigrams.tsv", folder / "bigrams.tsv"]
-        self.files[0].write_text("".join(f"{w}\t{n}\n" for w, n in self.unigrams.items()))
-        self.files[1].write_text("".join(f"{a} {b}\t{n}\n" for (a, b), n in self.bigrams.items()))
-        self.word_list = folder / "words.tsv"
-        self.word_list.write_text("".join(f"{w}\t{c}\n" for w, c in self.labels.items()))
-
-    def fill(self, store, **options):
-        store.ingest_ngrams(self.files, total=self.total, cutoff=self.cutoff)
-        store.ingest_ldv(self.word_list)
-        return store.features_pos(diagnostics=12, **options)
 
 
 @pytest.fixture(scope="session")
@@ -144,3 +75,77 @@ def books(corpora, tmp_path_factory):
     store.ingest_ldv(folder / "labels-6400.tsv")
     store.features_pos()
     return store
+
+
+@pytest.fixture
+def stems(store, write):
+    """Invented stems that elide if they end in -om, and compounds of them."""
+    rng = np.random.default_rng(0)
+    syllables = [c + v for c in ("b", "sz", "gy", "k", "r", "t") for v in "aeiu"]
+    heads = {"".join(rng.choice(syllables, 2)) + end for end in ("lom", "lám", "pot", "d") * 20}
+    words = [first + head for head in sorted(heads) for first in ("", "virág")]
+    store.ingest_stems(write("stems.csv", "".join(f"{w},{int(w.endswith('om'))}\n" for w in words)))
+    return store
+
+
+@pytest.fixture(scope="session")
+def bench(tmp_path_factory, world):
+    if os.name != "posix":
+        pytest.skip("needs fork and signals")
+    return Bench(tmp_path_factory.mktemp("faults"), world)
+
+
+@pytest.fixture(scope="module")
+def forked(bench):
+    """Run a command in a fresh process that has its imports behind it; see `fork_server`."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        [sys.executable, "-P", fork_server.__file__, bench.work], **pipes
+    ) as server:
+
+        def run(command, **fault):
+            arguments = [*bench.arguments(command), "--store", str(bench.path)]
+            print(json.dumps({"arguments": arguments, **fault}), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline())
+
+        yield run
+
+
+@pytest.fixture
+def texts(store, tmp_path):
+    store.ingest_documents(REVIEWS)
+    store.features_text()
+    store.train("text", model := tmp_path / "text.model")
+    return model
+
+
+@pytest.fixture(scope="module")
+def data():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 3, 300)
+    chances = np.full((3, 60), 0.1)
+    chances[:, :9] += 0.5 * np.tile(np.eye(3), 3)
+    return Data(sp.csr_array((rng.random((300, 60)) < chances[y]) * 1.0), y, 3)
+
+
+@pytest.fixture
+def corpus(store, write):
+    store.ingest_conll(write("train.txt", invent(80, 0)))
+    store.ingest_conll(write("test.txt", invent(20, 1) + "Unseen NN B-NP\n"), split="test")
+    return store
+
+
+@pytest.fixture
+def mid_ingest(pos, tmp_path):
+    """An ingest that has begun a part, and waits for the rest of its input."""
+    os.mkfifo(pipe := tmp_path / "pipe")
+    before = set(pos.path.rglob("*.parquet"))
+    running = subprocess.Popen(
+        [*FSEL, "ingest", "ngrams", pipe, "--name", "big", "--store", pos.path]
+    )
+    with pipe.open("w") as stream:
+        stream.write("".join(f"w{n:07} x\t5\n" for n in range(1_000_000)))
+        stream.flush()
+        wait_for(lambda: set(pos.path.rglob("*.parquet")) - before)
+        yield running, stream
+    running.wait()

@@ -4,15 +4,15 @@ import re
 import shlex
 from pathlib import Path
 
-import manual
 import pytest
-from conftest import Cli
-from test_corpora import SZEGED
-from test_lecture import DAYS, weather
-from test_own_data import reviews
-from test_sequences import invent
 
 import fsel
+from tests import manual
+from tests.support.chunks import invent
+from tests.support.commands import Cli
+from tests.support.corpora import SZEGED
+from tests.support.documents import reviews
+from tests.support.tables import DAYS, weather
 
 ROOT = Path(__file__).parents[1]
 

@@ -1,0 +1,76 @@
+import numpy as np
+import polars as pl
+import pytest
+
+import fsel
+from fsel.runtime.errors import FselError
+
+
+def test_a_model_scores_as_evaluate_does(store, write, tmp_path):
+    rng = np.random.default_rng(0)
+    for split in ("train", "test"):
+        y = rng.integers(0, 2, 200) * rng.integers(0, 2, 200)
+        table = pl.DataFrame({"size": rng.normal(y), "label": np.array(["no", "yes"])[y]})
+        store.ingest_table(file := write(f"{split}.csv", table.write_csv()), split=split)
+    store.train("table", model := tmp_path / "m")
+    expected, found = store.evaluate("table"), store.score(file, model=model)
+    assert 50 < found["accuracy"] < 100
+    assert all(found[key] == expected[key] for key in ("accuracy", "precision", "recall", "f1"))
+
+
+def test_predictions_alone_cannot_be_scored(cli, texts, write):
+    file = write("new.csv", "text,label\nfine,good\ndull,good\n")
+    assert cli.json("score", file, "--model", texts)["accuracy"] == 50
+    assert "--model" in cli.error("score", write("out.tsv", cli("predict", texts, file)))
+
+
+@pytest.mark.parametrize(
+    ("gold", "predicted", "f1"),
+    [
+        ("1-NP 1-NP", "B-NP E-NP", 0),
+        ("B-NP E-NP B-NP E-NP", "B-NP I-NP I-NP E-NP", 0),
+        ("B E B E", "B I I E", 0),
+        ("B-NP I-NP O B-NP", "B-NP E-NP O S-NP", 100),
+        ("B-NP I-NP O B-VP", "I-NP I-NP O I-NP", 50),
+    ],
+)
+def test_score(write, gold, predicted, f1):
+    lines = (f"w {a} {b}\n" for a, b in zip(gold.split(), predicted.split(), strict=True))
+    assert fsel.score(write("tagged", "".join(lines)))["f1"] == f1
+
+
+def test_a_chunk_ends_with_its_sentence(write):
+    assert fsel.score(write("tagged", "a I-NP I-NP\n\nb I-NP B-NP\n"))["correct"] == 2
+
+
+def test_score_reproduces_conlleval(corpora):
+    found = fsel.score(corpora / "conll2000" / "conlleval-input.txt")
+    line = "precision: {precision:6.2f}%; recall: {recall:6.2f}%; FB1: {f1:6.2f}"
+    ours = [
+        "processed {tokens} tokens with {phrases} phrases; found: {found} phrases; correct: {correct}.".format(
+            **found
+        ),
+        ("accuracy: {accuracy:6.2f}%; " + line).format(**found),
+        *(("{class:>17}: " + line + "  {found}").format(**each) for each in found["per_class"]),
+    ]
+    assert ours == (corpora / "conll2000" / "conlleval-result.txt").read_text().splitlines()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n n\nv n\nv v\nv v\n",
+        "gold,predicted\nn,n\nv,n\nv,v\nv,V\n",
+        "Results\nPredicted;Gold;Note\nn;n;x\nn;v;x\nv;v;x\nv;v;x\n",
+    ],
+)
+def test_score_reads_a_header(write, text):
+    found = fsel.score(write("scored.csv", text))
+    assert (found["tokens"], found["accuracy"]) == (4, 75)
+    assert [(c["class"], c["support"]) for c in found["per_class"]] == [("n", 1), ("v", 3)]
+
+
+def test_score_takes_one_file(write):
+    write("both/a", "n n\n")
+    with pytest.raises(FselError, match="one file"):
+        fsel.score(write("both/b", "n v\n").parent)

@@ -1,0 +1,72 @@
+import numpy as np
+
+from fsel.spec.options import METHODS
+from tests.support.matrices import store_noise
+from tests.support.stores import rows
+
+MEASURES = ("accuracy", "precision", "recall", "f1")
+
+
+def test_random_labels_score_at_chance(store):
+    """Selecting before the split would give about 99."""
+    scores = {method: [] for method in (*METHODS, "answer")}
+    for seed in range(4):
+        store_noise(store, 100, 5000, seed)
+        run = store.sweep("noise", methods=METHODS, k=50, folds=5, tolerance=100)
+        for point in run["points"]:
+            scores[point["method"]].append(point["accuracy"])
+        scores["answer"].append(run["answer"]["score"])
+    for method, accuracies in scores.items():
+        assert abs(np.mean(accuracies) - 50) < (17 if method == "answer" else 10), method
+
+
+def test_the_test_split_never_reaches_selection(store):
+    rng = np.random.default_rng(0)
+    y, test = rng.integers(0, 2, 200), np.arange(200) >= 60
+    x = np.column_stack([y * test, y * ~test, rng.random((200, 5)) < 0.3])
+    store.features_matrix(x, y, name="m", splits=np.where(test, "test", "train"))
+    for method in METHODS:
+        assert store.select("m", method=method, k=1)["features"][0]["name"] == "2"
+    assert rows(store, "select max(a + b) from feature_scores where name = '1'") == [(0,)]
+    run = store.sweep("m", k=1)
+    assert (run["protocol"], run["answer"]["held_out"]) == ("test", 140)
+    assert max(point["accuracy"] for point in run["points"]) < 65
+
+
+def test_a_sweep_is_evaluate_on_shared_folds_and_lands_in_the_store(pos, cli, tmp_path):
+    run = cli.json("sweep", "pos", "--k", "2,8", "--folds", 3, "--plot", tmp_path / "p.png")
+    assert [(p["method"], p["k"]) for p in run["points"]] == [
+        (m, k) for m in ("chi2", "bd", "l1") for k in (2, 8)
+    ]
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")
+    tables = ("runs", "results", "selections", "predictions", "weights")
+    counts = [rows(pos, f"select count(*) from {table} where run = 1")[0][0] for table in tables]
+    assert counts == [1, 7 * 3, 3 * 10 * 3, 7 * 120, (3 * (3 + 9) + 73) * 3 * 3]
+    for point in run["points"]:
+        alone = pos.evaluate("pos", method=point["method"], k=point["k"], folds=3)
+        assert [alone[m] for m in MEASURES] == [point[m] for m in MEASURES]
+    assert "Answer" in cli("sweep", "pos", "--k", "2,30", "--folds", 3)
+
+
+def test_the_answer_is_the_smallest_set_that_is_enough(store):
+    rng = np.random.default_rng(0)
+    x = rng.random((600, 40)) < 0.5
+    store.features_matrix(x, x[:, :3].sum(axis=1) >= 2, name="majority")
+    run = store.sweep("majority", k=[1, 2, 3, 10], folds=3)
+    assert (run["answer"]["k"], run["answer"]["score"], run["answer"]["held_out"]) == (3, 100, 120)
+    first, third = run["points"][0], run["points"][2]
+    assert first["versus_full"]["high"] < -15
+    assert first["versus_full"]["p"] < 0.01
+    assert third["stability"] == 1
+    chosen = run.stability.filter(method="bd", size="k=3")
+    assert sorted(chosen.select("name", "folds").rows()) == [("1", 3), ("2", 3), ("3", 3)]
+    same = next(c for c in run["comparisons"] if c["size"] == "k=3")
+    assert (same["difference"], same["p"]) == (0, 1)
+
+
+def test_sizes_by_p_critical_value_and_c(pos):
+    run = pos.sweep("pos", p="0.05,1e-9", critical=30, C="0.05,1,cv", folds=3)
+    sizes = dict(run.points.select("size", "features").iter_rows())
+    assert sizes["p=0.05"] > sizes["critical=30"] > sizes["p=1e-09"] > 0
+    assert sizes["C=1"] > sizes["C=0.05"]
+    assert run["points"][-1]["accuracy"] > 90

@@ -1,0 +1,7 @@
+def test_a_category_is_matched_however_it_is_spelt(store, write, tmp_path):
+    rows = "Acme Inc.,1,a\n" * 10 + "Acme Inc,1,a\n" * 5 + "Other,2,b\n" * 30
+    store.ingest_table(write("t.csv", "firm,code,label\n" + rows), categorical="code")
+    store.train("table", model := tmp_path / "m")
+    new = write("new.csv", "firm,code\nacme inc,1.0\n")
+    chances = [store.predict(model, file)["probability"][0] for file in (new, tmp_path / "t.csv")]
+    assert chances[0] == chances[1]

@@ -1,0 +1,33 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fsel.runtime.errors import FselError
+from tests.support.strategies import noise, seeded, words
+from tests.support.word_lists import nouns
+
+PARSERS = {
+    "hunspell": lambda text: nouns(text, f"SET {text}"),
+}
+
+
+@pytest.mark.parametrize("parser", PARSERS)
+@seeded
+@given(text=noise)
+def test_any_text_gives_a_result_or_a_clear_error(parser, text):
+    with suppress(FselError):
+        PARSERS[parser](text)
+
+
+@seeded
+@given(st.dictionaries(words, st.booleans(), min_size=1))
+def test_hunspell_plurals_tell_elision(entries):
+    lines = (f"{w}okor/A\tpo:noun al:{w}{'okrok' if e else 'okorok'}" for w, e in entries.items())
+    assert nouns("\n".join(["9", *lines])) == {f"{w}okor": e for w, e in entries.items()}
+
+
+def test_a_hunspell_word_has_a_limit():
+    with pytest.raises(FselError, match="line 2: this word is over the limit"):
+        nouns(f"1\n{'a' * 201}\t1\n")

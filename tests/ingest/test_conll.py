@@ -1,0 +1,83 @@
+import pytest
+
+from fsel import FselError
+from tests.support.corpora import conllu, stored_tokens
+from tests.support.limits import capped
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The DT B-NP\n# # I-NP\n\nrose VBD O\n",
+        "\ufeff-DOCSTART- -X- O\r\n\r\nThe  DT b-np \r\n# # i-np\r\n\r\n\r\nrose VBD o",
+        "form\tpos\tgold\t\nThe\tDT\tB-NP\t\n#\t#\tI-NP\t\n\t\t\nrose\tVBD\tO\t\n",
+        "My corpus\nCHUNK;WORD;TAG\nB-NP;The;DT\nI-NP;#;#\n;;\nO;rose;VBD\n",
+        "# global.columns = ID FORM XPOS X:CHUNK\n"
+        + conllu("1 The DT B-NP", "2 # # I-NP", "", "1 rose VBD O"),
+    ],
+)
+def test_columns_as_people_save_them(store, write, text):
+    report = store.ingest_conll(write("c", text))
+    assert stored_tokens(store, "sentence, form, tag, chunk") == [
+        (0, "The", "DT", "B-NP"),
+        (0, "#", "#", "I-NP"),
+        (1, "rose", "VBD", "O"),
+    ]
+    assert report["read"] == len(text.splitlines())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a DT B-NP\nb NN\nc NN O\n", "line 2: 2 columns where the other lines have 3"),
+        ("a DT B-NP\nb NN X-NP\nc NN O\n", "line 2: 'X-NP' is not a chunk label"),
+        (
+            conllu("1 a a X _ _ 0 root _ _", "1 b b X _ _ 0 root _ _"),
+            "line 2: '1' is not the next id",
+        ),
+        (conllu("1 a a X _ _ 7 root _ _"), "line 1: '7' is not the id of a head"),
+        ("\n\n", "no sentences"),
+    ],
+)
+def test_mistakes(store, write, text, message):
+    with pytest.raises(FselError, match=message):
+        store.ingest_conll(write("c", text))
+
+
+def test_conllu_has_only_plain_tokens(store, write):
+    blank = " _" * 8
+    lines = (
+        f"1-2 cannot{blank}",
+        "1 can can AUX _ _ 0 root _ _",
+        "2 not not PART _ _ 1 advmod _ _",
+        f"2.1 go{blank}",
+    )
+    store.ingest_conll(write("c", "# text = cannot\n" + conllu(*lines)))
+    assert stored_tokens(store, "form, head, relation") == [
+        ("can", -1, "root"),
+        ("not", 0, "advmod"),
+    ]
+
+
+def test_huntag_columns_with_kr_codes(store, write):
+    store.ingest_conll(write("c", "A\ta/ART\tB-N_1\nházat\tház/NOUN<CAS<ACC>>\tE-N_1\n"))
+    assert stored_tokens(store, "lemma, kr, chunk") == [
+        ("a", "ART", "B-N_1"),
+        ("ház", "NOUN<CAS<ACC>>", "E-N_1"),
+    ]
+
+
+def chain(length):
+    return "".join(f"{n + 1}\ta\ta\tNOUN\t_\t_\t{n}\tnmod\t_\t_\n" for n in range(length))
+
+
+FILES = {
+    "dependencies": ("conll", "f", lambda: chain(2001), "limit of 2000 tokens"),
+    "longest dependencies": ("conll", "f", lambda: chain(2000), "'tokens': 2000"),
+}
+
+
+@pytest.mark.parametrize("limit", FILES)
+def test_a_file_at_a_limit(tmp_path, limit):
+    reader, name, make, message = FILES[limit]
+    assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())

@@ -1,0 +1,86 @@
+"""A model depends on its own problem only, to the last bit; and equal columns count once."""
+
+import gzip
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from sklearn.feature_extraction.text import CountVectorizer
+
+from fsel.models.logistic import Fit, fit_many
+from fsel.solver import schedule
+from tests.support.solver import assert_identical, make
+
+penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
+
+
+def mixed_fits(n, d):
+    rng = np.random.default_rng(0)
+    subsets = [None, None, rng.permutation(d)[:50], rng.permutation(d)[:40]]
+    return [Fit(rng.random(n) < 0.9, C, columns) for C in (0.05, 1, 8) for columns in subsets]
+
+
+@penalties
+@pytest.mark.parametrize("kind", ["binary", "signed"])
+@pytest.mark.parametrize("scheme", ["ovr", "softmax"])
+def test_companions_and_threads_change_nothing(penalty, kind, scheme):
+    x, y = make(1, classes=3, kind=kind)
+    fits, options = mixed_fits(*x.shape), {"penalty": penalty, "scheme": scheme}
+    together = fit_many(x, y, fits, threads=1, **options)
+    backwards = fit_many(x, y, fits[::-1], threads=5, **options)[::-1]
+    for fit, model, again in zip(fits, together, backwards, strict=True):
+        assert_identical(model, again)
+        assert_identical(model, fit_many(x, y, [fit], **options)[0])
+
+
+@penalties
+@pytest.mark.parametrize("kind", ["binary", "signed"])
+def test_the_width_of_a_block_changes_nothing(penalty, kind, monkeypatch):
+    x, y = make(2, kind=kind)
+    fits = mixed_fits(*x.shape)
+    wide = fit_many(x, y, fits, penalty=penalty)
+    for width in schedule.WIDTHS[:-1]:
+        monkeypatch.setattr(schedule, "WIDTHS", (width,))
+        for model, narrow in zip(wide, fit_many(x, y, fits, penalty=penalty), strict=True):
+            assert_identical(model, narrow)
+
+
+@penalties
+@pytest.mark.parametrize("scheme", ["ovr", "ovo", "softmax"])
+def test_held_out_labels_change_nothing(penalty, scheme):
+    x, y = make(3, classes=3)
+    rows = np.arange(len(y)) % 4 > 0
+    first, second = (
+        fit_many(x, labels, [Fit(rows), Fit()], penalty=penalty, scheme=scheme)[0]
+        for labels in (y, np.where(rows, y, (y + 1) % 3))
+    )
+    assert_identical(first, second)
+
+
+@penalties
+def test_every_storage_of_a_matrix_gives_one_model_and_stays_untouched(penalty):
+    x, y = make(4)
+    (expected,) = fit_many(x, y, [Fit()], penalty=penalty)
+    ones = [np.broadcast_to(np.float32(1), x.nnz), *(np.ones(x.nnz, t) for t in (bool, np.int8))]
+    for data, index_type in zip(ones, (np.int32, np.int64, np.int32), strict=True):
+        other = sp.csr_array((data, x.indices, x.indptr), x.shape)
+        other.indices, other.indptr = x.indices.astype(index_type), x.indptr.astype(index_type)
+        for array in (other.data, other.indices, other.indptr):
+            array.flags.writeable = False
+        assert_identical(expected, fit_many(other, y, [Fit()], penalty=penalty)[0])
+        assert fit_many(other, y, [Fit()], penalty=penalty, tolerance=1e-8)[0].converged
+    for other in (x.toarray(), x.tocsc(), sp.coo_matrix(x)):
+        assert_identical(expected, fit_many(other, y, [Fit()], penalty=penalty)[0])
+
+
+def test_an_l1_fit_that_swings_settles_without_newton(corpora, monkeypatch):
+    text = b"".join(gzip.decompress(f.read_bytes()) for f in sorted(corpora.glob("hungarian/*.gz")))
+    tokens = [line.split("\t") for line in text.decode().split("\n") if line[:1].isdigit()]
+    counter = CountVectorizer(analyzer="char_wb", ngram_range=(1, 5))
+    x = counter.fit_transform(cells[1] for cells in tokens)
+    y = np.unique([cells[3] for cells in tokens], return_inverse=True)[1]
+    monkeypatch.setattr("fsel.solver.newton.solve", None)
+    [model] = fit_many(x, y, [Fit(C=16)], penalty="l1")
+    [beside] = fit_many(x, y, [Fit(C=16)], penalty="l1", threads=1)
+    assert model.converged
+    assert model.objective == beside.objective

@@ -1,0 +1,26 @@
+import signal
+import threading
+
+import pytest
+
+from fsel.models.logistic import Fit, fit_many
+from fsel.solver import block
+from tests.support.solver import make
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_stops_every_thread(threads, monkeypatch):
+    once = threading.Lock()
+
+    def endless(x, state, epoch, *_):
+        if once.acquire(blocking=False):
+            signal.raise_signal(signal.SIGINT)
+        return epoch
+
+    monkeypatch.setattr(block, "run_epochs", endless)
+    with pytest.raises(KeyboardInterrupt):
+        fit_many(*make(0), [Fit()] * 40, threads=threads)
+    for thread in threading.enumerate():
+        if thread.name.startswith("fsel"):
+            thread.join(60)
+            assert not thread.is_alive()

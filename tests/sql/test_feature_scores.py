@@ -1,0 +1,24 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from tests.support.stores import rows
+
+
+def test_feature_scores_equal_scipys(pos):
+    dataset = pos.dataset("pos")
+    x, labels = dataset.x.toarray() > 0, dataset.instances["label"].to_numpy()
+    scores = rows(pos, "select feature, label, a, b, c, d, chi2 from feature_scores")
+    assert len(scores) == 72 * 3
+    for feature, label, *counts, chi2 in scores:
+        has, is_label = x[:, feature], labels == label
+        table = [[(f & c).sum() for c in (is_label, ~is_label)] for f in (has, ~has)]
+        assert counts == np.ravel(table).tolist()
+        varies = 0 < has.sum() < len(has)
+        expected = stats.chi2_contingency(table, correction=False).statistic if varies else 0
+        assert chi2 == pytest.approx(expected)
+
+
+def test_the_same_top_k_twice(pos):
+    query = "select name, label from feature_scores order by chi2 desc, name, label limit 30"
+    assert rows(pos, query) == rows(pos, query)

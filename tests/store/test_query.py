@@ -1,0 +1,39 @@
+import signal
+import subprocess
+
+from tests.support.commands import FSEL, posix
+
+
+def test_sql_prints_rows_or_a_plain_error(cli):
+    query = "select 1 as a, 2 as a, 1.5 as b, 'inf'::double as c, date '2020-01-02' as d"
+    assert cli.json("sql", query) == [{"a": 1, "a_1": 2, "b": 1.5, "c": None, "d": "2020-01-02"}]
+    assert "nowhere" in cli.error("sql", "from nowhere")
+
+
+@posix
+def test_a_shell_answers_while_fsel_ingests(pos, world, mid_ingest):
+    running, stream = mid_ingest
+    command = [*FSEL, "shell", "--store", pos.path, "-csv", "-noheader"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    ) as shell:
+
+        def ask(query):
+            print(query, file=shell.stdin, flush=True)
+            return int(shell.stdout.readline())
+
+        assert ask("select count(*) from bigrams;") == len(world.bigrams)
+        assert pos.clean()["spared"] == 1
+        pos.features_pos(ngrams="ngrams", diagnostics=2)  # replaces what the shell reads
+        stream.close()
+        assert running.wait() == 0
+        assert ask("select count(*) from features;") == 72
+        assert ask(f".read '{pos.path}/views.sql'\nselect count(*) from features;") == 12
+        assert ask("select count(*) from bigrams where source = 'big';") == 1_000_000
+
+
+def test_ctrl_c_ends_a_long_query(bench, forked):
+    bench.reset()
+    endless = "sql select(sum(hash(range)))from\trange(10000000000000)"
+    stopped = forked(endless, step=0, delay=1, signal=signal.SIGINT)
+    assert (stopped["status"], stopped["said"].strip()) == (130, "")

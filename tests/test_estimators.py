@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
+
+import fsel
+from fsel.estimators import LogisticClassifier
+from tests.support.solver import make
+
+
+@pytest.mark.parametrize("kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector])
+def test_a_selector_scores_each_column(kind):
+    y = np.arange(60) % 2
+    x = np.column_stack([np.arange(60) % 3 == 0, np.ones(60), y])
+    scores = kind(k=1).fit(x, y).scores_
+    assert (len(scores), scores.argmax()) == (3, 2)
+
+
+@pytest.mark.parametrize("kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector])
+def test_estimators(data, kind):
+    check_estimator(kind(k=2), on_skip=None)
+    x = data.x.copy()
+    x.indices, x.indptr = x.indices.astype(np.int64), x.indptr.astype(np.int64)
+    pipeline = make_pipeline(kind(), fsel.LogisticClassifier())
+    search = GridSearchCV(pipeline, {f"{kind.__name__.lower()}__k": [1, 9]}, cv=3).fit(x, data.y)
+    assert search.best_estimator_[0].get_feature_names_out().tolist() == [f"x{n}" for n in range(9)]
+    assert kind(k=9).fit_transform(data.x.toarray(), data.y).shape == (300, 9)
+
+
+@parametrize_with_checks(
+    [LogisticClassifier(), LogisticClassifier("l1"), LogisticClassifier(scheme="softmax")]
+)
+def test_estimator_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("class_weight", [None, "balanced", {"a": 3, "b": 1, "c": 0.5}])
+def test_estimator_agrees_with_scikit_learn(class_weight):
+    x, y = make(3, classes=3)
+    labels, weights = np.array(list("abc"))[y], np.random.default_rng(0).random(len(y))
+    ours = LogisticClassifier(scheme="softmax", class_weight=class_weight, tolerance=1e-12)
+    peer = LogisticRegression(class_weight=class_weight, tol=1e-10, max_iter=1000)
+    for estimator in (ours, peer):
+        estimator.fit(x, labels, sample_weight=weights)
+    np.testing.assert_allclose(ours.coef_, peer.coef_, atol=1e-4)
+    np.testing.assert_allclose(ours.predict_proba(x), peer.predict_proba(x), atol=1e-4)
+
+
+def test_estimator_in_a_grid_search():
+    x, y = make(4, kind="counts", noise=0.1)
+    pipeline = make_pipeline(TfidfTransformer(), LogisticClassifier("l1"))
+    search = GridSearchCV(pipeline, {"logisticclassifier__C": [1e-3, 10]}, cv=3).fit(x, y)
+    assert search.best_params_ == {"logisticclassifier__C": 10}
+    assert search.best_score_ > 0.8
