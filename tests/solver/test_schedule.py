@@ -8,8 +8,16 @@ from fsel.solver import block
 from tests.support.solver import make
 
 
+@pytest.fixture
+def interruptible():
+    """Make SIGINT raise KeyboardInterrupt, even if it is ignored, as under `nohup` or `&`."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_every_thread(threads, monkeypatch):
+def test_ctrl_c_stops_every_thread(threads, monkeypatch, interruptible):
     once = threading.Lock()
 
     def endless(x, state, epoch, *_):

@@ -39,6 +39,7 @@ def serve(folder):
                 if chosen and not request.get("delay"):
                     os.kill(os.getpid(), request.get("signal", signal.SIGKILL))
 
+        # A parent run with `nohup` or `&` hands down an ignored SIGINT.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         if "room" in request:
             resource.setrlimit(resource.RLIMIT_FSIZE, (request["room"], request["room"]))
