@@ -18,7 +18,9 @@ ROOT = Path(__file__).parents[1]
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S)
+    assert found, f"{page} has no {language} block"
+    return found
 
 
 def typed(page):
@@ -32,9 +34,13 @@ def test_generated_pages_are_current(page):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *manual.DOCS.glob("*.md")]:
-        for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)", page.read_text("utf-8")):
-            assert (page.parent / target).exists(), (page, target)
+    targets = [
+        page.parent / target
+        for page in [ROOT / "README.md", *manual.DOCS.glob("*.md")]
+        for target in re.findall(r"\]\((?!http)([\w./-]+\.\w+)", page.read_text("utf-8"))
+    ]
+    assert manual.DOCS / "tutorial.md" in targets
+    assert [target for target in targets if not target.exists()] == []
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def test_a_store_of_format_1(old):
     assert rows(old, "select count(*) from ratios") == [(old.dataset("pos").x.nnz,)]
     assert not any(each["damaged"] for each in old.status(verify=True)["datasets"])
     assert old.evaluate("pos", folds=2)["accuracy"] > 90
-    assert old.features_chunk()["instances"] == old.entry("conll").total("tokens")
+    assert old.features_chunk()["instances"] == rows(old, "select count(*) from tokens")[0][0] > 0
 
 
 def test_models_of_format_1(old, write):

@@ -7,6 +7,7 @@ def test_explain_a_word(pos, world, cli):
     assert list(found["neighbours"][0]) == [
         f"{s} {b}" for s in ("left", "right") for b in ("typical", "neutral", "unlikely")
     ]
+    assert {row["side"] for row in found["counts"]} == {"left", "right"}
     for row in found["counts"]:
         pair = (row["diagnostic"], "w1") if row["side"] == "left" else ("w1", row["diagnostic"])
         assert row["count"] == world.bigrams.get(pair)

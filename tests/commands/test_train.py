@@ -39,4 +39,5 @@ def test_train_records_weights_under_their_own_names(store, write, tmp_path):
     store.ingest_documents(write("d.jsonl", json_lines(reviews())))
     store.features_text(values="tfidf")
     run = store.train("text", tmp_path / "m", method="chi2", k=3)
+    assert run.selections["name"].n_unique() == 3
     assert set(run.weights["name"].drop_nulls()) == set(run.selections["name"])

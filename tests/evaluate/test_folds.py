@@ -10,6 +10,7 @@ def test_groups_stay_whole(store):
     store_noise(store, 90, 10, groups=np.arange(90) // 7)
     held = store.evaluate("noise", folds=4).predictions
     assert held["instance"].sort().to_list() == list(range(90))
+    assert held["fold"].n_unique() == 4
     assert held.group_by(pl.col.instance // 7).agg(pl.col.fold.n_unique())["fold"].max() == 1
 
 
@@ -25,4 +26,5 @@ def test_sentences_stay_whole_in_folds(store, write):
     store.features_chunk(radius=1, types="all")
     held = store.sweep("chunk", k=20, folds=3).predictions
     held = held.join(store.dataset("chunk").instances, "instance")
+    assert held["fold"].n_unique() == 3
     assert held.group_by("sentence").agg(pl.col.fold.n_unique())["fold"].max() == 1

@@ -50,6 +50,7 @@ def test_equal_texts_share_a_fold(store, write):
     store.ingest_documents(write("d.jsonl", json_lines(reviews(20) * 2)))
     store.features_text()
     folds = store.evaluate("text", folds=4).predictions.sort("instance")["fold"]
+    assert folds.n_unique() == 4
     assert folds[:20].to_list() == folds[20:].to_list()
 
 

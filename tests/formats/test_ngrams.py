@@ -1,5 +1,4 @@
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +7,7 @@ from hypothesis import strategies as st
 from fsel import FselError
 from fsel.formats.ngrams.parse import Parser
 from fsel.io.inputs import Input
+from tests.support.inputs import assert_read_or_refused
 from tests.support.ngrams import counts
 from tests.support.strategies import line_ends, noise, seeded, words
 
@@ -101,8 +101,7 @@ PARSERS = {
 @seeded
 @given(text=noise)
 def test_any_text_gives_a_result_or_a_clear_error(parser, text):
-    with suppress(FselError):
-        PARSERS[parser](text)
+    assert_read_or_refused(PARSERS[parser], text)
 
 
 years = st.dictionaries(st.integers(1500, 2019), st.integers(1, 10**15), min_size=1, max_size=4)

@@ -1,11 +1,9 @@
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from fsel.runtime.errors import FselError
-from tests.support.inputs import delimited
+from tests.support.inputs import assert_read_or_refused, delimited
 from tests.support.strategies import noise, seeded, words
 from tests.support.word_lists import stem_labels
 
@@ -18,8 +16,7 @@ PARSERS = {
 @seeded
 @given(text=noise)
 def test_any_text_gives_a_result_or_a_clear_error(parser, text):
-    with suppress(FselError):
-        PARSERS[parser](text)
+    assert_read_or_refused(PARSERS[parser], text)
 
 
 @seeded

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from fsel import FselError
@@ -37,7 +39,8 @@ def lexicon(store):
 def test_every_layout_gives_the_same_lexicon(store, write, text):
     report = store.ingest_ldv(write("list", text))
     assert lexicon(store) == EXPECTED
-    assert report["read"] == report["kept"] + sum(report["dropped"].values())
+    # A JSON document on one line is counted by its entries.
+    assert report["read"] == len(text.splitlines() if "\n" in text else json.loads(text))
 
 
 def test_d_is_a_determiner_beside_av(store, write):

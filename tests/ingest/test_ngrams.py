@@ -12,7 +12,7 @@ from fsel.io import inputs
 from tests.support.commands import Cli
 from tests.support.faults import WRITES
 from tests.support.limits import capped, repeated
-from tests.support.stores import rows, snapshot
+from tests.support.stores import manifest, rows, snapshot
 
 
 def unigrams(store):
@@ -211,12 +211,12 @@ def test_real_books_files(corpora, store):
 
 def test_an_interrupted_ingest_resumes(bench, forked, capsys):
     cli = Cli(bench.reset(), capsys)
-    former, steps, new = cli.store.manifest(), forked(WRITES[0])["steps"], bench.state()
+    former, steps, new = manifest(cli.store), forked(WRITES[0])["steps"], bench.state()
     for fault, status in ((signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)):
         bench.reset()
         stopped = forked(WRITES[0], step=steps // 2, signal=fault)
         assert (stopped["status"], stopped["said"].strip()) == (status, "")
-        assert cli.store.manifest() == former
+        assert manifest(cli.store) == former
         assert cli.json("clean")["spared"] == 1
         cli(*bench.arguments(WRITES[0]))
         assert "Resuming" in cli.err

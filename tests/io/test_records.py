@@ -1,12 +1,10 @@
-from contextlib import suppress
-
 import pytest
 from hypothesis import given
 
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import read_records
 from fsel.runtime.errors import FselError
-from tests.support.inputs import source
+from tests.support.inputs import assert_read_or_refused, source
 from tests.support.strategies import noise, seeded
 
 PARSERS = {
@@ -18,8 +16,7 @@ PARSERS = {
 @seeded
 @given(text=noise)
 def test_any_text_gives_a_result_or_a_clear_error(parser, text):
-    with suppress(FselError):
-        PARSERS[parser](text)
+    assert_read_or_refused(PARSERS[parser], text)
 
 
 @pytest.mark.parametrize(

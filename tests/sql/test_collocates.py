@@ -17,6 +17,7 @@ def test_collocates_equal_nltks(pos, world):
     attracted = [b for a, b in world.bigrams if a == "the" and measures.pmi(*marginals(b)) > 0]
     attracted.sort(key=lambda word: (-measures.likelihood_ratio(*marginals(word)), word))
     found = rows(pos, "select word, pmi, log_likelihood from right_collocates('the', top := 5)")
+    assert len(found) == 5
     assert [word for word, *_ in found] == attracted[:5]
     for word, pmi, likelihood in found:
         assert pmi == pytest.approx(measures.pmi(*marginals(word)))

@@ -21,4 +21,7 @@ def test_feature_scores_equal_scipys(pos):
 
 def test_the_same_top_k_twice(pos):
     query = "select name, label from feature_scores order by chi2 desc, name, label limit 30"
-    assert rows(pos, query) == rows(pos, query)
+    scores = rows(pos, "select -chi2, name, label from feature_scores")
+    expected = [(name, label) for _, name, label in sorted(scores)[:30]]
+    assert len(expected) == 30
+    assert rows(pos, query) == rows(pos, query) == expected

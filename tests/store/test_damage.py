@@ -1,11 +1,11 @@
 import pytest
 
 from tests.support.commands import Cli
-from tests.support.stores import rows
+from tests.support.stores import part_file, rows
 
 
 def test_a_missing_part_is_named_and_can_be_removed(pos, cli):
-    (pos.path / pos.entry("pos").parts()[0].path).unlink()
+    part_file(pos, "pos").unlink()
     assert "fsel remove pos" in cli.error("evaluate", "pos")
     assert "DAMAGED" in cli("status")
     cli("remove", "pos")
@@ -13,7 +13,7 @@ def test_a_missing_part_is_named_and_can_be_removed(pos, cli):
 
 
 def spoil(store, name, table, at):
-    file = store.path / store.entry(name).parts(table)[0].path
+    file = part_file(store, name, table)
     data = bytearray(file.read_bytes())
     data[at] ^= 0xFF
     file.write_bytes(data)

@@ -1,4 +1,4 @@
-from tests.support.stores import rows
+from tests.support.stores import part_file, rows
 
 
 def test_status_tells_what_is_stale(pos, cli, write):
@@ -9,7 +9,7 @@ def test_status_tells_what_is_stale(pos, cli, write):
 
 def test_remove_and_clean_delete_only_what_fsel_wrote(pos, cli):
     run = pos.select("pos")["run"]
-    folder = (pos.path / pos.entry("pos").parts()[0].path).parent
+    folder = part_file(pos, "pos").parent
     mine = [pos.path / "notes.txt", pos.path / "parts" / "mine.parquet", folder / "mine.parquet"]
     for file in mine:
         file.write_text("mine")

@@ -11,7 +11,7 @@ import pytest
 import fsel
 from tests.support.commands import FSEL, Cli, posix
 from tests.support.faults import WRITES
-from tests.support.stores import rows, snapshot
+from tests.support.stores import manifest, rows, snapshot
 
 
 @posix
@@ -25,7 +25,7 @@ def test_a_kill_leaves_the_former_state(pos, world, mid_ingest):
     ]
     assert rows(pos, "select count(*) from bigrams") == [(len(world.bigrams),)]
     assert pos.clean(unfinished=True)["files"] > 0
-    assert len(list(pos.path.rglob("*.parquet"))) == len(list(pos.manifest().parts()))
+    assert len(list(pos.path.rglob("*.parquet"))) == len(list(manifest(pos).parts()))
 
 
 def test_a_read_only_store_still_computes(pos, cli, monkeypatch):
@@ -75,7 +75,7 @@ def test_a_kill_leaves_the_former_state_or_the_new(bench, forked, capsys, record
         outcome = "same" if former == new else "former" if found == former else "new"
         record_property("kill", f"{status} {outcome}")
         cli("clean", "--unfinished")
-        assert len(list(bench.path.rglob("*.parquet"))) == len(list(cli.store.manifest().parts()))
+        assert len(list(bench.path.rglob("*.parquet"))) == len(list(manifest(cli.store).parts()))
         if found == former or former["runs"] == new["runs"]:  # else it has been recorded twice
             assert bench.state() == new
 

@@ -1,5 +1,7 @@
 """Ways to look into a store."""
 
+from fsel.store.catalog import Catalog
+
 
 def rows(store, query):
     return store.sql(query).rows()
@@ -9,3 +11,13 @@ def snapshot(store):
     """Every file of the store with its content, locks aside."""
     files = (p for p in store.path.rglob("*") if p.is_file() and not p.name.endswith("lock"))
     return {path: path.read_bytes() for path in files}
+
+
+def manifest(store):
+    """The store's own record of its files, which is not part of the public API."""
+    return Catalog(store.path).manifest()
+
+
+def part_file(store, name, table=None):
+    """The first file of a source or dataset, or of one of its tables."""
+    return store.path / manifest(store).entries[name].parts(table)[0].path
