@@ -75,6 +75,7 @@ def run(write, tmp_path, monkeypatch, capfd):
     return run
 
 
+@pytest.mark.slow
 def test_the_manual(run, write):
     for line in typed("docs/tutorial.md"):
         run(line)
@@ -88,6 +89,7 @@ def test_the_manual(run, write):
         run(line)
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_help(run, world, write, tmp_path):
     import lzma
     import zipfile

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from fsel.spec.options import METHODS
 from tests.support.matrices import store_noise
@@ -33,6 +34,7 @@ def test_the_test_split_never_reaches_selection(store):
     assert max(point["accuracy"] for point in run["points"]) < 65
 
 
+@pytest.mark.slow
 def test_a_sweep_is_evaluate_on_shared_folds_and_lands_in_the_store(pos, cli, tmp_path):
     run = cli.json("sweep", "pos", "--k", "2,8", "--folds", 3, "--plot", tmp_path / "p.png")
     assert [(p["method"], p["k"]) for p in run["points"]] == [
@@ -64,6 +66,7 @@ def test_the_answer_is_the_smallest_set_that_is_enough(store):
     assert (same["difference"], same["p"]) == (0, 1)
 
 
+@pytest.mark.slow
 def test_sizes_by_p_critical_value_and_c(pos):
     run = pos.sweep("pos", p="0.05,1e-9", critical=30, C="0.05,1,cv", folds=3)
     sizes = dict(run.points.select("size", "features").iter_rows())

@@ -51,6 +51,7 @@ def test_templates_from_a_file(corpus, write):
         corpus.features_tag(template=["tag[0]"])
 
 
+@pytest.mark.slow
 def test_conll_2000(store, corpora):
     for split in ("train", "test"):
         store.ingest_conll(corpora / "conll2000" / f"{split}.txt.gz", split=split)

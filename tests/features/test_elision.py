@@ -51,6 +51,7 @@ def test_too_large_a_set_is_refused_before_it_is_built(stems):
         stems.features_elision(span=9)
 
 
+@pytest.mark.slow
 def test_the_real_stems(store, corpora):
     store.ingest_stems(corpora / "hungarian" / "stems.tsv")
     assert 800_000 < store.features_elision(short=True)["features"] < 1_200_000

@@ -83,6 +83,7 @@ def test_missing_sources_name_the_command_to_run(store, write):
         store.features_pos()
 
 
+@pytest.mark.slow
 def test_books_2019(books, corpora):
     def table(name):
         with lzma.open(corpora / "books-2019" / name, "rt", encoding="utf-8") as lines:

@@ -108,6 +108,7 @@ FILES = {
 
 
 @pytest.mark.parametrize("limit", FILES)
+@pytest.mark.slow
 def test_a_file_at_a_limit(tmp_path, limit):
     reader, name, make, message = FILES[limit]
     assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())

@@ -10,6 +10,7 @@ from tests.support.ngrams import body
 from tests.support.stores import rows
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same(pos, write, tmp_path):
     distributed = pytest.importorskip("distributed")
     files = [write(f"{letter}.gz", body(letter, 60_000)) for letter in "abcdefgh"]

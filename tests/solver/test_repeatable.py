@@ -73,6 +73,7 @@ def test_every_storage_of_a_matrix_gives_one_model_and_stays_untouched(penalty):
         assert_identical(expected, fit_many(other, y, [Fit()], penalty=penalty)[0])
 
 
+@pytest.mark.slow
 def test_an_l1_fit_that_swings_settles_without_newton(corpora, monkeypatch):
     text = b"".join(gzip.decompress(f.read_bytes()) for f in sorted(corpora.glob("hungarian/*.gz")))
     tokens = [line.split("\t") for line in text.decode().split("\n") if line[:1].isdigit()]
