@@ -1,30 +1,49 @@
 """Feature selection for sparse language data, with SQL on top."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fsel.runtime.errors import FselError
+from fsel.runtime.version import VERSION as __version__
 
-if TYPE_CHECKING:
-    from fsel.api import Store
-    from fsel.commands.score import score
-    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector, LogisticClassifier
-
-__version__ = "0.2.0"
 __all__ = [
     "BrainDamageSelector",
     "Chi2Selector",
+    "Fit",
     "FselError",
     "L1Selector",
     "LogisticClassifier",
+    "NotConvergedWarning",
     "Store",
+    "__version__",
+    "fit_many",
+    "representatives",
     "score",
 ]
 
-_MODULES = {"Store": "api", "score": "commands.score"}
+if TYPE_CHECKING:
+    from fsel.api import Store, score
+    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector, LogisticClassifier
+    from fsel.models.copies import representatives
+    from fsel.models.logistic import Fit, NotConvergedWarning, fit_many
+else:  # each module is imported when one of its names is first used
+    _NAMES = {
+        "fsel.api": ("Store", "score"),
+        "fsel.estimators": (
+            "BrainDamageSelector",
+            "Chi2Selector",
+            "L1Selector",
+            "LogisticClassifier",
+        ),
+        "fsel.models.copies": ("representatives",),
+        "fsel.models.logistic": ("Fit", "NotConvergedWarning", "fit_many"),
+    }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
+    def __getattr__(name: str) -> object:
+        for module, names in _NAMES.items():
+            if name in names:
+                return getattr(import_module(module), name)
         raise AttributeError(f"module 'fsel' has no attribute {name!r}")
-    return getattr(import_module(f"fsel.{_MODULES.get(name, 'estimators')}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

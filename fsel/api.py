@@ -1,75 +1,538 @@
-"""`fsel.Store`: every command as a method."""
+"""`fsel.Store`: every command, declared once. The command line is built from these methods.
 
-from importlib import import_module
-from types import MethodType
-from typing import Any
+A method's parameters are the fields of its options class. Its code is imported when it is called,
+so that each command loads only the libraries that it needs.
+"""
 
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from fsel.commands.declaration import command, storeless
+from fsel.commands.exports import EXPORTS
+from fsel.commands.options import (
+    CompareOptions,
+    EvaluateOptions,
+    ExportOptions,
+    SelectOptions,
+    SweepOptions,
+    TrainOptions,
+    TuneOptions,
+)
+from fsel.features.registry import TASKS
+from fsel.ingest.registry import FORMATS
+from fsel.models.registry import CLASSIFIERS
+from fsel.runtime.files import PathLike
+from fsel.select.registry import SELECTORS
+from fsel.spec.options.base import Options
+from fsel.spec.options.corpora import (
+    ChunkOptions,
+    ConllOptions,
+    PtbOptions,
+    SzegedOptions,
+    TagOptions,
+)
+from fsel.spec.options.elision import ElisionOptions
+from fsel.spec.options.lists import LdvOptions, StemsOptions
+from fsel.spec.options.ngrams import NgramsOptions, PosOptions
+from fsel.spec.options.showing import (
+    ExplainFeatureOptions,
+    ExplainPredictionOptions,
+    ExplainWordOptions,
+    PredictOptions,
+    ReportOptions,
+    ReproduceOptions,
+    ScoreFileOptions,
+    ScoreOptions,
+)
+from fsel.spec.options.store import (
+    CleanOptions,
+    DatasetOptions,
+    QueryOptions,
+    RemoveOptions,
+    ShellOptions,
+    SqlFeaturesOptions,
+    StatusOptions,
+)
+from fsel.spec.options.tables import DocumentsOptions, MatrixOptions, SvmlightOptions, TableOptions
+from fsel.spec.options.texts import RunningTextOptions, TextOptions
+from fsel.spec.record import Json
+from fsel.spec.registry import Component, load
+from fsel.spec.results.ingested import Built, IngestedDataset
+from fsel.spec.results.runs import Compared, Evaluated, Selected, Swept, Trained, Tuned
+from fsel.spec.results.scores import Scores
+from fsel.spec.results.showing import (
+    Demo,
+    Exported,
+    FeatureExplanation,
+    PredictionExplanation,
+    Reported,
+    Reproduced,
+    WordExplanation,
+)
+from fsel.spec.results.sources import (
+    IngestedCorpus,
+    IngestedDocuments,
+    IngestedNgrams,
+    IngestedStems,
+    IngestedWords,
+)
+from fsel.spec.results.store import Cleaned, Removed, Status
 from fsel.store.catalog import Catalog
 
+if TYPE_CHECKING:
+    import polars as pl
 
-class _Verb:
-    """A library function whose first parameter is the store, imported when it is first used.
-
-    So `import fsel` is instant, and each command loads only the libraries that it needs.
-    """
-
-    def __init__(self, module: str, function: str | None = None) -> None:
-        self.module, self.function = module, function
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.function = self.function or name
-
-    def __get__(self, store: Catalog | None, owner: type) -> Any:
-        function = getattr(import_module(f"fsel.{self.module}"), str(self.function))
-        return function if store is None else MethodType(function, store)
+    from fsel.spec.dataset import Dataset
 
 
-class Store(Catalog):
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Store:
     """A folder of sources, datasets and runs. By default `$FSEL_STORE`, or `./fsel-store`.
 
-    The methods are the commands of `fsel`, with flags as keywords: `help(store.sweep)`.
+    The methods are the commands of `fsel`, with their flags as keywords.
     """
 
-    ingest_ngrams = _Verb("ingest.ngrams.command")
-    ingest_ldv = _Verb("ingest.ldv")
-    ingest_ptb = _Verb("ingest.ptb")
-    ingest_szeged = _Verb("ingest.szeged")
-    ingest_conll = _Verb("ingest.conll")
-    ingest_stems = _Verb("ingest.stems")
-    ingest_text = _Verb("ingest.text")
-    ingest_documents = _Verb("ingest.documents")
-    ingest_table = _Verb("ingest.table")
-    ingest_svmlight = _Verb("ingest.svmlight")
+    def __init__(self, path: PathLike | None = None) -> None:
+        self._catalog = Catalog(path)
 
-    features_pos = _Verb("features.pos")
-    features_elision = _Verb("features.elision")
-    features_chunk = _Verb("features.chunk")
-    features_tag = _Verb("features.tag")
-    features_text = _Verb("features.text")
-    features_sql = _Verb("features.sql")
-    features_matrix = _Verb("features.matrix")
+    def __repr__(self) -> str:
+        return f"Store({str(self.path)!r})"
 
-    select = _Verb("commands.select")
-    evaluate = _Verb("commands.evaluate")
-    compare = _Verb("commands.compare")
-    sweep = _Verb("commands.sweep")
-    tune = _Verb("commands.tune")
-    train = _Verb("commands.train")
-    predict = _Verb("commands.predict")
+    @property
+    def path(self) -> Path:
+        """The store's folder."""
+        return self._catalog.path
 
-    score = _Verb("commands.saved")
-    explain_word = _Verb("commands.explain")
-    explain_feature = _Verb("commands.explain")
-    explain_prediction = _Verb("commands.explain")
-    report = _Verb("report.runs")
-    reproduce = _Verb("reproduce.command")
-    demo = _Verb("commands.demo")
+    @command(Options, "demo")
+    def demo(self, options: Options) -> Demo:
+        """Run the whole job on the built-in sample.
 
-    dataset = _Verb("store.datasets", "load")
-    export = _Verb("commands.export")
-    sql = _Verb("store.query")
-    rows = _Verb("store.query")
-    shell = _Verb("store.query")
-    status = _Verb("store.upkeep")
-    remove = _Verb("store.upkeep")
-    clean = _Verb("store.upkeep")
+        This ingests the sample, builds part-of-speech features, compares three methods and lists
+        the best features. Where the usual names hold your own data, it takes other names.
+
+        Example: fsel demo
+        """
+        from fsel.commands.demo import demo
+
+        return self._run(demo)
+
+    @command(NgramsOptions, "ingest ngrams")
+    def ingest_ngrams(self, options: NgramsOptions) -> IngestedNgrams:
+        """Read n-gram counts: Web 1T, Google Books or plain count lists.
+
+        Example: fsel ingest ngrams unigrams.tsv.xz bigrams.tsv.xz --total 22826152232 --cutoff 1000
+        """
+        return self._ingest("ngrams", options)
+
+    @command(LdvOptions, "ingest ldv")
+    def ingest_ldv(self, options: LdvOptions) -> IngestedWords:
+        """Read a word list with parts of speech.
+
+        It can be the Longman Defining Vocabulary, 4lang, WordNet's indexes, or any table or JSON
+        file of words and labels.
+
+        Example: fsel ingest ldv words.csv
+        """
+        return self._ingest("ldv", options)
+
+    @command(PtbOptions, "ingest ptb")
+    def ingest_ptb(self, options: PtbOptions) -> IngestedCorpus:
+        """Read the Penn Treebank's parsed .mrg files or tagged .pos files.
+
+        Example: fsel ingest ptb treebank.zip
+        """
+        return self._ingest("ptb", options)
+
+    @command(SzegedOptions, "ingest szeged")
+    def ingest_szeged(self, options: SzegedOptions) -> IngestedCorpus:
+        """Read the Szeged corpus: Treebank XML, Corpus 2.5, CoNLL-2009, brackets or CoNLL-U.
+
+        An XML file names its own encoding.
+
+        Example: fsel ingest szeged szeged.xml
+        """
+        return self._ingest("szeged", options)
+
+    @command(ConllOptions, "ingest conll")
+    def ingest_conll(self, options: ConllOptions) -> IngestedCorpus:
+        """Read a corpus of one token a line, such as CoNLL-2000, CoNLL-U or HunTag's.
+
+        Example: fsel ingest conll train.txt
+        """
+        return self._ingest("conll", options)
+
+    @command(StemsOptions, "ingest stems")
+    def ingest_stems(self, options: StemsOptions) -> IngestedStems:
+        """Read a list of labelled stems, or Hunspell's hu_HU.dic with its .aff beside it.
+
+        Example: fsel ingest stems stems.tsv
+        """
+        return self._ingest("stems", options)
+
+    @command(RunningTextOptions, "ingest text")
+    def ingest_text(self, options: RunningTextOptions) -> IngestedNgrams:
+        """Count the n-grams of running text, with its punctuation and sentence boundaries.
+
+        Example: fsel ingest text novel.txt
+        """
+        return self._ingest("text", options)
+
+    @command(DocumentsOptions, "ingest documents")
+    def ingest_documents(self, options: DocumentsOptions) -> IngestedDocuments:
+        """Read labelled texts: a folder per class, or a table with a text and a label in each row.
+
+        Example: fsel ingest documents reviews.csv
+        """
+        return self._ingest("documents", options)
+
+    @command(TableOptions, "ingest table")
+    def ingest_table(self, options: TableOptions) -> IngestedDataset:
+        """Read a table of categories and numbers, straight into a dataset.
+
+        Example: fsel ingest table weather.csv --label Play --name weather
+        """
+        return self._ingest("table", options)
+
+    @command(SvmlightOptions, "ingest svmlight")
+    def ingest_svmlight(self, options: SvmlightOptions) -> IngestedDataset:
+        """Read svmlight or LIBSVM files, straight into a dataset.
+
+        A feature's name is its index in the file.
+
+        Example: fsel ingest svmlight data.svm
+        """
+        return self._ingest("svmlight", options)
+
+    @command(PosOptions, "features pos")
+    def features_pos(self, options: PosOptions) -> Built:
+        """Describe each word by how often it stands beside frequent words, to learn its class.
+
+        Example: fsel features pos --narrow
+        """
+        return self._build("pos", options)
+
+    @command(ElisionOptions, "features elision")
+    def features_elision(self, options: ElisionOptions) -> Built:
+        """Describe each stem by the phonological features of its last phonemes.
+
+        Example: fsel features elision --short
+        """
+        return self._build("elision", options)
+
+    @command(ChunkOptions, "features chunk")
+    def features_chunk(self, options: ChunkOptions) -> Built:
+        """Describe each token by the forms, trigrams and tags around it, to learn chunks.
+
+        Example: fsel features chunk --corpus conll --types NP
+        """
+        return self._build("chunk", options)
+
+    @command(TagOptions, "features tag")
+    def features_tag(self, options: TagOptions) -> Built:
+        """Describe each token by its affixes, its neighbours and the tags before, to learn tags.
+
+        Example: fsel features tag --corpus conll
+        """
+        return self._build("tag", options)
+
+    @command(TextOptions, "features text")
+    def features_text(self, options: TextOptions) -> Built:
+        """Describe each document by its word and character n-grams.
+
+        Example: fsel features text --words 1:2
+        """
+        return self._build("text", options)
+
+    @command(SqlFeaturesOptions, "features sql")
+    def features_sql(self, options: SqlFeaturesOptions) -> Built:
+        """Build a dataset from a query that gives a row per cell: instance, label and feature.
+
+        The query may also give value, split, group and attribute. A null feature makes a row
+        without cells.
+
+        Example: fsel features sql "select word as instance, label, word[-2:] as feature from lexicon"
+        """
+        return self._build("sql", options)
+
+    @command(MatrixOptions, None)
+    def features_matrix(self, options: MatrixOptions) -> Built:
+        """Store a matrix that you already have as a dataset. Its columns keep their order."""
+        return self._build("matrix", options)
+
+    @command(SelectOptions, "select", SELECTORS)
+    def select(self, options: SelectOptions) -> Selected:
+        """Rank the features, on all rows but the test split, and list the best.
+
+        Without a size, it keeps 100.
+
+        Example: fsel select pos --method bd --k 200
+        """
+        from fsel.commands.select import select
+
+        return self._run(select, options)
+
+    @command(EvaluateOptions, "evaluate", SELECTORS, CLASSIFIERS)
+    def evaluate(self, options: EvaluateOptions) -> Evaluated:
+        """Score a classifier on the test split, or by cross-validation.
+
+        Each fold selects its own features, from its training rows alone.
+
+        Example: fsel evaluate pos --method l1 --k 200 --classes noun,verb
+        """
+        from fsel.commands.evaluate import evaluate
+
+        return self._run(evaluate, options)
+
+    @command(SweepOptions, "sweep", SELECTORS, CLASSIFIERS)
+    def sweep(self, options: SweepOptions) -> Swept:
+        """Find how many features you need, by scoring each method at each size.
+
+        The answer is the smallest set that scores within --tolerance of all features. In Python,
+        a tolerance of None asks for no answer.
+
+        Example: fsel sweep pos --methods chi2,bd,l1 --k 25,50,100,200 --plot sweep.png
+        """
+        from fsel.commands.sweep import sweep
+
+        return self._run(sweep, options)
+
+    @command(TuneOptions, "tune", SELECTORS, CLASSIFIERS)
+    def tune(self, options: TuneOptions) -> Tuned:
+        """Hold out a quarter, tune each method's size on the rest, and score the quarter once.
+
+        A test split takes the quarter's place. A method goes by --k only if it is given no size
+        of its own kind, such as --p or -C.
+
+        Example: fsel tune elision-short
+        """
+        from fsel.commands.tune import tune
+
+        return self._run(tune, options)
+
+    @command(CompareOptions, "compare", SELECTORS, CLASSIFIERS)
+    def compare(self, options: CompareOptions) -> Compared:
+        """Score several classifiers on the same folds and features, each against the best.
+
+        Example: fsel compare pos --models logistic,nb-bernoulli,tree --method chi2 --k 200
+        """
+        from fsel.commands.compare import compare
+
+        return self._run(compare, options)
+
+    @command(TrainOptions, "train", SELECTORS, CLASSIFIERS)
+    def train(self, options: TrainOptions) -> Trained:
+        """Select, fit on all rows but the test split, and save a model of the kept features.
+
+        Example: fsel train pos --method bd --k 200 --out pos.model
+        """
+        from fsel.commands.train import train
+
+        return self._run(train, options)
+
+    @command(PredictOptions, "predict")
+    def predict(self, options: PredictOptions) -> "pl.DataFrame":
+        """Apply a saved model to new input.
+
+        Each instance gets a row: `name`, `label`, `probability`, and `probabilities` by class. A
+        chunker or tagger gives a row for each line of its input instead, where `line` is that line
+        with the label added. Only a part-of-speech model reads the store, for its n-grams. In
+        Python, a data frame serves as a file, and a Series as texts.
+
+        Example: fsel predict pos.model happily table
+        """
+        from fsel.commands.predict import predict
+
+        return self._run(predict, options)
+
+    @command(ScoreOptions, "score")
+    def score(self, options: ScoreOptions) -> Scores:
+        """Score a file's predicted labels against its true ones, or a model on a labelled file.
+
+        Without --model, the last two columns are the true and the predicted label, unless a header
+        names `gold` and `predicted`. Chunks are scored whole, as conlleval does.
+
+        Example: fsel score tagged.txt --types NP
+        """
+        if options.model is None:
+            from fsel.commands.score_file import score_file
+
+            return score_file(options)
+        from fsel.commands.score_model import score_model
+
+        return self._run(score_model, options.model, options)
+
+    @command(ExplainWordOptions, "explain word")
+    def explain_word(self, options: ExplainWordOptions) -> WordExplanation:
+        """Show a word's typical, neutral and unlikely neighbours, with their ratios and counts.
+
+        Example: fsel explain word they
+        """
+        from fsel.features.pos_evidence import explain_word
+
+        return self._run(explain_word, options)
+
+    @command(ExplainFeatureOptions, "explain feature")
+    def explain_feature(self, options: ExplainFeatureOptions) -> FeatureExplanation:
+        """Show a feature's counts, statistics and latest weights, with instances that have it.
+
+        Example: fsel explain feature left:to:typical --dataset pos
+        """
+        from fsel.commands.explain import explain_feature
+
+        return self._run(explain_feature, options)
+
+    @command(ExplainPredictionOptions, "explain prediction")
+    def explain_prediction(self, options: ExplainPredictionOptions) -> PredictionExplanation:
+        """Show what each feature adds to the lead of the likeliest class over the runner-up.
+
+        Example: fsel explain prediction pos.model happily
+        """
+        from fsel.commands.explain import explain_prediction
+
+        return self._run(explain_prediction, options)
+
+    @command(ReportOptions, "report")
+    def report(self, options: ReportOptions) -> Reported:
+        """Lay out recorded runs for reading: curves, top features, confusions and errors.
+
+        The newest run comes first. A CSV file has only each run's main table.
+
+        Example: fsel report --out report.html
+        """
+        from fsel.report.runs import report
+
+        return self._run(report, options)
+
+    @command(ReproduceOptions, "reproduce")
+    def reproduce(self, options: ReproduceOptions) -> Reproduced:
+        """Run the thesis's experiments on what the store holds, and compare with its figures.
+
+        The datasets that this builds are named `thesis-...`.
+
+        Example: fsel reproduce pos
+        """
+        self._catalog.check_output(options.out)
+        # The recipes are users of this class, so they are found by name, as a registry's code is.
+        return load("fsel.reproduce.command:reproduce")(self, options)
+
+    @command(StatusOptions, "status")
+    def status(self, options: StatusOptions) -> Status:
+        """List the store's sources, datasets and runs, and say what is stale or damaged.
+
+        Example: fsel status
+        """
+        from fsel.store.upkeep import status
+
+        return self._run(status, options.verify)
+
+    @command(QueryOptions, "sql")
+    def rows(self, options: QueryOptions) -> list[Json]:
+        """Run SQL over the store's views and macros, and give plain rows.
+
+        They are as JSON can hold them: an infinity or NaN becomes null.
+
+        Example: fsel sql "from bigrams where w1 = 'they' order by count desc limit 5"
+        """
+        from fsel.store.query import rows
+
+        return self._run(rows, options.query)
+
+    @command(QueryOptions, None)
+    def sql(self, options: QueryOptions) -> "pl.DataFrame":
+        """Run SQL over the store's views and macros, and give a Polars frame."""
+        from fsel.store.query import sql
+
+        return self._run(sql, options.query)
+
+    @command(ShellOptions, "shell")
+    def shell(self, options: ShellOptions) -> int:
+        """Open the stock DuckDB shell on the store. It can stay open while fsel writes.
+
+        Example: fsel shell -c "from sources"
+        """
+        from fsel.store.query import shell
+
+        return self._run(shell, options.arguments)
+
+    @command(DatasetOptions, None)
+    def dataset(self, options: DatasetOptions) -> "Dataset":
+        """Load a dataset: `x` is a SciPy matrix, and `instances` and `features` are frames."""
+        from fsel.store.datasets import load
+
+        return self._run(load, options.name, options.ambiguous)
+
+    @command(ExportOptions, "export", EXPORTS)
+    def export(self, options: ExportOptions) -> Exported:
+        """Write a dataset as a matrix file, or the whole store as one .duckdb file.
+
+        Example: fsel export pos --format npz --out pos.npz
+        """
+        from fsel.commands.export import export
+
+        return self._run(export, options)
+
+    @command(RemoveOptions, "remove")
+    def remove(self, options: RemoveOptions) -> Removed:
+        """Take a source, a dataset or a run out of the store. `fsel clean` then frees its space.
+
+        Example: fsel remove pos-narrow
+        """
+        from fsel.store.upkeep import remove
+
+        return self._run(remove, options.name)
+
+    @command(CleanOptions, "clean")
+    def clean(self, options: CleanOptions) -> Cleaned:
+        """Delete the files of replaced and removed data.
+
+        Example: fsel clean
+        """
+        from fsel.store.upkeep import clean
+
+        return self._run(clean, options.unfinished)
+
+    def _run(
+        self,
+        function: Callable[Concatenate[Catalog, P], R],
+        *arguments: P.args,
+        **keywords: P.kwargs,
+    ) -> R:
+        with self._catalog.diagnosing():
+            return function(self._catalog, *arguments, **keywords)
+
+    def _ingest(self, format: str, options: Options) -> Any:
+        return self._run(FORMATS[format].load(), options)
+
+    def _build(self, task: str, options: Options) -> Any:
+        return self._run(TASKS[task].load().build, options)
+
+
+@storeless(ScoreFileOptions)
+def score(options: ScoreFileOptions) -> Scores:
+    """Score a file whose last two columns are the true and the predicted label."""
+    from fsel.commands.score_file import score_file
+
+    return score_file(options)
+
+
+def _declare(verb: str, component: Component, run: Callable[[Store, str, Options], Any]) -> None:
+    """Give a format or task its command, unless `Store` has a method for it already."""
+    name = f"{verb}_{component.name}".replace("-", "_")
+    if hasattr(Store, name) or component.options is Options:
+        return
+
+    def method(self: Store, options: Options) -> Any:
+        return run(self, component.name, options)
+
+    method.__name__, method.__doc__ = name, component.title
+    setattr(Store, name, command(component.options, f"{verb} {component.name}")(method))
+
+
+for _format in FORMATS.components():
+    _declare("ingest", _format, Store._ingest)
+for _task in TASKS.components():
+    _declare("features", _task, Store._build)

@@ -1,6 +1,5 @@
 """The selection methods and the logistic classifier as scikit-learn estimators."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -17,8 +16,9 @@ from fsel.models.data import Data
 from fsel.models.logistic import Fit, fit_many
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request
-from fsel.select.methods import METHODS
-from fsel.spec.options import CV, Choice, Ranking
+from fsel.select.registry import SELECTORS, Ranking
+from fsel.spec.options.base import Options
+from fsel.spec.options.learning import CV, Size
 
 DEFAULT_K = 10
 
@@ -29,14 +29,16 @@ class _Selector(SelectorMixin, BaseEstimator):
     Under L1, a column that is not kept scores 0.
     """
 
-    def _options(self) -> tuple[Choice, Ranking]:
+    def _options(self) -> tuple[str, Size, Options]:
+        """The method, its size and its options."""
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any) -> Self:
-        choice, ranking = self._options()
-        if not isinstance(choice.k, Integral | None) or choice.C == CV:
-            raise FselError("k is a whole number and C a number. Tune either with GridSearchCV.")
-        method, size = choice.resolved(DEFAULT_K)
+        method, size, options = self._options()
+        if size.C == CV:
+            raise FselError("C must be a number here. Tune it with GridSearchCV.")
+        selector = SELECTORS[method]
+        size = selector.size(size, DEFAULT_K)
         X, y = validate_data(self, X, y, accept_sparse="csr")
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
@@ -46,8 +48,8 @@ class _Selector(SelectorMixin, BaseEstimator):
         if not x.has_canonical_format:
             x = x.copy()
             x.sum_duplicates()
-        part = Request(np.ones(len(codes), bool), (size,), every_score=True)
-        [[kept]] = METHODS[method](Data(x, codes, len(self.classes_)), [part], ranking)
+        request = Request(np.ones(len(codes), bool), (size,), every_score=True)
+        [[kept]] = selector.load()(Data(x, codes, len(self.classes_)), [request], options)
         self.ranking_, self.C_ = kept.columns, kept.C
         self.scores_ = np.zeros(x.shape[1]) if kept.every_score is None else kept.every_score
         self.scores_[kept.columns] = kept.scores
@@ -83,8 +85,12 @@ class Chi2Selector(_Selector):
     ) -> None:
         self.k, self.p, self.critical, self.statistic = k, p, critical, statistic
 
-    def _options(self) -> tuple[Choice, Ranking]:
-        return Choice(self.statistic, self.k, self.p, self.critical), Ranking()
+    def _options(self) -> tuple[str, Size, Options]:
+        return (
+            self.statistic,
+            Size(k=self.k, p=self.p, critical=self.critical),
+            SELECTORS[self.statistic].options(),
+        )
 
 
 class BrainDamageSelector(_Selector):
@@ -101,8 +107,9 @@ class BrainDamageSelector(_Selector):
     ) -> None:
         self.k, self.C, self.rule, self.votes, self.scheme = k, C, rule, votes, scheme
 
-    def _options(self) -> tuple[Choice, Ranking]:
-        return Choice("bd", self.k, C=str(self.C)), Ranking(self.rule, self.votes, self.scheme)
+    def _options(self) -> tuple[str, Size, Options]:
+        ranking = Ranking(rule=self.rule, votes=self.votes, rank_scheme=self.scheme)
+        return "bd", Size(k=self.k, C=self.C), ranking
 
 
 class L1Selector(_Selector):
@@ -113,9 +120,8 @@ class L1Selector(_Selector):
     ) -> None:
         self.k, self.C, self.scheme = k, C, scheme
 
-    def _options(self) -> tuple[Choice, Ranking]:
-        C = None if self.C is None else str(self.C)
-        return Choice("l1", self.k, C=C), Ranking(rank_scheme=self.scheme)
+    def _options(self) -> tuple[str, Size, Options]:
+        return "l1", Size(k=self.k, C=self.C), Ranking(rank_scheme=self.scheme)
 
 
 class LogisticClassifier(ClassifierMixin, BaseEstimator):

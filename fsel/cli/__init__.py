@@ -2,42 +2,15 @@
 
 import atexit
 import gc
+import logging
 import os
 import sys
-from typing import Annotated
+import warnings
 
-import typer
-
-import fsel
-from fsel.cli import features, ingest, learn, present, store
-from fsel.cli.base import group, show_notes
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import NO_ROOM
-
-app = group(
-    "Which few of your million sparse features matter, and what do you lose by dropping the "
-    "rest?\n\nStart with `fsel demo`. Data flows: ingest, features, then select or sweep."
-)
-app.add_typer(ingest.app, name="ingest")
-app.add_typer(features.app, name="features")
-app.add_typer(present.explain, name="explain")
-for module in (learn, present, store):
-    app.add_typer(module.app)
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"fsel {fsel.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _before(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Print the version.")
-    ] = False,
-) -> None:
-    show_notes()
+from fsel.runtime.progress import log
+from fsel.runtime.wording import in_shell
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -49,16 +22,36 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    try:
-        app(arguments, prog_name="fsel")
-    except BrokenPipeError:  # as in `fsel ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(141)
-    except Exception as error:
-        if (message := _message(error)) is None:
-            raise
-        print(f"Error: {message}", file=sys.stderr)
-        sys.exit(1)
+    from fsel.cli.tree import tree
+
+    _show_notes()
+    with in_shell():
+        try:
+            tree().main(arguments, prog_name="fsel")
+        except BrokenPipeError:  # as in `fsel ... | head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            sys.exit(141)
+        except Exception as error:
+            if (message := _message(error)) is None:
+                raise
+            print(f"Error: {message}", file=sys.stderr)
+            sys.exit(1)
+
+
+def _show_notes() -> None:
+    """Send notes and warnings to stderr, each once."""
+    said: set[str] = set()
+
+    def is_new(record: logging.LogRecord) -> bool:
+        known = record.getMessage() in said
+        said.add(record.getMessage())
+        return not known or record.getMessage().endswith("%")
+
+    handler = logging.StreamHandler(sys.stderr)
+    handler.addFilter(is_new)
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)
+    warnings.showwarning = lambda message, *_, **__: log.warning("Warning: %s", message)
 
 
 def _message(error: Exception) -> str | None:

@@ -1,32 +1,36 @@
 """`compare`: several classifiers on the same folds and features."""
 
 from dataclasses import replace
-from typing import Any
+from itertools import chain
 
-from fsel.commands.experiment import Experiment, describe, with_grouped
-from fsel.evaluate.pooled import by_protocol
-from fsel.evaluate.tables import Result
-from fsel.spec.options import listed
+from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.options import CompareOptions
+from fsel.evaluate import folds
+from fsel.evaluate.pooled import point_scores
+from fsel.models.registry import COMPARED, COMPARED_ON_SENTENCES
+from fsel.spec.results.runs import Compared, ComparedModel
 from fsel.store.catalog import Catalog
 
-COMPARED = ("logistic", "nb-bernoulli", "svm", "rocchio", "knn", "perceptron", "tree")
 
-
-def compare(store: Catalog, dataset: str, models: object = None, **options: Any) -> Result:
-    """Score several classifiers on the same folds and features, each against the best."""
-    experiment = Experiment(store, dataset, options)
-    point, folds = experiment.point(), experiment.outer_folds()
-    usual = ("logistic", "maxent", "hmm") if experiment.examples.sequence else COMPARED
-    names = listed(models, "--models", str) or usual
-    points = [replace(point, learner=replace(point.learner, model=name)) for name in names]
-    scored = by_protocol(experiment.scorer, folds, points, experiment.engine.run(folds, points))
-    main = next(iter(scored.values()))
+def compare(store: Catalog, options: CompareOptions) -> Compared:
+    experiment = Experiment(store, options)
+    names = options.models or (COMPARED_ON_SENTENCES if experiment.examples.sequence else COMPARED)
+    learners = [experiment.learner(name) for name in names]
+    point = experiment.point(options, learners[0])
+    outer = folds.outer(experiment.examples, options.folds, options)
+    points = [replace(point, learner=learner) for learner in learners]
+    by_protocol = experiment.engine.by_protocol(outer, points)
+    main = by_protocol[outer[0].protocol]
     best = max(main, key=lambda each: each.score)
-    summary = experiment.heading(best) | describe(point) | {"best": best.point.learner.model}
-    del summary["model"]
-    summary["models"] = [
-        with_grouped(scored, place) | each.details() | {"versus_best": each.versus(best)}
-        for place, each in enumerate(main)
-    ]
-    experiment.options["models"] = list(names)
-    return experiment.finish("compare", summary, [e for some in scored.values() for e in some])
+    result = Compared(
+        **experiment.scored_heading(best),
+        method=point.setting.method,
+        size=point.setting.size,
+        best=best.point.learner.name,
+        models=[
+            ComparedModel(**vars(score), **each.details(), versus_best=each.versus(best))
+            for score, each in zip(point_scores(by_protocol), main, strict=True)
+        ],
+    )
+    resolved = spelt_out(replace(options, models=names), point)
+    return experiment.record("compare", result, resolved, list(chain(*by_protocol.values())))

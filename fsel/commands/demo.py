@@ -1,41 +1,39 @@
 """`demo`: the whole job on the built-in sample."""
 
-from typing import Any
-
-from fsel.api import Store
+from fsel.commands.options import SelectOptions, SweepOptions
+from fsel.commands.select import select
+from fsel.commands.sweep import sweep
+from fsel.features import pos
+from fsel.ingest.ldv import ingest as ingest_ldv
+from fsel.ingest.ngrams.command import ingest as ingest_ngrams
 from fsel.runtime.progress import log
-from fsel.store.catalog import default_path
+from fsel.spec.options.lists import LdvOptions
+from fsel.spec.options.ngrams import NgramsOptions, PosOptions
+from fsel.spec.results.showing import Demo
+from fsel.store.catalog import Catalog, default_path
 
 SIZES = (25, 100, 400)
 
 
-def demo(store: Store) -> dict[str, Any]:
-    """Ingest the sample, build POS features, compare chi2, bd and l1, and list the best features.
-
-    Where the usual names hold a user's own data, the demo takes other names.
-    """
-    entries = store.manifest().entries
-    usual = ("ngrams", "ldv", "pos")
-    prefix = "demo-" * any(name in entries and not _is_ours(store, name) for name in usual)
-    ngrams, ldv, pos = (prefix + name for name in usual)
-    for name, ingest in ((ngrams, "ingest_ngrams"), (ldv, "ingest_ldv")):
-        if name not in entries or not _is_ours(store, name):
-            getattr(store, ingest)(name=name)
+def demo(store: Catalog) -> Demo:
+    entries, usual = store.manifest().entries, ("ngrams", "ldv", "pos")
+    taken = any(name in entries and not _is_from_the_sample(store, name) for name in usual)
+    ngrams, ldv, dataset = (f"demo-{name}" if taken else name for name in usual)
+    if ngrams not in entries or not _is_from_the_sample(store, ngrams):
+        ingest_ngrams(store, NgramsOptions(name=ngrams))
+    if ldv not in entries or not _is_from_the_sample(store, ldv):
+        ingest_ldv(store, LdvOptions(name=ldv))
     log.info("Building part-of-speech features from the built-in SAMPLE, and comparing methods.")
-    built = store.features_pos(name=pos, ngrams=ngrams, labels=ldv)
-    swept = store.sweep(pos, k=SIZES, folds=5)
-    selected = store.select(pos, method="bd", k=10)
-    elsewhere = store.path != default_path()
-    return {
-        "sample": True,
-        "store": str(store.path) if elsewhere else None,
-        "dataset": built,
-        "sweep": swept.summary,
-        "features": selected["features"],
-    }
+    return Demo(
+        sample=True,
+        store=None if store.path == default_path() else str(store.path),
+        dataset=pos.build(store, PosOptions(name=dataset, ngrams=ngrams, labels=ldv)),
+        sweep=sweep(store, SweepOptions(dataset, k=SIZES, folds=5)),
+        features=select(store, SelectOptions(dataset, method="bd", k=10)).features,
+    )
 
 
-def _is_ours(store: Store, name: str) -> bool:
+def _is_from_the_sample(store: Catalog, name: str) -> bool:
     entries = store.manifest().entries
-    inputs = entries[name].inputs if entries[name].kind == "pos" else [name]
+    inputs = entries[name].inputs if entries[name].kind == pos.NAME else [name]
     return all(source in entries and entries[source].params.get("sample") for source in inputs)

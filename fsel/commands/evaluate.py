@@ -1,18 +1,20 @@
 """`evaluate`: the score of one method, size and classifier."""
 
-from typing import Any
-
-from fsel.commands.experiment import Experiment, with_grouped
-from fsel.evaluate.pooled import by_protocol
-from fsel.evaluate.tables import Result
+from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.options import EvaluateOptions
+from fsel.evaluate import folds
+from fsel.evaluate.pooled import point_scores
+from fsel.spec.results.runs import Evaluated
 from fsel.store.catalog import Catalog
 
 
-def evaluate(store: Catalog, dataset: str, **options: Any) -> Result:
-    """Score a classifier on the test split, or by cross-validation, selecting within each fold."""
-    experiment = Experiment(store, dataset, options)
-    points, folds = [experiment.point()], experiment.outer_folds()
-    scored = by_protocol(experiment.scorer, folds, points, experiment.engine.run(folds, points))
-    every = [each for [each] in scored.values()]
-    summary = experiment.heading(every[0]) | with_grouped(scored, 0) | every[0].details()
-    return experiment.finish("evaluate", summary, every)
+def evaluate(store: Catalog, options: EvaluateOptions) -> Evaluated:
+    experiment = Experiment(store, options)
+    point = experiment.point(options, experiment.learner(options.model))
+    outer = folds.outer(experiment.examples, options.folds, options)
+    by_protocol = experiment.engine.by_protocol(outer, [point])
+    pooled = [each for [each] in by_protocol.values()]
+    [score] = point_scores(by_protocol)
+    heading = experiment.scored_heading(pooled[0])
+    result = Evaluated(**heading, **vars(score), **pooled[0].details())
+    return experiment.record("evaluate", result, spelt_out(options, point), pooled)

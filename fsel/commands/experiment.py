@@ -1,140 +1,138 @@
-"""What select, evaluate, sweep, compare and train share: load a task, and record the result."""
+"""What the commands that select and fit share: load the examples, and record the run."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
-import numpy as np
-
-from fsel.evaluate import folds as folding
-from fsel.evaluate.engine import Engine, Point
+from fsel.commands.options import OneMethod, RunOptions
+from fsel.evaluate.engine import Engine
 from fsel.evaluate.examples import prepare, wants_rest
-from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
+from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
-from fsel.evaluate.tables import Fitted, Result
+from fsel.evaluate.tables import Fitted, RunTables
+from fsel.models import registry as classifiers
+from fsel.models.registry import CLASSIFIERS
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
-from fsel.spec.options import (
-    ALL,
-    MODELS_OF,
-    Choice,
-    Folds,
-    Learner,
-    Ranking,
-    Rows,
-    Size,
-    flag,
-    refuse_rest,
-    take,
-)
+from fsel.runtime.wording import flag_of
+from fsel.select.registry import ALL, SELECTORS
+from fsel.spec.options.base import Options
+from fsel.spec.options.learning import Decoding, Folds, Size
+from fsel.spec.results.runs import Heading, Run, ScoredRun
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
 
+SomeRun = TypeVar("SomeRun", bound=Run)
 _TABLES = ("selections", "weights", "results", "predictions")
 
 
 class Experiment:
     """A dataset with the options of one run."""
 
-    def __init__(self, store: Catalog, dataset: str, options: dict[str, Any]) -> None:
-        self.store, self.name, self.options = store, dataset, dict(options)
-        left = dict(options)
-        rows, self.choice = take(Rows, left), take(Choice, left)
-        self.folds = take(Folds, left)
-        ranking = take(Ranking, left)
-        self.learner = take(Learner, left)
-        refuse_rest(left)
-        self.whole_dataset = replace(rows, seed=0) == Rows()
-        self.entry = store.entry(dataset, "dataset")
-        self.examples = prepare(datasets.load(store, dataset, ambiguous=wants_rest(rows)), rows)
+    def __init__(self, store: Catalog, options: RunOptions) -> None:
+        self.store, self.options = store, options
+        self.entry = store.entry(options.dataset, "dataset")
+        dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
+        self.examples = prepare(dataset, options)
+        self.width: int = dataset.x.shape[1]
         if not self.width:
-            raise FselError(f"{dataset!r} has no features. Build it again from other data.")
-        self.scorer = Scorer(self.examples, self.folds.metric or self.examples.default_metric())
-        self.engine = Engine(self.examples, ranking, self.scorer)
+            raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")
+        metric = options.metric if isinstance(options, Folds) else None
+        self.scorer = Scorer(self.examples, metric or self.examples.default_metric())
+        self.engine = Engine(self.examples, self.scorer)
 
-    def note_unused(self, points: Sequence[Point]) -> None:
-        """Say which of the options given have no effect here."""
-        models, methods = {p.learner.model for p in points}, {p.method for p in points}
-        used = {name: models & set(takers) for name, takers in MODELS_OF.items()}
-        used |= dict.fromkeys(("rule", "votes", "rank_scheme"), methods & {"bd", "l1"})
-        unused = [name for name in self.options if not used.get(name, True)]
-        if not self.examples.sequence:
-            unused += [name for name in ("lambda_", "beam") if name in self.options]
-        if unused:
-            log.info(
-                "No effect with this dataset, method and model: %s.", ", ".join(map(flag, unused))
-            )
+    def method(self, name: str) -> Method:
+        return Method(name, self.options.only(SELECTORS[name].options))
 
-    @property
-    def width(self) -> int:
-        return self.examples.data.x.shape[1]
+    def learner(self, name: str) -> Learner:
+        own = self.options.only(CLASSIFIERS[name].options)
+        return Learner(name, own, self.options.only(Decoding))
 
-    def point(self, default_k: int | None = None) -> Point:
-        """The method and size that the options ask for."""
-        method, size = self.choice.resolved(default_k and min(default_k, self.width))
-        return Point(method, self.within(size), self.learner)
-
-    def everything(self) -> Point:
-        return Point(ALL, Size(), self.learner)
+    def point(self, choice: OneMethod, learner: Learner, default_k: int | None = None) -> Point:
+        """The method and size that `choice` asks for."""
+        size = choice.only(Size)
+        if choice.method is None or choice.method == ALL:
+            if named := list(size.named()):
+                raise FselError(f"{flag_of(named[0])} needs a --method: {', '.join(SELECTORS)}.")
+            return Point(None, size, learner)
+        size = SELECTORS[choice.method].size(size, default_k and min(default_k, self.width))
+        return Point(self.method(choice.method), self.within(size), learner)
 
     def within(self, size: Size) -> Size:
         if size.k and size.k > self.width:
-            log.info(f"{self.name!r} has {self.width:,} features, so k={size.k:,} keeps them all.")
+            note = "%r has %s features, so k=%s keeps them all."
+            log.info(note, self.options.dataset, f"{self.width:,}", f"{size.k:,}")
             return replace(size, k=self.width)
         return size
 
-    def outer_folds(self) -> list[Fold]:
-        return folding.outer(self.examples, self.folds)
+    def heading(self) -> Heading:
+        examples = self.examples
+        return Heading(
+            dataset=self.options.dataset,
+            instances=len(examples.y),
+            columns=self.width,
+            classes=examples.classes,
+            unseen=list(examples.unseen),
+            positive=examples.classes[1] if examples.binary else None,
+        )
 
-    def whole(self) -> Fold:
-        """Every row but the test split, with nothing held out."""
-        return Fold(ALL, 0, self.examples.training, np.zeros_like(self.examples.training))
+    def scored_heading(self, main: Pooled) -> ScoredRun:
+        return ScoredRun(
+            **self.heading(),
+            run=None,
+            protocol=main.folds[0].protocol,
+            folds=len(main.folds),
+            metric=self.scorer.metric,
+        )
 
-    def heading(self, scored: Pooled | None = None) -> dict[str, Any]:
-        heading = {
-            "dataset": self.name,
-            "instances": len(self.examples.y),
-            "columns": self.width,
-            "classes": self.examples.classes,
-            "unseen": list(self.examples.unseen),
-            "positive": self.examples.classes[1] if self.examples.binary else None,
-        }
-        if scored:
-            heading |= {"protocol": scored.folds[0].protocol, "folds": len(scored.folds)}
-            heading["metric"] = self.scorer.metric
-        return heading
-
-    def finish(
+    def record(
         self,
         command: str,
-        summary: dict[str, Any],
-        scored: Sequence[Pooled] = (),
+        result: SomeRun,
+        resolved: Options,
+        pooled: Sequence[Pooled] = (),
         final: Sequence[Fitted] = (),
-    ) -> Result:
-        self.note_unused([each.point for each in scored] + [each.point for each in final])
-        result = Result(summary, self.examples, scored, final)
-        summary["run"] = runs.record(
+    ) -> SomeRun:
+        """Store the run, and return `result` with its number and its tables.
+
+        `resolved` are the options with every choice spelt out that was left to a default.
+        """
+        unused = self._unused([each.point for each in pooled] + [each.point for each in final])
+        if ignored := [flag_of(name) for name in unused if name in self.options.given]:
+            log.info(f"No effect with this dataset, method and model: {', '.join(ignored)}.")
+        if isinstance(resolved, Folds):
+            resolved = replace(resolved, metric=self.scorer.metric)
+        used = {name: value for name, value in resolved.as_keywords().items() if name not in unused}
+        tables = RunTables(self.examples, pooled, final)
+        number = runs.record(
             self.store,
             command,
-            (self.name, self.entry),
-            self.options,
-            summary,
-            lambda: {table: getattr(result, table) for table in _TABLES},
+            (self.options.dataset, self.entry),
+            used,
+            result,
+            lambda: {table: tables.frame(table) for table in _TABLES},
         )
-        return result
+        return replace(result, run=number, tables=tables)
+
+    def _unused(self, points: Sequence[Point]) -> list[str]:
+        """The options that belong only to methods and classifiers which are not in `points`."""
+        every = [each.options for each in (*SELECTORS.components(), *CLASSIFIERS.components())]
+        every.append(Decoding)
+        in_use = {type(point.learner.options) for point in points}
+        in_use |= {type(point.method.options) for point in points if point.method}
+        if self.examples.sequence:
+            in_use.add(Decoding)
+        used = {each.name for group in in_use for each in group.parameters}
+        names = (each.name for group in every for each in group.parameters)
+        return [name for name in dict.fromkeys(names) if name not in used]
 
 
-def describe(point: Point) -> dict[str, Any]:
-    return {"model": point.learner.model, "method": point.method, "size": str(point.size)}
+def no_learner() -> Learner:
+    """For a run that only selects. Its tables name the default classifier."""
+    return Learner(classifiers.DEFAULT, CLASSIFIERS[classifiers.DEFAULT].options(), Decoding())
 
 
-def with_grouped(scored: dict[str, list[Pooled]], place: int) -> dict[str, Any]:
-    """A point's scores under the main protocol, and under `grouped` if that is a second one."""
-    main, *others = (each[place] for each in scored.values())
-    extra = {
-        other.folds[0].protocol: other.summary()
-        for other in others
-        if other.folds[0].protocol != folding.INNER
-    }
-    return describe(main.point) | main.summary() | extra
+def spelt_out(options: OneMethod, point: Point) -> OneMethod:
+    """`options` with the method and the size that they came to."""
+    return replace(options, method=point.setting.method, **point.size.as_keywords())

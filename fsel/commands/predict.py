@@ -1,45 +1,52 @@
-"""`predict`: a saved model on new input, which the model's recipe turns into its features."""
+"""`predict`: a saved model on new input, which the model's task turns into its features."""
 
-from importlib import import_module
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from fsel.features.registry import TASKS
+from fsel.features.task import NewInput, TaskCode
 from fsel.models import file
-from fsel.runtime.errors import check_choice
+from fsel.models.file import Model
 from fsel.runtime.files import PathLike
 from fsel.runtime.progress import log
-from fsel.spec.options import listed
+from fsel.spec.options.showing import PredictOptions
 from fsel.store.catalog import Catalog
 
-TASKS = ("pos", "elision", "text", "table", "matrix", "sql")  # modules with a `featurise`
+
+def predict(store: Catalog, options: PredictOptions) -> pl.DataFrame:
+    model = load_model(options.model)
+    return predictions(model, NewInput(store, options.inputs, options.encoding, options.columns))
 
 
-def predict(
-    store: Catalog,
-    model: PathLike | file.Model,
-    inputs: Any,
-    *,
-    columns: object = None,
-    encoding: str = "utf-8",
-) -> pl.DataFrame:
-    """One row per instance: `name`, `label`, `probability`, and `probabilities` by class.
+def load_model(path: PathLike) -> Model[Any]:
+    """The model in a file, with its recipe as its task's own class."""
+    model = file.load(path)
+    try:
+        return replace(model, recipe=task_of(model).recipe.from_json(model.recipe))
+    except TypeError as error:
+        raise file.damaged(path) from error
 
-    `inputs` are files of the kind that the dataset was made from, or the words, stems or texts
-    themselves; a data frame serves as a file, and a Series as texts.
-    Only a part-of-speech model reads the store, for its n-grams.
 
-    A chunker or tagger gives a row per line of its input instead, where `line` is that line with
-    the label appended. `columns` names the input's columns, as for `ingest_conll`.
-    """
-    model = model if isinstance(model, file.Model) else file.load(model)
-    if model.recipe.get("sequence"):
+def task_of(model: Model[Any]) -> TaskCode[Any]:
+    return TASKS[model.recipe.task].load()
+
+
+def featurised(model: Model[Any], new: NewInput) -> tuple[pl.DataFrame, sp.csr_array]:
+    """The new instances, and their cells in the model's own columns."""
+    dataset = task_of(model).featurise(model, new)
+    return dataset.instances, dataset.aligned(pl.Series(model.names, dtype=pl.String))
+
+
+def predictions(model: Model[Any], new: NewInput) -> pl.DataFrame:
+    if model.recipe.sequence:
         from fsel.features.tagging import tag_files
 
-        return tag_files(model, inputs, encoding, listed(columns, "--columns", str, unique=False))
-    (instances, x), classes = featurised(store, model, inputs, encoding), pl.Series(model.classes)
+        return tag_files(model, new)
+    (instances, x), classes = featurised(model, new), pl.Series(model.classes)
     codes, chances = model.classifier.predict(x), np.exp(model.classifier.log_proba(x))
     if codes.ndim == 2:
         sets = [[c for c, has in zip(model.classes, row, strict=True) if has] for row in codes]
@@ -54,18 +61,7 @@ def predict(
         unknown = instances["name"].filter(~known)
         log.info("No label for %d with no evidence, such as %r.", len(unknown), unknown[0])
         answer = answer.select(pl.when(known).then(pl.all()).name.keep())
-    elif model.recipe["task"] == "text" and (blank := np.diff(x.indptr) == 0).any():
+    elif task_of(model).expects_features and (blank := np.diff(x.indptr) == 0).any():
         note = "%d have none of the model's features, and get its likeliest label; such as %.40r."
         log.info(note, blank.sum(), instances["name"][int(blank.argmax())])
     return instances.select("name").hstack(answer)
-
-
-def featurised(
-    store: Catalog, model: file.Model, inputs: Any, encoding: str
-) -> tuple[pl.DataFrame, sp.csr_array]:
-    """The instances in `inputs`, and their cells in the model's own columns."""
-    check_choice("task in this model", model.recipe["task"], TASKS)
-    new = import_module(f"fsel.features.{model.recipe['task']}").featurise(
-        store, model, inputs, encoding
-    )
-    return new.instances, new.aligned(pl.Series(model.names, dtype=pl.String))

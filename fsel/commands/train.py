@@ -2,41 +2,43 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from fsel.commands.experiment import Experiment, describe
-from fsel.evaluate.tables import Fitted, Result
+from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.options import TrainOptions
+from fsel.evaluate import folds
+from fsel.evaluate.tables import Fitted
 from fsel.models import file
-from fsel.models.tagger import Tagger
-from fsel.models.tree import Tree
-from fsel.runtime.files import PathLike
+from fsel.models.classifier import Outlined
+from fsel.models.training import Job
+from fsel.spec.results.runs import ModelSummary, Trained
 from fsel.store.catalog import Catalog
 
 
-def train(store: Catalog, dataset: str, out: PathLike, **options: Any) -> Result:
-    """Fit on all rows but the test split, and write the model to the file `out`."""
-    store.check_output(out)
-    experiment = Experiment(store, dataset, options)
-    point, fold, engine = experiment.point(), experiment.whole(), experiment.engine
+def train(store: Catalog, options: TrainOptions) -> Trained:
+    store.check_output(options.out)
+    experiment = Experiment(store, options)
+    examples, engine = experiment.examples, experiment.engine
+    point = experiment.point(options, experiment.learner(options.model))
+    fold = folds.whole(examples)
     [columns] = engine.candidates([fold])
     [[kept]] = engine.select([fold], [point], [columns])
     columns = columns if kept is None else np.sort(kept.columns)
-    examples = experiment.examples if columns is None else experiment.examples.with_columns(columns)
-    [classifier] = replace(engine, examples=examples).fit([(fold.train, None)], point.learner)
-    names = examples.dataset.names.to_list()
-    summary = experiment.heading() | describe(point) | {"features": len(names)}
-    if isinstance(classifier, Tagger):
-        summary["lambda"] = classifier.weight
-    if isinstance(classifier, Tree):
-        summary["tree"] = classifier.text(names, examples.classes)
+    examples = examples if columns is None else examples.with_columns(columns)
+    [classifier] = replace(engine, examples=examples).fit([Job(fold)], point.learner)
+    names, classes = examples.dataset.names.to_list(), examples.classes
+    about = ModelSummary(
+        **experiment.heading(),
+        **point.setting,
+        features=len(names),
+        lambda_=classifier.weight if examples.sequence else None,
+        tree=classifier.text(names, classes) if isinstance(classifier, Outlined) else None,
+    )
     places = list(range(len(names))) if columns is None else columns.tolist()
-    file.save(
-        file.Model(classifier, examples.classes, names, places, examples.dataset.recipe, summary),
-        out,
-    )
-    summary = summary | {"out": str(out), "bytes": Path(out).stat().st_size}
-    return experiment.finish(
-        "train", summary, final=[Fitted(point, fold, kept, classifier, columns)]
-    )
+    model = file.Model(classifier, classes, names, places, examples.dataset.recipe, about)
+    file.save(model, options.out)
+    size = Path(options.out).stat().st_size
+    result = Trained(**vars(about), run=None, out=str(options.out), bytes=size)
+    final = [Fitted(point, fold, kept, classifier, columns)]
+    return experiment.record("train", result, spelt_out(options, point), final=final)

@@ -9,49 +9,47 @@ from typing import Any
 
 import numpy as np
 
-from fsel.evaluate import folds as folding
 from fsel.evaluate import learners, taggers
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
+from fsel.evaluate.points import Learner, Method, Point
+from fsel.evaluate.pooled import Outcome, Pooled
 from fsel.models import weighting
 from fsel.models.counts import class_counts
+from fsel.models.training import Job
+from fsel.models.weighting import Weighting
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
 from fsel.select.base import Request, Selection
-from fsel.select.filters import FILTERS
-from fsel.select.methods import METHODS
-from fsel.spec.options import ALL, CV, Learner, Ranking, Size
+from fsel.spec.options.learning import CV, Size
 
 C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))
 FOLDS_PER_BLOCK = 2  # on a cluster
 
 
 @dataclass(frozen=True)
-class Point:
-    """One thing to score: a method at a size, with a classifier."""
-
-    method: str
-    size: Size
-    learner: Learner
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """A point on a fold."""
-
-    selection: Selection | None  # None if every feature is kept
-    features: int
-    model: Any  # a classifier or a tagger
-    predicted: np.ndarray
-    tally: np.ndarray
-
-
-@dataclass(frozen=True)
 class Engine:
     examples: Examples
-    ranking: Ranking
     scorer: Scorer
+
+    def by_protocol(
+        self, folds: Sequence[Fold], points: Sequence[Point], scheduler: str | None = None
+    ) -> dict[str, list[Pooled]]:
+        """For each protocol, in the folds' order, every point pooled over that protocol's folds."""
+        outcomes, pooled = self.run(folds, points, scheduler), {}
+        for protocol in dict.fromkeys(fold.protocol for fold in folds):
+            own = [f for f, fold in enumerate(folds) if fold.protocol == protocol]
+            pooled[protocol] = [
+                Pooled(self.scorer, point, [folds[f] for f in own], [outcomes[f][p] for f in own])
+                for p, point in enumerate(points)
+            ]
+        return pooled
+
+    def pooled(self, folds: Sequence[Fold], points: Sequence[Point]) -> list[Pooled]:
+        """The same for folds of one protocol."""
+        [pooled] = self.by_protocol(folds, points).values()
+        return pooled
 
     def run(
         self, folds: Sequence[Fold], points: Sequence[Point], scheduler: str | None = None
@@ -63,10 +61,10 @@ class Engine:
                 self.run, [(b, points) for b in blocks], "Folds on the cluster", scheduler
             )
             return [outcomes for block in done for outcomes in block]
-        candidates = self.candidates(folds)
+        examples, candidates = self.examples, self.candidates(folds)
         selections = self.select(folds, points, candidates)
         jobs = {
-            (f, p): (fold.train, candidates[f] if kept is None else kept.columns)
+            (f, p): Job(fold, candidates[f] if kept is None else kept.columns)
             for f, fold in enumerate(folds)
             for p, kept in enumerate(selections[f])
         }
@@ -77,12 +75,12 @@ class Engine:
 
         def held_out(f: int) -> list[Outcome]:
             fold, outcomes = folds[f], []
-            x = self.examples.data.x[fold.test]
-            starts = taggers.starts(self.examples, fold.test) if self.examples.sequence else None
+            x = examples.data.x[fold.test]
+            starts = examples.starts(fold.test) if examples.sequence else None
             for p, kept in enumerate(selections[f]):
-                columns, model = jobs[f, p][1], models[f, p]
+                columns, model = jobs[f, p].columns, models[f, p]
                 predicted = model.predict(x) if starts is None else model.decode(x, starts)
-                predicted = self.examples.padded(predicted)
+                predicted = examples.padded(predicted)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
                 outcomes.append(Outcome(kept, width, model, predicted, tally))
@@ -90,14 +88,15 @@ class Engine:
 
         return map_jobs(held_out, [(f,) for f in range(len(folds))], "Predicting")
 
-    def fit(self, jobs: Sequence[learners.Job], learner: Learner) -> Sequence[Any]:
+    def fit(self, jobs: Sequence[Job[Fold]], learner: Learner) -> Sequence[Any]:
+        """A classifier or, for sentences, a tagger for each job."""
         if self.examples.sequence:
             return taggers.fit(self.examples, self.scorer, jobs, learner)
         return learners.fit(self.examples, jobs, learner)
 
     def candidates(self, folds: Sequence[Fold]) -> list[np.ndarray | None]:
         """For each fold, the columns that pass the dataset's count cut-off on its training rows."""
-        least = self.examples.dataset.recipe.get("min_count", 1)
+        least = self.examples.dataset.recipe.min_count
         if least <= 1:
             return [None] * len(folds)
         counted = class_counts(self.examples.data, [fold.train for fold in folds], sums=False)
@@ -111,52 +110,34 @@ class Engine:
     ) -> list[list[Selection | None]]:
         """Selections by fold, then by point."""
         chosen: list[list[Selection | None]] = [[None] * len(points) for _ in folds]
-        for method in dict.fromkeys(point.method for point in points if point.method != ALL):
+        for method in dict.fromkeys(point.method for point in points if point.method):
             places = [p for p, point in enumerate(points) if point.method == method]
-            sizes = zip(*(self._sizes(folds, points[p]) for p in places), strict=True)
-            parts = [
-                Request(f.train, s, c) for f, s, c in zip(folds, sizes, candidates, strict=True)
+            requests = [
+                Request(fold.train, tuple(self._size(fold, points[p]) for p in places), columns)
+                for fold, columns in zip(folds, candidates, strict=True)
             ]
-            for f, selections in enumerate(self._select(method, parts)):
+            for f, selections in enumerate(self._select(method, requests)):
                 for p, selection in zip(places, selections, strict=True):
                     chosen[f][p] = selection
         return chosen
 
-    def _select(self, method: str, parts: list[Request]) -> list[list[Selection]]:
-        data, kind = self.examples.data, self.examples.dataset.recipe.get("weighting")
-        by_presence = method in FILTERS and not FILTERS[method].sums
-        if not kind or (kind == weighting.TFIDF and by_presence):
-            return METHODS[method](data, parts, self.ranking)
+    def _select(self, method: Method, requests: list[Request]) -> list[list[Selection]]:
+        data, select = self.examples.data, method.selector.load()
+        kind = weighting.kind_for(self.examples.dataset.recipe.weighting, method.selector.sees)
+        if kind is None:
+            return select(data, requests, method.options)
         selections = []
-        with progress(f"Selecting by {method}", len(parts)) as advance:
-            for part in parts:
-                how = weighting.MEDIAN if by_presence else kind
-                by = weighting.factors(how, data.x[part.rows])
-                if part.columns is not None and how == weighting.TFIDF:
-                    by *= np.isin(np.arange(len(by)), part.columns)
-                x = weighting.weighted(how, data.x, by)
-                selections += METHODS[method](replace(data, x=x), [part], self.ranking)
+        with progress(f"Selecting by {method.name}", len(requests)) as advance:
+            for request in requests:
+                x = Weighting.fit(kind, data.x[request.rows], request.columns).apply(data.x)
+                selections += select(replace(data, x=x), [request], method.options)
                 advance(1)
         return selections
 
-    def _sizes(self, folds: Sequence[Fold], point: Point) -> list[Size]:
-        """The point's size on each fold; for `-C cv`, the best within its training rows."""
+    def _size(self, fold: Fold, point: Point) -> Size:
+        """The point's size; for `-C cv`, the best within the fold's training rows."""
         if point.size.C != CV:
-            return [point.size] * len(folds)
+            return point.size
         points = [replace(point, size=Size(C=C)) for C in C_CANDIDATES]
-        best = []
-        for fold in folds:
-            grouped = fold.protocol == folding.GROUPED or folding.is_grouped(self.examples)
-            outcomes = self.run(folding.inner(self.examples, fold.train, grouped), points)
-            scores = [self.scorer.score(pooled(each)) for each in zip(*outcomes, strict=True)]
-            best.append(points[int(np.argmax(scores))].size)
-        return best
-
-
-def pooled(outcomes: Sequence[Outcome]) -> np.ndarray:
-    return np.sum([outcome.tally for outcome in outcomes], axis=0)
-
-
-def mean_features(outcomes: Sequence[Outcome]) -> float:
-    mean = sum(outcome.features for outcome in outcomes) / len(outcomes)
-    return int(mean) if mean.is_integer() else mean
+        tried = self.pooled(fold.for_tuning(self.examples.data), points)
+        return max(tried, key=lambda each: each.score).point.size

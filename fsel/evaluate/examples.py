@@ -1,4 +1,4 @@
-"""A examples: the rows and classes of a dataset that a run is about."""
+"""The rows and classes of a dataset that a run is about."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -7,13 +7,13 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from fsel.linguistics.chunks import sentence_starts
 from fsel.models.data import Data
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
-from fsel.spec.options import Rows, listed
+from fsel.spec.options.learning import REST, Rows
 
-REST = "rest"
 MAX_CLASSES = 5000
 
 
@@ -43,13 +43,18 @@ class Examples:
         )
 
     @property
-    def sequence(self) -> str | None:
-        """`chunk` or `tag` where the rows are tokens to be decoded a sentence at a time."""
-        return self.dataset.recipe.get("sequence")
+    def sequence(self) -> bool:
+        """Whether the rows are tokens, to be decoded a sentence at a time."""
+        return self.dataset.recipe.sequence is not None
 
     @property
     def binary(self) -> bool:
-        return len(self.classes) == 2 and not self.data.multi_label and self.sequence != "chunk"
+        return len(self.classes) == 2 and not self._needs_f1
+
+    @property
+    def _needs_f1(self) -> bool:
+        """Chunks and sets of labels are scored label by label, since accuracy says little."""
+        return self.data.multi_label or self.dataset.recipe.has_chunks
 
     def split(self, name: str) -> np.ndarray:
         return (self.dataset.instances["split"] == name).to_numpy()
@@ -70,15 +75,15 @@ class Examples:
             return None
         return (self.dataset.instances["group"].rank("dense") - 1).to_numpy()
 
-    def units(self, grouped: bool) -> np.ndarray:
-        """An id per row; rows with one id are held out together."""
-        units = self.groups if grouped and self.groups is not None else self.sentences
-        return np.arange(len(self.y)) if units is None else units
+    def starts(self, rows: np.ndarray) -> np.ndarray:
+        """Which of the tokens under the mask `rows` open a sentence."""
+        assert self.sentences is not None
+        return sentence_starts(self.sentences[rows])
 
     def default_metric(self) -> str:
         sizes = self.data.class_sizes(self.training)
         rare = self.binary and sizes.min() < sizes.sum() / 4
-        return "f1" if rare or self.sequence == "chunk" or self.data.multi_label else "accuracy"
+        return "f1" if rare or self._needs_f1 else "accuracy"
 
     def with_columns(self, columns: np.ndarray) -> "Examples":
         x, features = self.dataset.x[:, columns], self.dataset.features[columns]
@@ -86,14 +91,13 @@ class Examples:
 
 
 def wants_rest(rows: Rows) -> bool:
-    return REST in [name.casefold() for name in listed(rows.classes, "--classes", str)]
+    return REST in [name.casefold() for name in rows.classes]
 
 
 def prepare(dataset: Dataset, rows: Rows) -> Examples:
     """Apply the choice of classes and the caps, and code the labels."""
     instances = dataset.instances
-    narrowed = replace(rows, seed=0) != Rows()
-    if narrowed and dataset.recipe.get("sequence"):
+    if dataset.recipe.sequence and not rows.takes_all:
         raise FselError("Sentences stay whole, so a tagging task takes no class or row options.")
     training = (instances["split"] != "test").to_numpy()
     if not training.any():
@@ -151,7 +155,7 @@ def _named(rows: Rows, known: list[str]) -> list[str]:
     """The classes in --classes, as the dataset spells them."""
     spelling = {name.casefold(): name for name in known} | {name: name for name in known}
     named = []
-    for name in listed(rows.classes, "--classes", str):
+    for name in rows.classes:
         if found := spelling.get(name) or spelling.get(name.casefold()):
             named.append(found)
         elif name.casefold() != REST:

@@ -1,7 +1,6 @@
 """Scoring predicted labels against true ones, given as text."""
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,39 +8,46 @@ import polars as pl
 from fsel.evaluate import tallies
 from fsel.linguistics import chunks, grams
 from fsel.runtime.progress import log
+from fsel.spec.results.scores import Scores
 
 
-def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> dict[str, Any]:
+def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> Scores:
     """Of two classes, `positive` is by default the rarer."""
     names, codes = grams.in_name_order(pl.concat([gold, predicted]))
     (true, found), block = codes.reshape(2, -1), np.zeros(len(gold), np.int64)
     tally = tallies.of_labels(true, found, len(names), block)[0]
-    main = tallies.scalars(tally, "macro")
+    main = tallies.averaged(tally, "macro")
     if len(names) == 2 and not positive:
         positive = names[int(2 * (true == 0).sum() >= len(true))]
     if positive in names:
-        main = tallies.scalars(tally[[0, names.index_of(positive), -1]], "positive")
-    return {**main, "tokens": len(gold), **tallies.details(tally, names.to_list())}
+        main = tallies.averaged(tally[[0, names.index_of(positive), -1]], "positive")
+    return Scores(**main, **tallies.details(tally, names.to_list()), tokens=len(gold))
 
 
 def of_chunks(
     gold: pl.Series, predicted: pl.Series, sentences: pl.Series, types: Collection[str]
-) -> dict[str, Any]:
+) -> Scores:
     labels, kinds = pl.concat([gold, predicted]), {kind.upper() for kind in types}
     names, codes = grams.in_name_order(
         labels.replace({label: chunks.standard(label, kinds) for label in labels.unique()})
     )
-    scheme, starts = (
+    chunk_labels, starts = (
         chunks.ChunkLabels(names.to_list()),
         chunks.sentence_starts(sentences.to_numpy()),
     )
     block = np.zeros(len(gold), np.int64)
     true, found = codes.reshape(2, -1)
-    tally = tallies.of_chunks(scheme, true, found, starts, block)[0]
-    tried = [kind for kind, row in zip(scheme.kinds, tally, strict=False) if row[:2].any()]
-    if len(tried) == 1 < len(scheme.kinds):
+    tally = tallies.of_chunks(chunk_labels, true, found, starts, block)[0]
+    tried = [kind for kind, row in zip(chunk_labels.kinds, tally, strict=False) if row[:2].any()]
+    if len(tried) == 1 < len(chunk_labels.kinds):
         log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)
     correct, false, missed = map(int, tally[:-1].sum(axis=0))
-    counts = {"phrases": correct + missed, "found": correct + false, "correct": correct}
-    details = tallies.details(tally, scheme.kinds)
-    return {**details["micro"], "tokens": len(gold), **counts, **details}
+    details = tallies.details(tally, chunk_labels.kinds)
+    return Scores(
+        **vars(details.micro),
+        **vars(details),
+        tokens=len(gold),
+        phrases=correct + missed,
+        found=correct + false,
+        correct=correct,
+    )

@@ -1,48 +1,45 @@
-"""Scoring a task's predictions, with bootstrap intervals and paired tests."""
+"""Scoring predictions, with bootstrap intervals and paired tests."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.folds import GROUPED, SAMPLES, Fold
-from fsel.evaluate.tallies import BLOCKS, measures, of_chunks, of_labels, scalars
-from fsel.linguistics.chunks import ChunkLabels, sentence_starts
+from fsel.evaluate.folds import Fold
+from fsel.evaluate.tallies import BLOCKS, averaged, measures, of_chunks, of_labels
+from fsel.linguistics.chunks import ChunkLabels
+from fsel.spec.results.scores import Difference
 
 RESAMPLES = 2000
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """How a task's predictions are scored."""
+    """How the predictions for some examples are scored."""
 
     examples: Examples
     metric: str
 
     @property
     def average(self) -> str:
-        if self.examples.sequence == "chunk":
+        if self._chunks:
             return "micro"
         return "positive" if self.examples.binary else "macro"
 
     @property
     def names(self) -> list[str]:
-        return self._scheme().kinds if self.examples.sequence == "chunk" else self.examples.labels
+        return self._chunks.kinds if self._chunks else self.examples.labels
 
     def tally(self, fold: Fold, predicted: np.ndarray) -> np.ndarray:
         examples, gold = self.examples, self.examples.y[fold.test]
-        if fold.protocol == SAMPLES:  # they share their test rows, so the sample is the unit
-            block = np.full(len(gold), fold.number % BLOCKS)
-        else:
-            block = examples.units(fold.protocol == GROUPED)[fold.test].astype(np.int64) % BLOCKS
-        if examples.sequence == "chunk" and examples.sentences is not None:
-            starts = sentence_starts(examples.sentences[fold.test])
-            return of_chunks(self._scheme(), gold, predicted, starts, block)
+        block = fold.resampled_units % BLOCKS
+        if self._chunks:
+            return of_chunks(self._chunks, gold, predicted, examples.starts(fold.test), block)
         return of_labels(gold, predicted, len(examples.labels), block)
 
     def score(self, tally: np.ndarray) -> float:
-        return scalars(tally.sum(axis=0), self.average)[self.metric]
+        return averaged(tally.sum(axis=0), self.average)[self.metric]
 
     def resampled(self, tally: np.ndarray) -> np.ndarray:
         """The metric on bootstrap samples. They are the same for every tally of the same rows."""
@@ -50,20 +47,25 @@ class Scorer:
         weights = _bootstrap(len(used)) @ used.reshape(len(used), -1)
         return measures(weights.reshape(RESAMPLES, -1, 3), self.average)[self.metric]
 
-    def _scheme(self) -> ChunkLabels:
+    @cached_property
+    def _chunks(self) -> ChunkLabels | None:
+        if not self.examples.dataset.recipe.has_chunks:
+            return None
         return ChunkLabels(self.examples.labels, merge_np_kinds=True)
 
 
-def interval(samples: np.ndarray) -> dict[str, float]:
+def interval(samples: np.ndarray) -> tuple[float, float]:
+    """The 95% interval, from bootstrap samples."""
     low, high = np.percentile(samples, [2.5, 97.5])
-    return {"low": float(low), "high": float(high)}
+    return float(low), float(high)
 
 
-def paired(difference: float, samples: np.ndarray) -> dict[str, float]:
+def paired(difference: float, samples: np.ndarray) -> Difference:
     """A difference with its 95% interval and two-sided p-value, from its bootstrap samples."""
     beyond = min((samples <= 0).sum(), (samples >= 0).sum())
     p = min(1.0, float(2 * (beyond + 1) / (len(samples) + 1)))
-    return {"difference": difference, **interval(samples), "p": p}
+    low, high = interval(samples)
+    return Difference(difference=difference, low=low, high=high, p=p)
 
 
 @lru_cache(maxsize=4)

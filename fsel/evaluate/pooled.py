@@ -1,21 +1,34 @@
 """Outcomes pooled over folds: the numbers that a run reports, and how far to trust them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from fsel.evaluate import metrics, tallies
-from fsel.evaluate.engine import Outcome, Point, mean_features, pooled
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
+from fsel.evaluate.points import Point
+from fsel.select.base import Selection
+from fsel.spec.results.runs import PointScore
+from fsel.spec.results.scores import Details, Difference, Estimate
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A point on a fold."""
+
+    selection: Selection | None  # None if every feature is kept
+    features: int
+    model: object  # a classifier or a tagger
+    predicted: np.ndarray
+    tally: np.ndarray
 
 
 @dataclass(frozen=True)
 class Pooled:
-    """One point on the folds of one protocol."""
+    """A point on the folds of one protocol."""
 
     scorer: Scorer
     point: Point
@@ -24,7 +37,7 @@ class Pooled:
 
     @cached_property
     def tally(self) -> np.ndarray:
-        return pooled(self.outcomes)
+        return np.sum([outcome.tally for outcome in self.outcomes], axis=0)
 
     @cached_property
     def score(self) -> float:
@@ -36,43 +49,49 @@ class Pooled:
 
     @property
     def features(self) -> float:
-        return mean_features(self.outcomes)
+        mean = sum(outcome.features for outcome in self.outcomes) / len(self.outcomes)
+        return int(mean) if mean.is_integer() else mean
 
     @cached_property
     def by_fold(self) -> dict[str, np.ndarray]:
         counted = np.array([outcome.tally.sum(axis=0) for outcome in self.outcomes])
         return tallies.measures(counted, self.scorer.average)
 
-    def summary(self) -> dict[str, Any]:
+    def estimate(self) -> Estimate:
         several = len(self.outcomes) > 1
-        return {
-            **tallies.scalars(self.tally.sum(axis=0), self.scorer.average),
-            "features": self.features,
-            "spread": float(self.by_fold[self.scorer.metric].std(ddof=1)) if several else None,
-            **metrics.interval(self.samples),
-            "stability": self._stability() if several else None,
-        }
+        low, high = metrics.interval(self.samples)
+        return Estimate(
+            **tallies.averaged(self.tally.sum(axis=0), self.scorer.average),
+            features=self.features,
+            spread=float(self.by_fold[self.scorer.metric].std(ddof=1)) if several else None,
+            low=low,
+            high=high,
+            overlap=self._overlap() if several else None,
+        )
 
-    def versus(self, other: "Pooled") -> dict[str, float]:
+    def point_score(self, grouped: "Pooled | None" = None) -> PointScore:
+        """`grouped` is the same point on grouped folds, where those are a second protocol."""
+        second = grouped.estimate() if grouped else None
+        return PointScore(**self.point.setting, **vars(self.estimate()), grouped=second)
+
+    def versus(self, other: "Pooled") -> Difference:
         """This score minus the other's, on the same held-out rows."""
         return metrics.paired(self.score - other.score, self.samples - other.samples)
 
-    def details(self) -> dict[str, Any]:
-        """Scores by class, both averages, and the confusion matrix with a row per true class."""
-        examples, total = self.scorer.examples, self.tally.sum(axis=0)
-        details = tallies.details(total, self.scorer.names)
-        if not examples.data.multi_label:
-            n = len(examples.labels)
-            pairs = [
-                examples.y[f.test] * n + o.predicted
-                for f, o in zip(self.folds, self.outcomes, strict=True)
-            ]
-            details["confusion"] = (
-                np.bincount(np.concatenate(pairs), minlength=n * n).reshape(n, n).tolist()
-            )
-        return details
+    def details(self) -> Details:
+        examples = self.scorer.examples
+        details = tallies.details(self.tally.sum(axis=0), self.scorer.names)
+        if examples.data.multi_label:
+            return details
+        n = len(examples.labels)
+        pairs = [
+            examples.y[fold.test] * n + outcome.predicted
+            for fold, outcome in zip(self.folds, self.outcomes, strict=True)
+        ]
+        confusion = np.bincount(np.concatenate(pairs), minlength=n * n).reshape(n, n)
+        return replace(details, confusion=confusion.tolist())
 
-    def _stability(self) -> float | None:
+    def _overlap(self) -> float | None:
         """The share of one fold's features that another fold keeps too, on average."""
         kept = [o.selection.columns for o in self.outcomes if o.selection]
         if not (total := sum(map(len, kept))):
@@ -81,18 +100,6 @@ class Pooled:
         return float((times * (times - 1)).sum() / (total * (len(kept) - 1)))
 
 
-def by_protocol(
-    scorer: Scorer,
-    folds: Sequence[Fold],
-    points: Sequence[Point],
-    outcomes: Sequence[Sequence[Outcome]],
-) -> dict[str, list[Pooled]]:
-    """For each protocol, in the folds' order, one `Pooled` per point."""
-    scored = {}
-    for protocol in dict.fromkeys(fold.protocol for fold in folds):
-        places = [f for f, fold in enumerate(folds) if fold.protocol == protocol]
-        scored[protocol] = [
-            Pooled(scorer, point, [folds[f] for f in places], [outcomes[f][p] for f in places])
-            for p, point in enumerate(points)
-        ]
-    return scored
+def point_scores(by_protocol: dict[str, list[Pooled]]) -> list[PointScore]:
+    """Each point's scores under the main protocol, with those under the second if there is one."""
+    return [main.point_score(*second) for main, *second in zip(*by_protocol.values(), strict=True)]

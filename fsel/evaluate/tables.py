@@ -1,20 +1,19 @@
-"""What a run gives back: a summary, and the tables that the store records."""
+"""A run's tables, which the store records and its result offers as frames."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import polars as pl
 
-from fsel.evaluate.engine import Point
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
+from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled
 from fsel.models.classifier import linear_models
 from fsel.select.base import Selection
-from fsel.spec.options import MEASURES
+from fsel.spec.results.scores import MEASURES
 from fsel.store.schema import TABLES
 
 # What `weights` lists of one model: its heaviest features, up to so many, and so many weights.
@@ -36,29 +35,13 @@ class Fitted:
 
 
 @dataclass(frozen=True, eq=False)
-class Result(Mapping[str, Any]):
-    """The keys that `--json` prints, as a mapping, and the run's tables as Polars frames."""
+class RunTables:
+    examples: Examples
+    pooled: Sequence[Pooled]
+    final: Sequence[Fitted]
 
-    summary: dict[str, Any]
-    examples: Examples = field(repr=False)
-    scored: Sequence[Pooled] = field(default=(), repr=False)
-    final: Sequence[Fitted] = field(default=(), repr=False)
-
-    def __getitem__(self, key: str) -> Any:
-        return self.summary[key]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.summary)
-
-    def __len__(self) -> int:
-        return len(self.summary)
-
-    @property
-    def points(self) -> pl.DataFrame:
-        """The rows of the printed table: a sweep's points, the models compared, the methods tuned."""
-        rows = next((self[key] for key in ("methods", "points", "models") if key in self), [self])
-        flat = [{k: v for k, v in row.items() if not isinstance(v, list | dict)} for row in rows]
-        return pl.DataFrame(flat, infer_schema_length=None)
+    def frame(self, table: str) -> pl.DataFrame:
+        return getattr(self, table)
 
     @cached_property
     def results(self) -> pl.DataFrame:
@@ -72,7 +55,7 @@ class Result(Mapping[str, Any]):
                     {"features": np.array([outcome.features])}
                     | {m: each.by_fold[m][f : f + 1] for m in MEASURES},
                 )
-                for each in self.scored
+                for each in self.pooled
                 for f, (fold, outcome) in enumerate(zip(each.folds, each.outcomes, strict=True))
             ],
         )
@@ -151,14 +134,14 @@ class Result(Mapping[str, Any]):
                     "predicted": codes(outcome.predicted),
                 },
             )
-            for each in self.scored
+            for each in self.pooled
             for fold, outcome in zip(each.folds, each.outcomes, strict=True)
         ]
         return self._frame("predictions", blocks, pl.Series(list(names), dtype=pl.String))
 
     def _fitted(self) -> Iterator[Fitted]:
         yield from self.final
-        for each in self.scored:
+        for each in self.pooled:
             for fold, outcome in zip(each.folds, each.outcomes, strict=True):
                 yield Fitted(each.point, fold, outcome.selection, outcome.model)
 
@@ -169,10 +152,7 @@ class Result(Mapping[str, Any]):
         schema = {name: _TYPES[kind] for name, (kind, _) in TABLES[table].columns.items()}
         if not blocks:
             return pl.DataFrame(schema=schema)
-        heads = [
-            (p.learner.model, p.method, str(p.size), p.size.k, f.protocol, f.number)
-            for p, f, _ in blocks
-        ]
+        heads = [(*p.setting.values(), p.size.k, f.protocol, f.number) for p, f, _ in blocks]
         columns = {
             name: np.concatenate([block[name] for *_, block in blocks]) for name in blocks[0][2]
         }

@@ -6,70 +6,73 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from fsel.evaluate import folds, learners
+from fsel.evaluate import learners
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.learners import Job
+from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
-from fsel.linguistics.chunks import ChunkLabels, sentence_starts
-from fsel.models.counts import class_counts
-from fsel.models.linear import LinearModel
+from fsel.evaluate.points import Learner
+from fsel.linguistics.chunks import ChunkLabels
 from fsel.models.tagger import Tagger, transitions
+from fsel.models.training import Job
 from fsel.runtime.errors import FselError
-from fsel.spec.options import Learner
+from fsel.spec.recipes import SequenceRecipe
 
 LAMBDAS = (0.3, 0.2, 0.4, 0.1, 0.5, 0.0, 0.7, 1.0)  # ties go to the earlier
 TUNING_FOLDS = 8  # lambda is tuned on one of so many parts of the training sentences
 
 
-def starts(examples: Examples, rows: np.ndarray) -> np.ndarray:
-    return sentence_starts(examples.units(grouped=False)[rows])
-
-
-def fit(examples: Examples, scorer: Scorer, jobs: Sequence[Job], learner: Learner) -> list[Tagger]:
-    history = _history(examples)
+def fit(
+    examples: Examples, scorer: Scorer, jobs: Sequence[Job[Fold]], learner: Learner
+) -> list[Tagger]:
+    history, weight = _history(examples), _fixed_weight(examples, learner)
+    if learner.classifier.transition_weight is not None:
+        history = np.full_like(history, -1)
     allowed = np.ones((len(examples.classes) + 1,) * 2, bool)
-    allowed = ChunkLabels(examples.classes).allowed() if examples.sequence == "chunk" else allowed
-    weight = learner.lambda_
-    if learner.model == "hmm":
-        history, weight = np.full_like(history, -1), 1.0 if weight is None else weight
-    elif any(text.startswith("label") for text in examples.dataset.recipe["templates"]):
-        if learner.model not in ("logistic", "maxent") or learner.scheme == "ovo":
-            raise FselError("History features need --model logistic, maxent or hmm, and no ovo.")
-        weight = weight or 0.0  # the history already is a transition model
-    can_tune = weight is None and all(starts(examples, rows).sum() > 1 for rows, _ in jobs)
-    held = [folds.inner(examples, rows, False, TUNING_FOLDS)[0] for rows, _ in jobs if can_tune]
-    every = [
-        *jobs,
-        *((fold.train, columns) for fold, (_, columns) in zip(held, jobs, strict=False)),
-    ]
-    models = (
-        [_emissions(examples, *job) for job in every]
-        if learner.model == "hmm"
-        else learners.fit(examples, every, learner)
-    )
+    if examples.dataset.recipe.has_chunks:
+        allowed = ChunkLabels(examples.classes).allowed()
+    tuning = []
+    if weight is None and all(job.rows.can_split for job in jobs):
+        tuning = [Job(j.rows.for_tuning(examples.data, TUNING_FOLDS)[0], j.columns) for j in jobs]
+    every = [*jobs, *tuning]
     taggers = [
         Tagger(
             model,
-            transitions(examples.y[rows], starts(examples, rows), len(examples.classes)),
+            transitions(
+                examples.y[job.rows.train], examples.starts(job.rows.train), len(examples.classes)
+            ),
             allowed,
             LAMBDAS[0] if weight is None else weight,
             history,
-            learner.beam,
+            learner.decoding.beam,
         )
-        for model, (rows, _) in zip(models, every, strict=True)
+        for model, job in zip(learners.fit(examples, every, learner), every, strict=True)
     ]
-    for n, fold in enumerate(held):
-        taggers[n] = replace(
-            taggers[n], weight=_best_weight(examples, scorer, taggers[len(jobs) + n], fold)
-        )
+    for n, job in enumerate(tuning):
+        best = _best_weight(examples, scorer, taggers[len(jobs) + n], job.rows)
+        taggers[n] = replace(taggers[n], weight=best)
     return taggers[: len(jobs)]
 
 
-def _best_weight(examples: Examples, scorer: Scorer, tagger: Tagger, fold: folds.Fold) -> float:
-    scores, first = tagger.scores(examples.data.x[fold.test]), starts(examples, fold.test)
+def _fixed_weight(examples: Examples, learner: Learner) -> float | None:
+    """The weight of the transitions, or None if it is to be tuned."""
+    classifier, given = learner.classifier, learner.decoding.lambda_
+    if classifier.transition_weight is not None:
+        return classifier.transition_weight if given is None else given
+    if not SequenceRecipe.from_json(examples.dataset.recipe).has_history:
+        return given
+    if not classifier.takes_history(learner.options):
+        raise FselError(
+            f"History features need a linear model with a score for each label, which this "
+            f"{learner.name} is not. Give another --model, or build the dataset without --history."
+        )
+    return given or 0.0  # the history already is a transition model
+
+
+def _best_weight(examples: Examples, scorer: Scorer, tagger: Tagger, fold: Fold) -> float:
+    scores, starts = tagger.scores(examples.data.x[fold.test]), examples.starts(fold.test)
 
     def score(weight: float) -> float:
-        return scorer.score(scorer.tally(fold, replace(tagger, weight=weight).path(scores, first)))
+        return scorer.score(scorer.tally(fold, replace(tagger, weight=weight).path(scores, starts)))
 
     return max(LAMBDAS, key=score)
 
@@ -90,20 +93,3 @@ def _history(examples: Examples) -> np.ndarray:
             for a in labels
         ]
     )
-
-
-def _emissions(examples: Examples, rows: np.ndarray, columns: np.ndarray | None) -> LinearModel:
-    """P(label | word) by counting. With lambda 1 that makes the tagger a bigram HMM.
-
-    An unseen word is taken to be like the words seen once.
-    """
-    words = np.flatnonzero(examples.dataset.names.str.starts_with("form[0]=").to_numpy())
-    words = words if columns is None else np.intersect1d(words, columns)
-    [counts] = class_counts(examples.with_columns(words).data, [rows], sums=False)
-    by_label, totals = counts[:-1].T, counts[-1]
-    unseen = by_label[totals == 1].sum(axis=0) + examples.data.class_sizes(rows) / rows.sum() + 1e-9
-    unseen /= unseen.sum()
-    weights, intercept = np.log(by_label / unseen + 0.1), np.log(unseen)
-    if len(unseen) == 2:
-        weights, intercept = np.diff(weights), np.diff(intercept)
-    return LinearModel(words, weights, intercept, "softmax", len(unseen), 0.0, 0.0, True)

@@ -4,12 +4,10 @@ A *tally* is an array (..., classes + 1, 3). A class's row has its true positive
 and false negatives; the last row has the instances that are right, those that are wrong, and 0.
 """
 
-from typing import Any
-
 import numpy as np
 
 from fsel.linguistics.chunks import ChunkLabels, matched
-from fsel.spec.options import MEASURES
+from fsel.spec.results.scores import ClassScore, Details, Measures
 
 BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resamples those
 
@@ -31,18 +29,18 @@ def of_labels(
 
 
 def of_chunks(
-    scheme: ChunkLabels,
+    labels: ChunkLabels,
     gold: np.ndarray,
     predicted: np.ndarray,
     starts: np.ndarray,
     block: np.ndarray,
 ) -> np.ndarray:
     """The same over exact chunks, by kind. Accuracy is still over tokens."""
-    true, found = scheme.chunks(gold, starts), scheme.chunks(predicted, starts)
+    true, found = labels.chunks(gold, starts), labels.chunks(predicted, starts)
     hit, missed = matched(true, found), ~matched(found, true)
     picks = ((found, hit), (found, ~hit), (true, missed))
     events = [(block[chunks.first[mask]], chunks.kind[mask]) for chunks, mask in picks]
-    return _tally(events, gold == predicted, len(scheme.kinds), block)
+    return _tally(events, gold == predicted, len(labels.kinds), block)
 
 
 def _tally(
@@ -74,24 +72,26 @@ def measures(tally: np.ndarray, average: str) -> dict[str, np.ndarray]:
     return {"accuracy": _percent(tally[..., -1, 0], tally[..., -1, :].sum(-1)), **scores}
 
 
-def scalars(tally: np.ndarray, average: str) -> dict[str, float]:
-    return {name: float(value) for name, value in measures(tally, average).items()}
+def averaged(tally: np.ndarray, average: str) -> Measures:
+    return Measures(**{name: float(value) for name, value in measures(tally, average).items()})
 
 
-def details(tally: np.ndarray, names: list[str]) -> dict[str, Any]:
-    """The scores of each class, and both averages."""
-    averages = {average: scalars(tally, average) for average in ("micro", "macro")}
-    return {"per_class": _by_class(tally, names), **averages}
-
-
-def _by_class(tally: np.ndarray, names: list[str]) -> list[dict[str, object]]:
+def details(tally: np.ndarray, names: list[str]) -> Details:
     scores = measures(tally, "none")
-    return [
-        {"class": name, "support": int(tally[c, 0] + tally[c, 2])}
-        | {"found": int(tally[c, :2].sum())}
-        | {measure: float(scores[measure][c]) for measure in MEASURES[1:]}
+    per_class = [
+        ClassScore(
+            label=name,
+            support=int(tally[c, 0] + tally[c, 2]),
+            found=int(tally[c, :2].sum()),
+            precision=float(scores["precision"][c]),
+            recall=float(scores["recall"][c]),
+            f1=float(scores["f1"][c]),
+        )
         for c, name in enumerate(names)
     ]
+    return Details(
+        per_class=per_class, micro=averaged(tally, "micro"), macro=averaged(tally, "macro")
+    )
 
 
 def _percent(part: np.ndarray, whole: np.ndarray) -> np.ndarray:

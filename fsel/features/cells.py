@@ -1,14 +1,13 @@
 """A dataset from cells that name their features."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
 from fsel.spec.dataset import Dataset, check_size, matrix
+from fsel.spec.recipes import Recipe
 
 
-def from_cells(instances: pl.DataFrame, cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
+def from_cells(instances: pl.DataFrame, cells: pl.DataFrame, recipe: Recipe) -> Dataset:
     """`cells` has `row` (a place in `instances`) and `feature`, and may have `value`, `attribute`.
 
     Columns are numbered in name order. Repeated cells are summed, or count once without values.

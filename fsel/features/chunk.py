@@ -1,27 +1,24 @@
 """Chunking: each token's label from the forms, trigrams and tags around it."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
-from fsel.features import sequences, templates
+from fsel.features import sequences, tagging, templates
+from fsel.features.config import with_config
+from fsel.features.task import TaskCode
 from fsel.linguistics import chunks, grams
-from fsel.runtime.errors import FselError, check_choice
-from fsel.runtime.files import PathLike
-from fsel.spec.options import listed
+from fsel.runtime.errors import FselError
+from fsel.spec.options.corpora import ChunkOptions
+from fsel.spec.recipes import SequenceRecipe
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry
 
-DEFAULTS = {
-    "radius": 5,
-    "pattern_radius": 3,
-    "min_count": 1,
-    "conjunctions": False,
-    "history": False,
-    "templates": [],
-}
+# Tokens on each side. Maximal NPs are long, but for flat chunks the far words only add noise.
+MAXIMAL_RADIUS, FLAT_RADIUS = 5, 2
 CONJUNCTIONS = (
     "lower[-2:2]", "shape[-1:1]", "suffix2[0]", "suffix3[0]",
     "lower[-2]|lower[-1]", "lower[-1]|lower[0]", "lower[0]|lower[1]", "lower[1]|lower[2]",
@@ -31,62 +28,44 @@ CONJUNCTIONS = (
 )  # fmt: skip
 
 
-def features_chunk(
-    store: Catalog,
-    *,
-    name: str = "chunk",
-    corpus: str | None = None,
-    types: object = None,
-    scheme: int = 5,
-    config: PathLike | None = None,
-    radius: int | None = None,
-    pattern_radius: int | None = None,
-    min_count: int | None = None,
-    conjunctions: bool | None = None,
-    history: bool | None = None,
-    template: list[str] | None = None,
-) -> dict[str, Any]:
-    """Build a chunking dataset: of NPs by default, or of the `types` listed, or of `all`."""
-    check_choice("--scheme", scheme, (5, 8))
-    given: dict[str, Any] = {
-        "radius": radius,
-        "pattern_radius": pattern_radius,
-        "min_count": min_count,
-    }
-    given |= {"conjunctions": conjunctions, "history": history, "templates": template or None}
-    corpus, entry, tokens = sequences.read_corpus(store, name, corpus)
+def build(store: Catalog, options: ChunkOptions) -> Built:
+    options = with_config(options)
+    corpus, entry, tokens = sequences.read_corpus(store, options.name, options.corpus)
     sequences.require(tokens, "chunk", corpus, "a chunk label")
-    # Maximal NPs are long. For flat chunks the far words only add noise.
-    maximal = entry.parts("phrases") or entry.params["derived"] or "kr" in tokens
-    chosen = templates.settings(DEFAULTS | ({} if maximal else {"radius": 2}), config, given)
-    reach = f"[{-chosen['radius']}:{chosen['radius']}]"
-    usual = [f"{a}{reach}" for a in ("form", "trigram", "piece")] + templates.patterns(
-        chosen["pattern_radius"]
-    )
-    texts = [*(chosen["templates"] or usual), *CONJUNCTIONS * chosen["conjunctions"]]
-    texts += templates.HISTORY * chosen["history"]
-
+    maximal = bool(entry.parts("phrases") or entry.params["derived"] or "kr" in tokens)
     labels, codes = grams.in_name_order(tokens["chunk"])
-    source = chunks.ChunkLabels(labels.to_list(), merge_np_kinds=scheme == 5)
+    source = chunks.ChunkLabels(labels.to_list(), merge_np_kinds=options.scheme == 5)
     found = source.chunks(codes, chunks.sentence_starts(tokens["sentence"].to_numpy()))
-    found = found.among(_kinds(source.kinds, listed(types, "--types", str), corpus))
-    kinds, from_trees = source.kinds, scheme == 8 and not set(source.kinds) & set(chunks.NP_KINDS)
+    found = found.among(_kinds(source.kinds, options.types, corpus))
+    kinds = source.kinds
+    from_trees = options.scheme == 8 and not set(kinds) & set(chunks.NP_KINDS)
     if from_trees:
         found = found._replace(kind=_nested(store, corpus, entry, tokens, found))
         kinds = list(chunks.NP_KINDS)
     tokens = tokens.with_columns(label=chunks.labelled(found, kinds, len(tokens), "BIE1"))
-    recipe = {
-        "task": "chunk",
-        "sequence": "chunk",
-        "templates": texts,
-        "min_count": chosen["min_count"],
-    }
-    # Predictions are written as the corpus writes its own labels.
-    recipe |= {"letters": chunks.letters(labels.to_list()), "merge_np_kinds": from_trees}
-    return sequences.save(store, name, (corpus, entry), tokens, recipe)
+    recipe = SequenceRecipe(
+        task="chunk",
+        sequence="chunk",
+        templates=_templates(options, MAXIMAL_RADIUS if maximal else FLAT_RADIUS),
+        min_count=options.min_count,
+        letters=chunks.letters(labels.to_list()),  # predictions are written as the corpus is
+        merge_np_kinds=from_trees,
+    )
+    return sequences.save(store, options.name, (corpus, entry), tokens, recipe)
 
 
-def _kinds(kinds: list[str], types: list[str], corpus: str) -> list[int]:
+def _templates(options: ChunkOptions, usual_radius: int) -> list[str]:
+    radius = usual_radius if options.radius is None else options.radius
+    usual = [f"{attribute}[{-radius}:{radius}]" for attribute in ("form", "trigram", "piece")]
+    texts = list(options.template) or usual + templates.patterns(options.pattern_radius)
+    if options.conjunctions:
+        texts += CONJUNCTIONS
+    if options.history:
+        texts += templates.HISTORY
+    return texts
+
+
+def _kinds(kinds: list[str], types: Sequence[str], corpus: str) -> list[int]:
     names = ["NP" if kind in chunks.NP_KINDS else kind.upper() for kind in kinds]
     wanted = [name.upper() for name in types] or ["NP" if "NP" in names else "ALL"]
     if not kinds or set(wanted) - {*names, "ALL"}:
@@ -110,3 +89,6 @@ def _nested(
     so_far = np.append(0, starts.fill_null(0).cum_sum().to_numpy())
     inside = so_far[found.last + 1] - so_far[found.first]
     return ((inside > 1) & (found.last > found.first)).astype(int)
+
+
+TASK = TaskCode(SequenceRecipe, tagging.featurise, build)

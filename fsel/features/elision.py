@@ -1,85 +1,81 @@
 """Elision: spans of phonemes from the end of a stem, with one feature chosen at each position."""
 
 import re
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, replace
 
 import numpy as np
 import polars as pl
 
 from fsel.features.cells import from_cells
+from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats import phonology
+from fsel.formats.stems import read_stems
 from fsel.io.items import read_items
-from fsel.io.paths import Paths
+from fsel.io.line_counts import LineCounts
+from fsel.io.paths import expand
 from fsel.linguistics import grams
 from fsel.linguistics.compounds import VOWELS
 from fsel.linguistics.phonology import Phonology
 from fsel.models.file import Model
-from fsel.runtime.errors import FselError, check_choice
-from fsel.runtime.files import PathLike
+from fsel.runtime.errors import FselError
 from fsel.runtime.jit import kernel
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset, matrix
-from fsel.spec.options import listed
+from fsel.spec.options.elision import EXTRAS, FULL, SHORT, ElisionOptions
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
-FULL, SHORT, SPAN = 10, 7, 4
 MAX_CELLS = 600_000_000
 MAX_POSSIBLE = 200_000_000  # columns that could occur
-EXTRAS = ("suffix", "shape", "size")
 
 
-def features_elision(
-    store: Catalog,
-    *,
-    name: str | None = None,
-    stems: str | None = None,
-    short: bool = False,
-    positions: int | None = None,
-    span: int = SPAN,
-    extras: object = None,
-    graphemes: PathLike | None = None,
-    phonemes: PathLike | None = None,
-    use: object = None,
-) -> dict[str, Any]:
-    """Build the elision dataset from a list of stems."""
-    name = name or ("elision-short" if short else "elision")
+class ElisionRecipe(Recipe):
+    positions: int
+    span: int
+    extras: list[str]
+    phonology: dict[str, dict[str, list[str]]]  # the fields of `Phonology`
+
+
+def build(store: Catalog, options: ElisionOptions) -> Built:
+    name = options.name or ("elision-short" if options.short else "elision")
     check_name(store.manifest(), name, "dataset")
-    positions = (SHORT if short else FULL) if positions is None else positions
-    if not (0 < positions <= 200 and span > 0):
-        raise FselError("--positions is from 1 to 200, and --span is 1 or more.")
-    chosen = list(EXTRAS) if extras == "all" else listed(extras, "--extras", str)
-    for extra in chosen:
-        check_choice("extra", extra, EXTRAS)
-    tables = phonology.load(graphemes, phonemes, listed(use, "--use", str))
-    recipe = {
-        "task": "elision",
-        "positions": positions,
-        "span": min(span, positions),
-        "extras": chosen,
-    }
-    recipe |= {"phonology": asdict(tables), "both_protocols": True}
-    stems = store.source_with(["stems"], stems, "--stems", "fsel ingest stems PATH")
+    positions = options.positions or (SHORT if options.short else FULL)
+    recipe = ElisionRecipe(
+        task="elision",
+        positions=positions,
+        span=min(options.span, positions),
+        extras=list(EXTRAS if "all" in options.extras else options.extras),
+        phonology=asdict(phonology.load(options.graphemes, options.phonemes, list(options.use))),
+        both_protocols=True,
+    )
+    stems = store.source_with(["stems"], options.stems, "--stems", "fsel ingest stems PATH")
     entry = store.entry(stems)
     listing = datasets.read_table(store, stems, entry, "stems").rename({"stem": "name"})
-    dataset = build(listing.with_columns(split=pl.lit("train")), recipe)
+    dataset = dataset_of(listing.with_columns(split=pl.lit("train")), recipe)
     known = dataset.instances["known"]
     if not known.any():
         raise FselError(f"No stem of {stems!r} is in these tables' alphabet. See --graphemes.")
     dataset = dataset.rows(known.to_numpy())
     dataset.instances.drop_in_place("known")
     lost = {} if known.all() else {"with a sign that the tables lack": int((~known).sum())}
-    return datasets.save(store, name, dataset, {stems: entry}) | {"lost": lost}
+    return replace(datasets.save(store, name, dataset, {stems: entry}), lost=lost)
 
 
-def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
-    return build(pl.DataFrame({"name": read_items(inputs, encoding, "stem")}), model.recipe)
+def featurise(model: Model[ElisionRecipe], new: NewInput) -> Dataset:
+    stems = read_items(new.inputs, new.encoding, "stem")
+    return dataset_of(pl.DataFrame({"name": stems}), model.recipe)
 
 
-def build(instances: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
+def read_labelled(model: Model[ElisionRecipe], new: NewInput) -> Labelled:
+    truth = read_stems(expand(new.inputs, new.encoding), LineCounts())
+    return Labelled(truth["stem"], truth)
+
+
+def dataset_of(instances: pl.DataFrame, recipe: ElisionRecipe) -> Dataset:
     """Spans and their features are taken in name order, so the columns need no sorting."""
-    tables, reach = Phonology(**recipe["phonology"]), recipe["positions"]
+    tables, reach = Phonology(**recipe.phonology), recipe.positions
     sounds = [tables.pronounce(stem) or [] for stem in instances["name"]]
     values = pl.Series(sorted({f"[{f}]" for each in tables.phonemes.values() for f in each}))
     ids = {value[1:-1]: n for n, value in enumerate(values)}
@@ -91,7 +87,7 @@ def build(instances: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
     heads = {
         f"pos {far}{f'-{near}' * (near < far)}: ": (far, near)
         for far in range(1, reach + 1)
-        for near in range(max(1, far - recipe["span"] + 1), far + 1)
+        for near in range(max(1, far - recipe.span + 1), far + 1)
     }
     spans = np.array([heads[head] for head in sorted(heads)])
     rooms = [len(values) ** int(far - near + 1) for far, near in spans]
@@ -143,13 +139,13 @@ def _padded(rows: list[list[int]], width: int) -> np.ndarray:
     )
 
 
-def _extras(instances: pl.DataFrame, sounds: list[list[str]], recipe: dict[str, Any]) -> Dataset:
+def _extras(instances: pl.DataFrame, sounds: list[list[str]], recipe: ElisionRecipe) -> Dataset:
     """Features beyond the thesis's. Their names all sort after `pos`."""
-    graphemes = recipe["phonology"]["graphemes"]
+    graphemes = recipe.phonology["graphemes"]
     vowels = {sound for g, said in graphemes.items() if set(g) <= VOWELS for sound in said}
     cells = []
     for row, (stem, said) in enumerate(
-        zip(instances["name"], sounds, strict=True) if recipe["extras"] else ()
+        zip(instances["name"], sounds, strict=True) if recipe.extras else ()
     ):
         shape = "#" + "".join("V" if sound in vowels else "C" for sound in said)
         letters, syllables = "#" + re.sub(r"\W", "", stem.lower()), shape.count("V")
@@ -161,7 +157,7 @@ def _extras(instances: pl.DataFrame, sounds: list[list[str]], recipe: dict[str, 
                 f"size: {min(len(said), 12)} phonemes",
             },
         }
-        cells += [(row, name) for extra in recipe["extras"] for name in found[extra] if said]
+        cells += [(row, name) for extra in recipe.extras for name in found[extra] if said]
     return from_cells(
         instances, pl.DataFrame(cells, {"row": int, "feature": str}, orient="row"), recipe
     )
@@ -212,3 +208,6 @@ def _products(
 def _renumber(codes: np.ndarray, seen_so_far: np.ndarray) -> None:
     for cell in range(len(codes)):
         codes[cell] = seen_so_far[np.uint32(codes[cell])] - 1
+
+
+TASK = TaskCode(ElisionRecipe, featurise, build, read_labelled)

@@ -3,12 +3,16 @@
 All of it is SQL, so that this command loads DuckDB and nothing else.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fsel import sql
+from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.linguistics.word_classes import FOUR_CLASSES
-from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+from fsel.spec.options.ngrams import BANDS, PosOptions
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built, DatasetFacts
 from fsel.sql import literal
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry
@@ -18,41 +22,34 @@ if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection
 
-    from fsel.io.paths import Paths
     from fsel.models.file import Model
     from fsel.spec.dataset import Dataset
 
-BANDS = ("typical", "neutral", "unlikely")
-MAX_DIAGNOSTICS = 100_000
+NAME = "pos"
 FEATURE_NAME = "side || ':' || diagnostic || ':' || band"
 _BAND = f"enum{BANDS}"
 _TABLES = ("unigrams", "bigrams", "lexicon", "tokens")
 
 
-def features_pos(
-    store: Catalog,
-    *,
-    name: str | None = None,
-    ngrams: str | None = None,
-    labels: str | None = None,
-    narrow: bool = False,
-    drop_band: str | None = None,
-    four_classes: bool = False,
-    diagnostics: int = 350,
-    vocabulary: int = 100_000,
-) -> dict[str, Any]:
-    """Build the part-of-speech dataset from n-grams and a word list or treebank."""
-    if drop_band:
-        check_choice("--drop-band", drop_band, BANDS)
-    if not 0 < diagnostics <= MAX_DIAGNOSTICS or vocabulary < 1:
-        raise FselError(f"--diagnostics is from 1 to {MAX_DIAGNOSTICS:,}; --vocabulary 1 or more.")
+class PosRecipe(Recipe):
+    ngrams: str  # the source
+    bands: list[str]
+    diagnostics: int
+    lowercase: bool
+    total: int  # of the source, when the dataset was built
+
+
+def build(store: Catalog, options: PosOptions) -> Built:
+    narrow, drop_band, four_classes = options.narrow, options.drop_band, options.four_classes
+    diagnostics, vocabulary = options.diagnostics, options.vocabulary
     dropped = {drop_band, "typical" if narrow else None}
-    name = name or ("pos-narrow" if narrow else f"pos-no-{drop_band}" if drop_band else "pos")
-    check_name(store.manifest(), name, "dataset")
-    ngrams = store.source_with(
-        ["bigrams"], ngrams or _usual(store, "ngrams"), "--ngrams", "fsel ingest ngrams"
+    name = options.name or (
+        "pos-narrow" if narrow else f"pos-no-{drop_band}" if drop_band else NAME
     )
-    labels = labels or _usual(store, "ldv")
+    check_name(store.manifest(), name, "dataset")
+    ngrams = options.ngrams or _usual(store, "ngrams")
+    ngrams = store.source_with(["bigrams"], ngrams, "--ngrams", "fsel ingest ngrams")
+    labels = options.labels or _usual(store, "ldv")
     labels = store.source_with(["lexicon", "tokens"], labels, "--labels", "fsel ingest ldv")
     inputs = {source: store.entry(source) for source in (ngrams, labels)}
     check_filter(ngrams, inputs[ngrams], diagnostics, vocabulary)
@@ -85,29 +82,45 @@ def features_pos(
                 "select word as name, labels, features from word_rows where not single order by 1"
             )
         parts = [write.query(table, db, query) for table, query in queries.items()]
-        recipe = {"task": "pos", "ngrams": ngrams, "bands": bands, "diagnostics": diagnostics}
-        recipe["lowercase"] = _is_lower(inputs[ngrams])
-        recipe["total"] = total
+        recipe = PosRecipe(
+            task=NAME,
+            ngrams=ngrams,
+            bands=bands,
+            diagnostics=diagnostics,
+            lowercase=_is_lower(inputs[ngrams]),
+            total=total,
+        )
         return commit_dataset(store, write, name, parts, recipe, inputs, facts)
 
 
-def featurise(store: Catalog, model: "Model", inputs: "Paths", encoding: str) -> "Dataset":
+def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
     """The dataset of new words, from the store's n-grams."""
     import polars as pl
 
     from fsel.features.cells import from_cells
     from fsel.io.items import read_items
 
-    words = read_items(inputs, encoding, "word")
+    words = read_items(new.inputs, new.encoding, "word")
     beside = {name.partition(":")[2].rpartition(":")[0] for name in model.names}
-    cells = ratios_of(store, model.recipe, words, sorted(beside))
+    cells = ratios_of(new.store, model.recipe, words, sorted(beside))
     # A word with no known band is no evidence for anything; the intercept would decide for it.
     known = pl.int_range(pl.len()).is_in(cells["row"].implode())
     return from_cells(pl.DataFrame({"name": words}).with_columns(known=known), cells, model.recipe)
 
 
+def read_labelled(model: "Model[PosRecipe]", new: NewInput) -> Labelled:
+    """As in the dataset, only the words of one class."""
+    from fsel.formats.wordlists import read_lexicon
+    from fsel.io.line_counts import LineCounts
+    from fsel.io.paths import expand
+
+    lexicon = read_lexicon(expand(new.inputs, new.encoding), LineCounts())
+    truth = lexicon.filter(lexicon["word"].is_unique())
+    return Labelled(truth["word"], truth)
+
+
 def ratios_of(
-    store: Catalog, recipe: dict[str, Any], words: list[str], beside: list[str] | None = None
+    store: Catalog, recipe: PosRecipe, words: list[str], beside: list[str] | None = None
 ) -> "pl.DataFrame":
     """The `ratios` of any words, with each one's `row` and `feature`, as `recipe` would have them.
 
@@ -115,16 +128,16 @@ def ratios_of(
     """
     import polars as pl
 
-    ngrams = store.source_with(["bigrams"], recipe["ngrams"], "--store", "fsel ingest ngrams")
+    ngrams = store.source_with(["bigrams"], recipe.ngrams, "--store", "fsel ingest ngrams")
     source = store.entry(ngrams)
-    check_filter(ngrams, source, recipe["diagnostics"], 0)
-    if source.params["total"] != recipe["total"]:
+    check_filter(ngrams, source, recipe.diagnostics, 0)
+    if source.params["total"] != recipe.total:
         log.warning("The n-grams in %r have changed since these features were built.", ngrams)
-    spelt = [word.lower() for word in words] if recipe["lowercase"] else words
+    spelt = [word.lower() for word in words] if recipe.lowercase else words
     asked = pl.DataFrame({"word": spelt}, {"word": pl.String}).with_row_index("row")
     only_pos = source.pieces["bigrams"].facts.get("only_pos")
     top = "from unigrams order by count desc, word limit"
-    diagnostics = f"select word {top} {recipe['diagnostics']}"
+    diagnostics = f"select word {top} {recipe.diagnostics}"
     known = f"({top} {only_pos['limits'][1]})" if only_pos else "unigrams"
     with store.connect({ngrams: source}, _TABLES[:2]) as db:
         db.register("asked", asked)
@@ -260,7 +273,7 @@ def _matrix(bands: list[str]) -> str:
     """
 
 
-def _facts(db: "DuckDBPyConnection", ngrams: str, labels: str, vocabulary: int) -> dict[str, Any]:
+def _facts(db: "DuckDBPyConnection", ngrams: str, labels: str, vocabulary: int) -> DatasetFacts:
     [(several, other, rare, wanted, instances, cells, known, columns, contexts)] = db.execute("""
         from (
             select
@@ -293,11 +306,14 @@ def _facts(db: "DuckDBPyConnection", ngrams: str, labels: str, vocabulary: int) 
             f"{ngrams!r} leaves the rest unknown. Counts with a lower cut-off give better features."
         )
     sizes = "select labels[1], count(*) from word_rows where single group by 1 order by 2 desc, 1"
-    return {
-        "instances": instances,
-        "features": columns,
-        "cells": cells,
-        "coverage": coverage,
-        "labels": dict(db.execute(sizes).fetchall()),
-        "lost": lost,
-    }
+    return DatasetFacts(
+        instances=instances,
+        features=columns,
+        cells=cells,
+        labels=dict(db.execute(sizes).fetchall()),
+        coverage=coverage,
+        lost=lost,
+    )
+
+
+TASK = TaskCode(PosRecipe, featurise, build, read_labelled)

@@ -1,6 +1,6 @@
 """What the chunker and the tagger share: from a corpus to a dataset."""
 
-from typing import Any
+from dataclasses import replace
 
 import polars as pl
 
@@ -8,6 +8,8 @@ from fsel.features import templates, windows
 from fsel.features.attributes import SEVERAL, SINGLE
 from fsel.runtime.errors import FselError
 from fsel.spec.dataset import Dataset
+from fsel.spec.recipes import SequenceRecipe
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry
@@ -36,18 +38,18 @@ def save(
     name: str,
     source: tuple[str, Entry],
     tokens: pl.DataFrame,
-    recipe: dict[str, Any],
-) -> dict[str, Any]:
+    recipe: SequenceRecipe,
+) -> Built:
     """Only features that the training rows have get a column."""
     training = (tokens["split"] != "test").to_numpy()
     if not training.any():
         raise FselError(f"{source[0]!r} has only a test split. Ingest a train split too.")
-    parsed = templates.parse(recipe["templates"])
-    x, names = windows.build(tokens, parsed, training, max(recipe["min_count"], 1))
+    parsed = templates.parse(recipe.templates)
+    x, names = windows.build(tokens, parsed, training, max(recipe.min_count, 1))
     present = {
         c for c in windows.COLUMNS[:-1] if c in tokens and tokens[c].null_count() < len(tokens)
     }
-    recipe["needs"] = sorted(present & _columns_used(parsed))
+    recipe = replace(recipe, needs=sorted(present & _columns_used(parsed)))
     instances = tokens.select("split", "sentence", "position", "label", name="form")
     return datasets.save(
         store, name, Dataset(x, instances, names.to_frame(), recipe), dict([source])

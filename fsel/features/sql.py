@@ -1,17 +1,19 @@
 """A dataset from a user's own query over the store."""
 
-from typing import Any
-
 import polars as pl
 
 from fsel.features.cells import from_cells
+from fsel.features.task import NewInput, TaskCode
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, expand
+from fsel.io.paths import expand
 from fsel.io.records import read_records
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
 from fsel.spec.dataset import Dataset
-from fsel.spec.options import SPLITS
+from fsel.spec.options.shared import SPLITS
+from fsel.spec.options.store import SqlFeaturesOptions
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets, query
 from fsel.store.catalog import Catalog, check_name
 
@@ -19,34 +21,38 @@ _ROW = ("label", "split", "group")
 _SHAPE = "a row per cell: instance, label and feature, and maybe value, split, group and attribute"
 
 
-def features_sql(store: Catalog, sql: str, *, name: str = "sql") -> dict[str, Any]:
-    """Build a dataset from a query that gives a row per cell: instance, label and feature.
+class SqlRecipe(Recipe):
+    query: str
+    valued: bool | None = None  # whether the query gives values
 
-    It may also give value, split, group and attribute. A null feature makes an empty row.
-    """
+
+def build(store: Catalog, options: SqlFeaturesOptions) -> Built:
+    name, sql = options.name, options.sql
     check_name(store.manifest(), name, "dataset")
     sources = {n: entry for n, entry in store.manifest().entries.items() if n != name}
     cells = query.sql(store, sql).rename(str.lower)
     if missing := {"instance", "label", "feature"} - set(cells.columns):
         raise FselError(f"The query has no column {min(missing)!r}. It must give {_SHAPE}.")
-    dataset = _dataset(cells, {"task": "sql", "query": sql, "valued": "value" in cells})
+    dataset = _dataset(cells, SqlRecipe(task="sql", query=sql, valued="value" in cells))
     used = {n: entry for n, entry in sources.items() if f"'{n}'" in sql}
     return datasets.save(
         store, name, dataset, used or {n: e for n, e in sources.items() if e.role == "source"}
     )
 
 
-def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
+def featurise(model: Model[SqlRecipe], new: NewInput) -> Dataset:
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
-    for records in (read_records(source, LineCounts()) for source in expand(inputs, encoding)):
-        valued = model.recipe.get("valued") or records.sheet.column(["value"]) is not None
-        names = ["instance", "feature", *["value"] * valued]
+    for records in (
+        read_records(source, LineCounts()) for source in expand(new.inputs, new.encoding)
+    ):
+        valued = model.recipe.valued or records.sheet.column(["value"]) is not None
+        names = ["instance", "feature", "value"] if valued else ["instance", "feature"]
         frames.append(pl.DataFrame({name: records.named(name) for name in names}))
     return _dataset(pl.concat(frames), model.recipe)
 
 
-def _dataset(cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
+def _dataset(cells: pl.DataFrame, recipe: SqlRecipe) -> Dataset:
     described = [column for column in _ROW if column in cells]
     needed = ["instance", *described]
     if not len(cells) or any(cells[c].null_count() or cells[c].dtype.is_nested() for c in needed):
@@ -78,3 +84,6 @@ def _dataset(cells: pl.DataFrame, recipe: dict[str, Any]) -> Dataset:
         cells = cells.drop("label").unique()
     rows = instances.select(instance="name").with_row_index("row")
     return from_cells(instances, cells.join(rows, "instance"), recipe)
+
+
+TASK = TaskCode(SqlRecipe, featurise, build)

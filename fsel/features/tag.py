@@ -1,13 +1,14 @@
 """Tagging with Ratnaparkhi's history: two words on each side, two earlier tags, and affixes."""
 
-from typing import Any
-
-from fsel.features import sequences, templates
+from fsel.features import sequences, tagging, templates
+from fsel.features.config import with_config
+from fsel.features.task import TaskCode
 from fsel.runtime.errors import FselError
-from fsel.runtime.files import PathLike
+from fsel.spec.options.corpora import TagOptions
+from fsel.spec.recipes import SequenceRecipe
+from fsel.spec.results.ingested import Built
 from fsel.store.catalog import Catalog
 
-DEFAULTS = {"radius": 2, "min_count": 1, "history": True, "templates": []}
 WORD = (
     "lower[0]",
     "shape[0]",
@@ -15,35 +16,20 @@ WORD = (
 )
 
 
-def features_tag(
-    store: Catalog,
-    *,
-    name: str = "tag",
-    corpus: str | None = None,
-    config: PathLike | None = None,
-    radius: int | None = None,
-    min_count: int | None = None,
-    history: bool | None = None,
-    template: list[str] | None = None,
-) -> dict[str, Any]:
-    """Build a dataset whose labels are a corpus's tags."""
-    given = {
-        "radius": radius,
-        "min_count": min_count,
-        "history": history,
-        "templates": template or None,
-    }
-    chosen = templates.settings(DEFAULTS, config, given)
-    usual = [f"form[{-chosen['radius']}:{chosen['radius']}]", *WORD]
-    texts = [*(chosen["templates"] or usual), *templates.HISTORY * chosen["history"]]
+def build(store: Catalog, options: TagOptions) -> Built:
+    options = with_config(options)
+    texts = list(options.template) or [f"form[{-options.radius}:{options.radius}]", *WORD]
+    if options.history:
+        texts += templates.HISTORY
     if {a for each in templates.parse(texts) for a in each.attributes} & {"tag", "pos", "piece"}:
         raise FselError("A tagger's templates cannot use tag, pos or piece: those are its answer.")
-    corpus, entry, tokens = sequences.read_corpus(store, name, corpus)
+    corpus, entry, tokens = sequences.read_corpus(store, options.name, options.corpus)
     sequences.require(tokens, "tag", corpus, "a tag")
-    recipe = {
-        "task": "tag",
-        "sequence": "tag",
-        "templates": texts,
-        "min_count": chosen["min_count"],
-    }
-    return sequences.save(store, name, (corpus, entry), tokens.with_columns(label="tag"), recipe)
+    recipe = SequenceRecipe(
+        task="tag", sequence="tag", templates=texts, min_count=options.min_count
+    )
+    tokens = tokens.with_columns(label="tag")
+    return sequences.save(store, options.name, (corpus, entry), tokens, recipe)
+
+
+TASK = TaskCode(SequenceRecipe, tagging.featurise, build)

@@ -1,12 +1,12 @@
 """A saved chunker or tagger on new sentences."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import polars as pl
 import scipy.sparse as sp
 
 from fsel.features import templates, windows
+from fsel.features.task import NewInput
 from fsel.formats.columns import Columns, read_columns
 from fsel.formats.untagged import token_lines
 from fsel.io.line_counts import LineCounts
@@ -14,12 +14,14 @@ from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import with_morphology
 from fsel.models.file import Model
 from fsel.runtime.errors import InputError
+from fsel.spec.dataset import Dataset
+from fsel.spec.recipes import SequenceRecipe
 
 
-def tag_files(model: Model, inputs: Any, encoding: str, roles: Sequence[str]) -> pl.DataFrame:
+def tag_files(model: Model[SequenceRecipe], new: NewInput) -> pl.DataFrame:
     """One row per line of the input: its token's `name` and `label`, and the `line` with it added."""
     frames = []
-    for columns, tokens in read_tokens(model, inputs, encoding, roles):
+    for columns, tokens in read_tokens(model, new):
         tagged = tokens.select("line", "sentence", name="form", label=labels_of(model, tokens))
         lines = columns.lines.to_frame().with_columns(line=pl.int_range(1, pl.len() + 1))
         lines = lines.join(tagged, "line", "left", maintain_order="left")
@@ -36,34 +38,42 @@ def tag_files(model: Model, inputs: Any, encoding: str, roles: Sequence[str]) ->
     return pl.concat(frames[:-1], how="diagonal")
 
 
+def featurise(model: Model[SequenceRecipe], new: NewInput) -> Dataset:
+    """The tokens of the first input."""
+    _, tokens = next(read_tokens(model, new))
+    features = pl.DataFrame({"name": model.names}, {"name": pl.String})
+    return Dataset(cells_of(model, tokens), tokens.select(name="form"), features, model.recipe)
+
+
 def read_tokens(
-    model: Model, inputs: Any, encoding: str, roles: Sequence[str] = ()
+    model: Model[SequenceRecipe], new: NewInput
 ) -> Iterator[tuple[Columns, pl.DataFrame]]:
-    for source in token_lines(inputs, encoding, model.recipe["sequence"], bool(roles)):
+    roles, labelled_by = new.columns, str(model.recipe.sequence)
+    for source in token_lines(new.inputs, new.encoding, labelled_by, bool(roles)):
         columns = read_columns(source, LineCounts())
         tokens = with_morphology(columns.tokens(roles))
         # A few lines of a Szeged file may show no sign of their tag set; the tags alone then serve.
-        missing = set(model.recipe["needs"]) - {*tokens.columns, "kr", "feats"}
+        missing = set(model.recipe.needs) - {*tokens.columns, "kr", "feats"}
         if missing and len(tokens):
             problem = f"the model needs each token's {min(missing)}, in a column. See --columns."
             raise InputError(source, None, problem)
         yield columns, tokens
 
 
-def cells_of(model: Model, tokens: pl.DataFrame) -> sp.csr_array:
+def cells_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> sp.csr_array:
     """The model's features of new tokens, but for the history."""
-    parsed = [t for t in templates.parse(model.recipe["templates"]) if "label" not in t.attributes]
+    parsed = [t for t in templates.parse(model.recipe.templates) if "label" not in t.attributes]
     return windows.build(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))[0]
 
 
-def labels_of(model: Model, tokens: pl.DataFrame) -> pl.Series:
+def labels_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> pl.Series:
     if not len(tokens):
         return pl.Series([], dtype=pl.String)
     starts = chunks.sentence_starts(tokens["sentence"].to_numpy())
     codes = model.classifier.decode(cells_of(model, tokens), starts)
-    if model.recipe["sequence"] == "tag":
+    if not model.recipe.has_chunks:
         return pl.Series(model.classes).gather(codes)
-    scheme = chunks.ChunkLabels(model.classes, merge_np_kinds=model.recipe["merge_np_kinds"])
+    labels = chunks.ChunkLabels(model.classes, merge_np_kinds=bool(model.recipe.merge_np_kinds))
     return chunks.labelled(
-        scheme.chunks(codes, starts), scheme.kinds, len(codes), model.recipe["letters"]
+        labels.chunks(codes, starts), labels.kinds, len(codes), str(model.recipe.letters)
     )

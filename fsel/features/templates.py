@@ -1,15 +1,12 @@
 """Feature templates over a window of tokens, as text: `form[-2:2]`, `tag[-1]|tag[0]`."""
 
 import re
-import tomllib
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fsel.features.attributes import SEVERAL, SINGLE
-from fsel.io.paths import single
-from fsel.runtime.errors import FselError, InputError
-from fsel.runtime.files import PathLike
+from fsel.runtime.errors import FselError
+from fsel.spec.options.corpora import MAX_RADIUS
 
-MAX_RADIUS = 10
 HISTORY = ("label[-1]", "label[-2]|label[-1]")
 _TERM = re.compile(r"(\w+)\[([+-]?\d{1,3})(?::([+-]?\d{1,3}))?\]")
 
@@ -60,26 +57,3 @@ def _expanded(text: str) -> list[Template]:
         if "label" in template.attributes and str(template) not in HISTORY:
             raise FselError(f"{text!r}: labels are known only as {' and '.join(HISTORY)}.")
     return templates
-
-
-def settings(
-    defaults: dict[str, Any], config: PathLike | None, given: dict[str, Any]
-) -> dict[str, Any]:
-    """`defaults`, overridden by a TOML file, overridden by the options that were given."""
-    chosen: dict[str, Any] = {}
-    if config:
-        text = (source := single(config)).text()
-        try:
-            chosen = {k.lower().replace("-", "_"): v for k, v in tomllib.loads(text).items()}
-        except (ValueError, RecursionError) as error:
-            raise InputError(source, None, f"this is not valid TOML: {error}") from error
-        for key, value in chosen.items():
-            if key not in defaults or type(value) is not type(defaults[key]):
-                kinds = ", ".join(f"{k} ({type(v).__name__})" for k, v in defaults.items())
-                raise InputError(
-                    source, None, f"{key} = {value!r} does not fit. The keys are: {kinds}."
-                )
-    merged = defaults | chosen | {key: value for key, value in given.items() if value is not None}
-    if any(type(v) is int and not 0 <= v <= MAX_RADIUS for k, v in merged.items() if "radius" in k):
-        raise FselError(f"A radius is from 0 to {MAX_RADIUS}.")
-    return merged

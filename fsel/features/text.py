@@ -2,28 +2,30 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
-from typing import Any
+from dataclasses import field, replace
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.formats.documents import TEXT_COLUMNS
+from fsel.features.task import Labelled, NewInput, TaskCode
+from fsel.formats.documents import TEXT_COLUMNS, read_documents
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths
+from fsel.io.paths import expand
 from fsel.io.records import is_records, read_records
 from fsel.linguistics import grams, tokens
 from fsel.models.file import Model
-from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset, check_size, matrix
+from fsel.spec.options.texts import TextOptions
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
-VALUES = ("binary", "counts", "tfidf")
 MAX_ORDER = 10
 CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
 
@@ -34,30 +36,29 @@ _TABLE_START = re.compile(
 )
 
 
-def features_text(
-    store: Catalog,
-    *,
-    name: str = "text",
-    documents: str | None = None,
-    words: str | None = None,
-    chars: str | None = None,
-    values: str = "binary",
-    min_count: int = 1,
-    keep_case: bool = False,
-) -> dict[str, Any]:
-    """Build a dataset of n-grams. `words` and `chars` are ranges such as "1:2", the default."""
-    check_name(store.manifest(), name, "dataset")
-    check_choice("--values", values, VALUES)
-    words = "1:2" if words is None and chars is None else words
-    recipe: dict[str, Any] = {
-        "task": "text",
-        "words": _orders("--words", words),
-        "chars": _orders("--chars", chars),
-    }
-    recipe |= {"values": values, "keep_case": keep_case, "min_count": min_count}
-    recipe["weighting"] = "tfidf" if values == "tfidf" else None
+class TextRecipe(Recipe):
+    words: list[int]  # the lengths of the n-grams
+    chars: list[int]
+    cells: str = field(metadata={"key": "values"})
+    keep_case: bool
+    min_count: int = field()  # these two are always stored
+    weighting: str | None = field()
+
+
+def build(store: Catalog, options: TextOptions) -> Built:
+    check_name(store.manifest(), options.name, "dataset")
+    words = "1:2" if options.words is None and options.chars is None else options.words
+    recipe = TextRecipe(
+        task="text",
+        words=_orders("--words", words),
+        chars=_orders("--chars", options.chars),
+        cells=options.values,
+        keep_case=options.keep_case,
+        min_count=options.min_count,
+        weighting="tfidf" if options.values == "tfidf" else None,
+    )
     documents = store.source_with(
-        ["documents"], documents, "--documents", "fsel ingest documents PATH"
+        ["documents"], options.documents, "--documents", "fsel ingest documents PATH"
     )
     entry = store.entry(documents)
     table = datasets.read_table(store, documents, entry, "documents").sort(
@@ -68,7 +69,7 @@ def features_text(
             raise FselError(
                 f"Only some splits of {documents!r} have `{column}`. Ingest them alike."
             )
-    x, names = build(table["text"].to_list(), recipe)
+    x, names = ngram_matrix(table["text"].to_list(), recipe)
     table = table.with_columns(**_copies(x, table))
     training = (table["split"] != "test").to_numpy()
     if training.any() and not training.all():  # what only the test split has is no feature
@@ -77,15 +78,24 @@ def features_text(
     if not len(names):
         raise FselError("These documents have no n-gram of that length. Try --chars 1:3.")
     dataset = Dataset(x, table.drop("text"), names.to_frame("name"), recipe)
-    return datasets.save(store, name, dataset, {documents: entry})
+    return datasets.save(store, options.name, dataset, {documents: entry})
 
 
-def featurise(store: Catalog, model: Model, inputs: Paths, encoding: str) -> Dataset:
+def featurise(model: Model[TextRecipe], new: NewInput) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
-    named = [pair for each in arguments(inputs, encoding, folders=True) for pair in _texts(each)]
-    x, names = build([text.replace("\0", " ") for _, text in named], model.recipe, model.names)
+    named = [
+        pair for each in arguments(new.inputs, new.encoding, folders=True) for pair in _texts(each)
+    ]
+    x, names = ngram_matrix(
+        [text.replace("\0", " ") for _, text in named], model.recipe, model.names
+    )
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
-    return Dataset(x, instances, names.to_frame("name"))
+    return Dataset(x, instances, names.to_frame("name"), model.recipe)
+
+
+def read_labelled(model: Model[TextRecipe], new: NewInput) -> Labelled:
+    truth = read_documents(expand(new.inputs, new.encoding), LineCounts(), new.text, new.label)
+    return Labelled(truth["text"], truth)
 
 
 def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
@@ -119,8 +129,8 @@ def _copies(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
     return {"copy_of": copy_of} if "group" in table else {"group": copy_of.cast(pl.String)}
 
 
-def build(
-    texts: list[str], recipe: dict[str, Any], wanted: list[str] | None = None
+def ngram_matrix(
+    texts: list[str], recipe: TextRecipe, wanted: list[str] | None = None
 ) -> tuple[sp.csr_array, pl.Series]:
     """The matrix of scikit-learn's CountVectorizer, and its columns' names.
 
@@ -129,21 +139,21 @@ def build(
 
     def prepared(some: list[str]) -> str:
         text = "\0".join([*some, ""])
-        return text if recipe["keep_case"] else text.lower()
+        return text if recipe.keep_case else text.lower()
 
     found = []
-    if recipe["words"]:
+    if recipe.words:
         tokeniser = tokens.Tokeniser()
         for start in range(0, len(texts), 1000):
             tokeniser.add(prepared(texts[start : start + 1000]))
         parts = None if wanted is None else pl.Series(wanted, dtype=pl.String).str.split(" ")
-        found += _ngrams(*tokeniser.result(), recipe["words"], "", " ", parts)
-    if recipe["chars"]:
+        found += _ngrams(*tokeniser.result(), recipe.words, "", " ", parts)
+    if recipe.chars:
         [codes], _, ids = grams.distinct(
             [tokens.code_points(re.sub(r"\s\s+", " ", prepared(texts)))]
         )
         letters = pl.Series([chr(code) for code in codes[1:]], dtype=pl.String)
-        found += _ngrams(ids - 1, letters, recipe["chars"], CHARS, "")  # NUL becomes BREAK
+        found += _ngrams(ids - 1, letters, recipe.chars, CHARS, "")  # NUL becomes BREAK
     rows, places, lists = zip(*found, strict=True)
     names = pl.concat(lists)
     check_size(sum(map(len, rows)), len(names), "Use shorter n-grams.")
@@ -156,7 +166,7 @@ def build(
     )
     (row, column), counts, _ = grams.distinct([np.concatenate(rows), columns], inverse=False)
     indptr = np.searchsorted(row, np.arange(len(texts) + 1))
-    values = None if recipe["values"] == "binary" else counts.astype(np.float64)
+    values = None if recipe.cells == "binary" else counts.astype(np.float64)
     return matrix(indptr, column, len(names), values), names.gather(order)
 
 
@@ -196,3 +206,6 @@ def _orders(flag: str, given: object) -> list[int]:
     if not span or not 1 <= int(span[1]) <= int(span[2] or span[1]) <= MAX_ORDER:
         raise FselError(f"{flag} takes a length or a range, such as 2 or 1:3, up to {MAX_ORDER}.")
     return list(range(int(span[1]), int(span[2] or span[1]) + 1))
+
+
+TASK = TaskCode(TextRecipe, featurise, build, read_labelled, expects_features=True)

@@ -36,7 +36,7 @@ def read_trees(source: Input, text: str, corpus: Corpus, leaf: Callable[[str, st
             raise fail(piece.start(), "a word runs over the end of the line. Check the brackets.")
         if word:
             if label == "-NONE-":
-                corpus.count("traces_dropped")
+                corpus.traces_dropped += 1
             else:
                 tokens.append(leaf(label, word))
         elif closing:

@@ -52,7 +52,7 @@ def _with_heads(columns: Columns, tokens: pl.DataFrame, corpus: Corpus) -> pl.Da
         )
         labels = [x for _, *tree in trees.iter_rows() for x in dependencies.derived_nps(*tree)]
         tokens = tokens.with_columns(chunk=pl.Series(labels, dtype=pl.String))
-        corpus.facts["derived"] = dependencies.NOTE
+        corpus.derived = dependencies.NOTE
     if (
         "tag" not in tokens
         or not (empty := tokens["tag"].is_in(["VAN", "ELL"]).fill_null(False)).any()

@@ -23,7 +23,8 @@ class Corpus:
     """Sentences as they are read. Readers with columns of their own hand over frames instead."""
 
     line_counts: LineCounts = field(default_factory=LineCounts)
-    facts: dict[str, Any] = field(default_factory=dict)
+    traces_dropped: int = 0
+    derived: str | None = None  # what was worked out by rule
     sentences: int = 0
     _tokens: list[Token] = field(default_factory=list)
     _chunks: list[str | None] = field(default_factory=list)
@@ -52,9 +53,6 @@ class Corpus:
         if len(tokens):
             self._token_frames.append(tokens.with_columns(pl.col.sentence + self.sentences))
             self.sentences += tokens["sentence"][-1] + 1
-
-    def count(self, fact: str, amount: int = 1) -> None:
-        self.facts[fact] = self.facts.get(fact, 0) + amount
 
     def tables(self, split: str, first_sentence: int) -> dict[str, pl.DataFrame]:
         self._flush()

@@ -7,7 +7,7 @@ from fsel.io.line_counts import LineCounts
 from fsel.io.records import LABEL_COLUMNS, is_records, read_records
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import progress
-from fsel.spec.options import SPLITS
+from fsel.spec.options.shared import SPLITS
 
 TEXT_COLUMNS = (
     "text",

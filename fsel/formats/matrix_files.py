@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import IO
@@ -14,34 +15,46 @@ from fsel.formats.arrow import as_lists
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import beside, replacing, write_lines
 from fsel.spec.dataset import Dataset, is_binary, row_spans
+from fsel.spec.options.base import Options
 
 
-def write(dataset: Dataset, format: str, out: Path) -> list[str]:
-    """Write the matrix to `out`, and lists such as `out.features.txt` beside it."""
+@dataclass(frozen=True)
+class MatrixWriter:
+    """An export format for datasets."""
+
+    write_matrix: Callable[[Dataset, IO[bytes]], None]
+    lists_classes: bool = False  # whether its labels are numbers, which a list must explain
+
+    def write(self, dataset: Dataset, out: Path, options: Options) -> list[str]:
+        """Write the matrix to `out`, and lists such as `out.features.txt` beside it."""
+        lists = _lists(dataset, self.lists_classes)
+        with ExitStack() as stack:  # nothing is replaced until everything is written
+            with stack.enter_context(replacing(out)).open("wb") as stream:
+                self.write_matrix(dataset, stream)
+            for name, lines in lists.items():
+                with stack.enter_context(replacing(beside(out, name))).open("wb") as stream:
+                    write_lines(stream, lines)
+        for name in {"classes", "splits", "groups"} - set(lists):  # left by an earlier export
+            beside(out, name).unlink(missing_ok=True)
+        return [str(out), *(str(beside(out, name)) for name in lists)]
+
+
+def _lists(dataset: Dataset, with_classes: bool) -> dict[str, pl.Series]:
     instances = dataset.instances
-    any_of = "label" not in instances
     lists = {
         "features": dataset.names,
         "instances": instances["name"],
-        "labels": instances["labels"].list.join(",") if any_of else instances["label"],
+        "labels": instances["label"]
+        if "label" in instances
+        else instances["labels"].list.join(","),
     }
-    if format == "svmlight":
+    if with_classes:
         lists["classes"] = _classes(dataset)
     if (instances["split"] != "train").any():
         lists["splits"] = instances["split"]
     if "group" in instances:
         lists["groups"] = instances["group"]
-    files = {out: None} | {beside(out, name): lines for name, lines in lists.items()}
-    with ExitStack() as stack:  # nothing is replaced until everything is written
-        for path, lines in files.items():
-            with stack.enter_context(replacing(path)).open("wb") as stream:
-                if lines is None:
-                    _WRITERS[format](dataset, stream)
-                else:
-                    write_lines(stream, lines)
-    for name in {"classes", "splits", "groups"} - set(lists):  # they described an earlier export
-        beside(out, name).unlink(missing_ok=True)
-    return list(map(str, files))
+    return lists
 
 
 def _npz(dataset: Dataset, stream: IO[bytes]) -> None:
@@ -130,10 +143,8 @@ def _classes(dataset: Dataset) -> pl.Series:
     return dataset.label_counts().to_series()
 
 
-_WRITERS: dict[str, Callable[[Dataset, IO[bytes]], None]] = {
-    "npz": _npz,
-    "mtx": _mtx,
-    "parquet": _parquet,
-    "svmlight": _svmlight,
-    "crfsuite": _crfsuite,
-}
+NPZ = MatrixWriter(_npz)
+MTX = MatrixWriter(_mtx)
+PARQUET = MatrixWriter(_parquet)
+SVMLIGHT = MatrixWriter(_svmlight, lists_classes=True)
+CRFSUITE = MatrixWriter(_crfsuite)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import field
 
 import numpy as np
 import polars as pl
@@ -13,11 +13,21 @@ from fsel.io.spelling import one_spelling
 from fsel.linguistics import grams
 from fsel.runtime.parallel import map_jobs
 from fsel.spec.dataset import Dataset, check_size, is_binary, matrix
+from fsel.spec.recipes import Recipe
 
 MISSING = "?"
 _NO_NUMBER = ["", MISSING, "na", "n/a", "#n/a", "nan", "null", "none", "-"]
 _DECIMAL_COMMA = r"^[-+]?(\d*,(\d{1,2}|\d{4,})|0,\d+)$"  # cannot part thousands
 _NUMBER = r"^[-+−(]?[$€£]?[\d.,'\s]*\d\.?([eE][-+]?\d+)?\s?[%)€]?$"  # however it is dressed
+
+
+class TableRecipe(Recipe):
+    label: str
+    group: str | None
+    columns: dict[str, str]  # each is a number or a category
+    weighting: str | None = field()  # always stored
+    categorical: list[str] | None = None  # the options that decided `columns`, if they are known
+    ignore: list[str] | None = None
 
 
 def is_numeric(column: pl.Series) -> bool:
@@ -29,10 +39,10 @@ def is_numeric(column: pl.Series) -> bool:
 
 
 def build(
-    instances: pl.DataFrame, tables: list[Records], recipe: dict[str, Any], known: Iterable[str]
+    instances: pl.DataFrame, tables: list[Records], recipe: TableRecipe, known: Iterable[str]
 ) -> Dataset:
     """`known` are features that exist already; a category takes their spelling."""
-    kinds = dict(sorted(recipe["columns"].items()))
+    kinds = dict(sorted(recipe.columns.items()))
     check_size(len(instances) * len(kinds), 0, "Split the file.")
     for records in tables:
         _check_points(records, [name for name, kind in kinds.items() if kind == "number"])

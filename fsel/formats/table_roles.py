@@ -1,51 +1,56 @@
 """The role of each column of a table: label, group, category, number or none."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
-from typing import Any
 
 import polars as pl
 
-from fsel.formats.table import is_numeric
+from fsel.formats.table import TableRecipe, is_numeric
 from fsel.io.records import LABEL_COLUMNS, Records
 from fsel.io.sheets import ID_COLUMNS, Sheet, header_key
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
+from fsel.spec.options.tables import TableOptions
 
 
-def rows_of(records: Records, recipe: dict[str, Any], any_of: str | None) -> pl.DataFrame:
+def rows_of(
+    records: Records, label: str, group: str | None = None, any_of: str | None = None
+) -> pl.DataFrame:
     """`name`, `label` or `labels`, and maybe `group`."""
-    labels = records.labels(records.sheet.require(recipe["label"], (), "--label"), any_of)
-    groups = records.groups(recipe["group"])
-    return pl.DataFrame({"name": records.names(), labels.name: labels, **groups})
+    labels = records.labels(records.sheet.require(label, (), "--label"), any_of)
+    return pl.DataFrame({"name": records.names(), labels.name: labels, **records.groups(group)})
 
 
-def agreed_recipe(
-    name: str, split: str, records: Records, given: dict[str, Any], old: dict[str, Any] | None
-) -> dict[str, Any]:
+def agreed_recipe(records: Records, options: TableOptions, old: TableRecipe | None) -> TableRecipe:
     """The recipe for all splits. The training rows decide it, and no option is passed over."""
     if old is None:
-        return _recipe(records, **given)
-    options = {key: value or old.get(key) for key, value in given.items()}
-    if split == "train" and "ignore" in old:  # a stored recipe may lack its options
-        new = _recipe(records, **options)
+        return _recipe(records, options.label, options.group, options.categorical, options.ignore)
+    label, group = options.label or old.label, options.group or old.group
+    if options.split == "train" and old.ignore is not None:
+        categorical = options.categorical or old.categorical or ()
+        new = _recipe(records, label, group, categorical, options.ignore or old.ignore)
     else:
-        forced, ignored = (set(map(header_key, given[key])) for key in ("categorical", "ignore"))
+        forced = set(map(header_key, options.categorical))
+        ignored = set(map(header_key, options.ignore))
         columns = {
             column: "category" if header_key(column) in forced else kind
-            for column, kind in old["columns"].items()
+            for column, kind in old.columns.items()
             if header_key(column) not in ignored
         }
-        new = old | {"label": options["label"], "group": options["group"], "columns": columns}
+        new = replace(old, label=label, group=group, columns=columns)
     if differing := _roles(old).items() ^ _roles(new).items():
         raise FselError(
-            f"The other splits of {name!r} read the column {min(differing)[0]!r} in another way. "
-            f"Run `fsel remove {name}`, and ingest the train split first."
+            f"The other splits of {options.name!r} read the column {min(differing)[0]!r} in another "
+            f"way. Run `fsel remove {options.name}`, and ingest the train split first."
         )
-    return dict(old)
+    return old
 
 
-def _roles(recipe: dict[str, Any]) -> dict[str, str]:
-    roles = recipe["columns"] | {recipe[role]: role for role in ("label", "group") if recipe[role]}
+def _roles(recipe: TableRecipe) -> dict[str, str]:
+    roles = recipe.columns | {recipe.label: "label"}
+    if recipe.group:
+        roles[recipe.group] = "group"
     return {header_key(column): role for column, role in roles.items()}
 
 
@@ -53,14 +58,14 @@ def _recipe(
     records: Records,
     label: str | None,
     group: str | None,
-    categorical: list[str] | None,
-    ignore: list[str] | None,
-) -> dict[str, Any]:
+    categorical: Sequence[str],
+    ignore: Sequence[str],
+) -> TableRecipe:
     sheet, header = records.sheet, records.sheet.header
     place = sheet.require(label, (), "--label") if label else _label_column(sheet)
-    unwanted = [*(ignore or ()), *filter(None, [group])]
+    unwanted = [*ignore, *filter(None, [group])]
     skipped = {place, *(sheet.require(name, (), "--ignore") for name in unwanted)}
-    forced = {sheet.require(name, (), "--categorical") for name in categorical or ()}
+    forced = {sheet.require(name, (), "--categorical") for name in categorical}
     columns = {}
     for c, name in enumerate(header):
         if c in skipped or not name:
@@ -77,9 +82,15 @@ def _recipe(
     if not columns or (repeated and (not label or is_numeric(numbers))):
         problem = "a table needs a header row, a label and other columns."
         raise InputError(sheet.source, sheet.rows[0][0], problem)
-    options = {"label": header[place], "group": group, "categorical": categorical, "ignore": ignore}
-    weighting = "scale" if len(numbers) else None
-    return {"task": "table", **options, "columns": columns, "weighting": weighting}
+    return TableRecipe(
+        task="table",
+        label=header[place],
+        group=group,
+        columns=columns,
+        weighting="scale" if len(numbers) else None,
+        categorical=list(categorical),
+        ignore=list(ignore),
+    )
 
 
 def _label_column(sheet: Sheet) -> int:

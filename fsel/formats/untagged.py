@@ -22,8 +22,8 @@ SAMPLE = 200  # lines
 _TREEBANK = re.compile(r"\*x\*|={5}|(\(\s*)*\([^\s()]+\s+\(|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
 
 
-def token_lines(inputs: Any, encoding: str, task: str, has_columns: bool) -> Iterator[Input]:
-    """Each argument as an input of columns. The last holds the truth for `task`, if there is one."""
+def token_lines(inputs: Any, encoding: str, column: str, has_columns: bool) -> Iterator[Input]:
+    """Each argument as an input of columns. A tree's last is the `column` of true labels."""
     if is_frame(inputs) or not (sources := list(arguments(inputs, encoding, folders=True))):
         raise FselError("Give sentences, or files of running text, trees or one token a line.")
     for source in sources:
@@ -32,14 +32,14 @@ def token_lines(inputs: Any, encoding: str, task: str, has_columns: bool) -> Ite
                 raise InputError(source, None, "there is no such file or folder. Check the path.")
             yield Input("the text", data=_running(source).encode())
         elif source.name.endswith(".xml"):
-            yield _holding(source, _parsed(source, task))
+            yield _holding(source, _parsed(source, column))
         else:
             held = _holding(source, text := source.data_text())  # a pipe can be read only once
             lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
             if has_columns or not lines:
                 yield held
             elif _TREEBANK.match("\n".join(lines)):
-                yield _holding(source, _parsed(held, task))
+                yield _holding(source, _parsed(held, column))
             elif _is_running(lines):
                 log.info("Reading %s as running text. If it has columns, give --columns.", source)
                 yield _holding(source, _running(text))
@@ -75,7 +75,7 @@ def _running(text: str) -> str:
     return forms.str.join("\n")[0].strip("\n")
 
 
-def _parsed(source: Input, task: str) -> str:
+def _parsed(source: Input, column: str) -> str:
     from fsel.formats import ptb, szeged
 
     is_szeged = source.name.endswith(".xml") or b"##" in (source.data or b"")[:1000]
@@ -83,7 +83,7 @@ def _parsed(source: Input, task: str) -> str:
     if not corpus.sentences:
         return ""
     tokens = corpus.tables("test", 0)["tokens"]
-    names = ["form", "lemma", "tag", *["chunk"] * (task == "chunk")]
+    names = ["form", "lemma", "tag", *([column] if column != "tag" else [])]
     names = [name for name in names if tokens[name].null_count() < len(tokens)]
     line = pl.concat_str(pl.col(names).fill_null("_"), separator="\t")
     sentences = tokens.group_by("sentence", maintain_order=True).agg(text=line.str.join("\n"))

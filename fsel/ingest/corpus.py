@@ -1,14 +1,14 @@
 """What the ingests of corpora share: read the files as one split, and store it."""
 
 from collections.abc import Callable
-from typing import Any
 
 from fsel.formats.corpus import Corpus
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
 from fsel.runtime.errors import InputError
 from fsel.runtime.progress import progress
-from fsel.spec.options import SPLITS
+from fsel.spec.options.shared import SPLITS
+from fsel.spec.results.sources import CorpusFacts, IngestedCorpus
 from fsel.store.catalog import Catalog
 
 
@@ -18,7 +18,7 @@ def ingest_corpus(
     split: str,
     inputs: list[Input],
     read: Callable[[Input, Corpus], None],
-) -> dict[str, Any]:
+) -> IngestedCorpus:
     """Read `inputs` with `read` as one split of a source."""
     files = target.check_split(store, split, inputs)
     corpus = Corpus()
@@ -31,5 +31,11 @@ def ingest_corpus(
     # Each split numbers its sentences in a range of its own, whatever order they arrive in.
     first = SPLITS.index(split) * 100_000_000
     tables = corpus.tables(split, first)
-    facts = {"sentences": corpus.sentences, "tokens": len(tables["tokens"]), **corpus.facts}
-    return {**target.save(store, split, tables, files, facts, corpus.line_counts), "split": split}
+    facts = CorpusFacts(
+        sentences=corpus.sentences,
+        tokens=len(tables["tokens"]),
+        traces_dropped=corpus.traces_dropped,
+        derived=corpus.derived,
+    )
+    saved = target.save(store, split, tables, files, facts, corpus.line_counts)
+    return IngestedCorpus(**saved, **facts, split=split)

@@ -1,16 +1,16 @@
 """Ingests that give a dataset directly. As with a source, their splits add up."""
 
 from collections.abc import Callable
-from typing import Any
+from dataclasses import replace
 
 import polars as pl
 import scipy.sparse as sp
 
 from fsel.ingest.sources import clash_advice, refuse_reuse
 from fsel.io.inputs import Input
-from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.errors import FselError
 from fsel.spec.dataset import Dataset
-from fsel.spec.options import SPLITS
+from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
@@ -21,16 +21,15 @@ def add_split(
     kind: str,
     split: str,
     inputs: list[Input],
-    replace: bool,
+    may_replace: bool,
     read: Callable[[Dataset | None], Dataset],
-) -> dict[str, Any]:
+) -> Built:
     """Store what `read` gives as one split. It is handed the other splits, to agree with them."""
-    check_choice("--split", split, SPLITS)
     manifest, files = store.manifest(), [each.fingerprint for each in inputs]
     check_name(manifest, name, "dataset")
     old = manifest.entries.get(name)
     had = old.params["files"] if old and old.params.get("ingested") == kind else {}
-    if old and not replace and not (had and set(had.get(split, ())) <= set(files)):
+    if old and not may_replace and not (had and set(had.get(split, ())) <= set(files)):
         raise FselError(
             f"The dataset {name!r} already has {f'a {split} split' if had else 'rows'} from other "
             f"files. {clash_advice(list(had))}"
@@ -43,8 +42,8 @@ def add_split(
     new = read(others)
     new.instances.insert_column(0, pl.lit(split).alias("split"))
     whole = new if others is None else _stacked(others, new)
-    whole.recipe.update(ingested=kind, files={**had, split: files})
-    return datasets.save(store, name, whole, {}, replacing=old) | {"split": split}
+    recipe = replace(whole.recipe, ingested=kind, files={**had, split: files})
+    return datasets.save(store, name, replace(whole, recipe=recipe), {}, replacing=old)
 
 
 def _stacked(old: Dataset, new: Dataset) -> Dataset:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 from fsel.formats.wordlists import (
     read_lexicon,
@@ -11,35 +10,33 @@ from fsel.ingest import sample
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.paths import choose, expand
 from fsel.runtime.progress import log
+from fsel.spec.options.lists import LdvOptions
+from fsel.spec.results.sources import IngestedWords, WordFacts
 from fsel.store.catalog import Catalog
 
 _WORDNET_FILE = re.compile(r"index\.(noun|verb|adj|adv)")
 
 
-def ingest_ldv(
-    store: Catalog,
-    paths: Paths = (),
-    *,
-    name: str = "ldv",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read word lists into the `lexicon` view; with no path, the built-in sample."""
-    if not paths:
+def ingest(store: Catalog, options: LdvOptions) -> IngestedWords:
+    if not options.paths:
         log.info(sample.LEXICON_NOTE)
-    inputs, line_counts = expand(paths or sample.lexicon_file(), encoding), LineCounts()
+    inputs, line_counts = (
+        expand(options.paths or sample.lexicon_file(), options.encoding),
+        LineCounts(),
+    )
     inputs = _without_wordnet_data(inputs)
     lexicon = read_lexicon(inputs, line_counts)
-    facts = {
-        "words": lexicon["word"].n_unique(),
-        "with_one_label": int(lexicon["word"].is_unique().sum()),
-        "labels": dict(Counter(lexicon["label"]).most_common()),
-    }
+    facts = WordFacts(
+        words=lexicon["word"].n_unique(),
+        with_one_label=int(lexicon["word"].is_unique().sum()),
+        labels=dict(Counter(lexicon["label"]).most_common()),
+    )
     files = [each.fingerprint for each in inputs]
-    target = Target(name, "ldv", replace, sample=not paths)
-    return target.save(store, "words", {"lexicon": lexicon}, files, facts, line_counts)
+    target = Target(options.name, "ldv", options.replace, sample=not options.paths)
+    saved = target.save(store, "words", {"lexicon": lexicon}, files, facts, line_counts)
+    return IngestedWords(**saved, **facts)
 
 
 def _without_wordnet_data(inputs: list[Input]) -> list[Input]:

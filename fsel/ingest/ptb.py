@@ -1,27 +1,18 @@
 """`ingest ptb`: the Penn Treebank."""
 
-from typing import Any
-
 from fsel.formats.ptb import read
 from fsel.ingest.corpus import ingest_corpus
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.paths import choose, expand
 from fsel.runtime.errors import InputError
+from fsel.spec.options.corpora import PtbOptions
+from fsel.spec.results.sources import IngestedCorpus
 from fsel.store.catalog import Catalog
 
 
-def ingest_ptb(
-    store: Catalog,
-    paths: Paths,
-    *,
-    name: str = "ptb",
-    split: str = "train",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read Penn Treebank files, folders or a zip into the `tokens` and `phrases` views."""
-    inputs = expand(paths, encoding)
+def ingest(store: Catalog, options: PtbOptions) -> IngestedCorpus:
+    inputs = expand(options.paths, options.encoding)
     suffixes = {each.path.suffix.lower() for each in inputs}
     best = next((suffix for suffix in (".mrg", ".pos") if suffix in suffixes), None)
     inputs = choose(
@@ -34,4 +25,5 @@ def ingest_ptb(
         twin = first_of.setdefault(each.path.stem.lower(), each)
         if {twin.path.suffix.lower(), each.path.suffix.lower()} == {".mrg", ".pos"}:
             raise InputError(each, None, f"it repeats the text of {twin}. Give one of the two.")
-    return ingest_corpus(store, Target(name, "ptb", replace), split, inputs, read)
+    target = Target(options.name, "ptb", options.replace)
+    return ingest_corpus(store, target, options.split, inputs, read)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fsel.io.line_counts import LineCounts
-from fsel.runtime.errors import FselError, InputError, check_choice
-from fsel.spec.options import SPLITS
+from fsel.runtime.errors import FselError, InputError
+from fsel.spec.options.shared import SPLITS
+from fsel.spec.record import Record
+from fsel.spec.results.ingested import Ingested
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
@@ -50,7 +52,6 @@ class Target:
 
     def check_split(self, store: Catalog, split: str, inputs: "list[Input]") -> list[str]:
         """The fingerprints of `inputs`, if they may become `split`."""
-        check_choice("--split", split, SPLITS)
         files = [each.fingerprint for each in inputs]
         old = self.kept(store.manifest(), {split: files})
         refuse_reuse(
@@ -76,22 +77,25 @@ class Target:
         key: str,
         tables: "dict[str, pl.DataFrame]",
         files: Iterable[str],
-        facts: dict[str, Any],
+        facts: Record,
         line_counts: LineCounts,
-    ) -> dict[str, Any]:
-        """Store in-memory tables as the piece `key`, and return the ingest's report."""
+    ) -> Ingested:
+        """Store in-memory tables as the piece `key`."""
         files = list(files)
         self.kept(store.manifest(), {key: files})
         with writing(store) as write:
             parts = [write.frame(table, frame) for table, frame in tables.items() if len(frame)]
             with committing(store, write) as manifest:
                 self.add(manifest, {key: Piece(write.id, parts, files, facts)})
-        return {"source": self.name, "sample": self.sample, **line_counts.report(), **facts}
+        return self.ingested(line_counts)
+
+    def ingested(self, line_counts: LineCounts) -> Ingested:
+        return Ingested(source=self.name, sample=self.sample, **line_counts.report())
 
 
 def clash_advice(pieces: list[str]) -> str:
-    split = "Give these another --split (dev or test), " if set(pieces) & set(SPLITS) else ""
-    return f"{split}{'keep' if split else 'Keep'} both with another --name, or add --replace to drop the old."
+    keep = "Give these another --split (dev or test), keep" if set(pieces) & set(SPLITS) else "Keep"
+    return f"{keep} both with another --name, or add --replace to drop the old."
 
 
 def refuse_reuse(files: dict[str, list[str]], split: str, inputs: "list[Input]") -> None:

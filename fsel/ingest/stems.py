@@ -1,7 +1,6 @@
 """`ingest stems`: labelled stems, grouped by their compound heads."""
 
 from collections import Counter
-from typing import Any
 
 import polars as pl
 
@@ -11,32 +10,32 @@ from fsel.formats.stems import (
 )
 from fsel.ingest.sources import Target
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.paths import choose, expand
 from fsel.linguistics import compounds
+from fsel.spec.options.lists import StemsOptions
+from fsel.spec.results.sources import IngestedStems, StemFacts
 from fsel.store.catalog import Catalog
 
 
-def ingest_stems(
-    store: Catalog,
-    paths: Paths,
-    *,
-    name: str = "stems",
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Read lines of stem, label and optional group; or `hu_HU.dic`, with its `.aff` beside it."""
-    inputs = expand(paths, encoding)
+def ingest(store: Catalog, options: StemsOptions) -> IngestedStems:
+    inputs = expand(options.paths, options.encoding)
     hunspell = any(map(is_hunspell, inputs))
     inputs = choose(inputs, lambda each: not hunspell or is_hunspell(each), "not Hunspell's")
     line_counts = LineCounts()
     table = read_stems(inputs, line_counts)
-    derived = {}
+    derived = None
     if (ungrouped := table["group"] == "").any():
         named = dict(zip(map(str.lower, table["stem"]), table["group"], strict=True))
         heads = [named[head] or head for head in compounds.groups(table["stem"].to_list())]
         table = table.with_columns(group=pl.Series(heads).zip_with(ungrouped, table["group"]))
-        derived = {"derived": "labels and groups" if hunspell else "groups"}
-    facts: dict[str, Any] = {"stems": len(table), "groups": table["group"].n_unique()}
-    facts |= {"labels": dict(Counter(table["label"]).most_common()), **derived}
-    target, files = Target(name, "stems", replace), [each.fingerprint for each in inputs]
-    return target.save(store, "stems", {"stems": table}, files, facts, line_counts)
+        derived = "labels and groups" if hunspell else "groups"
+    facts = StemFacts(
+        stems=len(table),
+        groups=table["group"].n_unique(),
+        labels=dict(Counter(table["label"]).most_common()),
+        derived=derived,
+    )
+    target = Target(options.name, "stems", options.replace)
+    files = [each.fingerprint for each in inputs]
+    saved = target.save(store, "stems", {"stems": table}, files, facts, line_counts)
+    return IngestedStems(**saved, **facts)

@@ -5,7 +5,6 @@ import io
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,11 +14,13 @@ from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
 from fsel.io.inputs import MAX_LINE, Advance, Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, expand
+from fsel.io.paths import expand
 from fsel.linguistics import grams, tokens
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
+from fsel.spec.options.texts import RunningTextOptions
+from fsel.spec.results.sources import IngestedNgrams
 from fsel.store.catalog import Catalog
 from fsel.store.datasets import read_part
 from fsel.store.manifest import Piece
@@ -32,36 +33,19 @@ BLOCK = 1 << 20  # bytes of text tokenised at once
 SPILL = 32_000_000  # tokens counted in memory before their counts go to disk
 
 
-def ingest_text(
-    store: Catalog,
-    paths: Paths = (),
-    *,
-    name: str = "counts",
-    corpus: str | None = None,
-    order: int = 2,
-    lowercase: bool = False,
-    lines: bool = False,
-    min_count: int = 1,
-    replace: bool = False,
-    encoding: str = "utf-8",
-) -> dict[str, Any]:
-    """Count n-grams up to `order` in text files, or in the source `corpus`.
-
-    With `lines`, a line break ends a sentence; otherwise it takes an empty line or a full stop.
-    """
-    if bool(paths) == bool(corpus) or order not in NGRAM_TABLES or min_count < 1:
-        raise FselError(
-            "Give text files or --corpus SOURCE, an --order from 1 to 5, and a positive --min-count."
-        )
-    inputs = expand(paths, encoding) if paths else []
+def ingest(store: Catalog, options: RunningTextOptions) -> IngestedNgrams:
+    name, corpus = options.name, options.corpus
+    if bool(options.paths) == bool(corpus):
+        raise FselError("Give either text files or --corpus.")
+    inputs = expand(options.paths, options.encoding) if options.paths else []
     files = [each.fingerprint for each in inputs] or [
         f"{corpus} {store.entry(str(corpus)).version}"
     ]
-    target, line_counts = Target(name, "text", replace), LineCounts()
+    target, line_counts = Target(name, "text", options.replace), LineCounts()
     target.kept(store.manifest(), dict.fromkeys(NGRAM_TABLES.values(), files))
-    filters = Filters(lowercase=lowercase, min_count=min_count)
+    filters = Filters(lowercase=options.lowercase, min_count=options.min_count)
     with writing(store) as write:
-        counter = _Counter(write, order, filters, lines)
+        counter = _Counter(write, options.order, filters, options.lines)
         if corpus:
             _count_corpus(store, corpus, counter)
         with progress("Counting", sum(each.size for each in inputs)) as advance:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+
+from fsel.spec.results.ingested import LinesRead
 
 
 @dataclass
@@ -20,6 +21,6 @@ class LineCounts:
         self.kept += other.kept
         self.dropped.update(other.dropped)
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> LinesRead:
         read = self.kept + self.dropped.total()
-        return {"read": read, "kept": self.kept, "dropped": dict(self.dropped)}
+        return LinesRead(read=read, kept=self.kept, dropped=dict(self.dropped))

@@ -13,8 +13,7 @@ from fsel.io.inputs import CHUNK, MAX_WHOLE, Input, is_damage, is_url, opened_zi
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import PathLike
 from fsel.runtime.progress import log
-
-Paths = PathLike | Sequence[PathLike]  # or, for a reader of tables, a data frame
+from fsel.spec.options.base import Paths
 
 _TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz)$", re.I)
 _NOT_DATA = re.compile(
@@ -46,6 +45,14 @@ def expand(paths: Paths, encoding: str = "utf-8", urls: bool = False) -> list[In
     if not found:
         raise FselError("Give at least one file or folder to read.")
     return list(found.values())
+
+
+def expand_rereadable(paths: Paths, encoding: str) -> list[Input]:
+    """`expand` for a caller that reads its input twice."""
+    inputs = expand(paths, encoding)
+    if any(each.location == "-" for each in inputs):
+        raise FselError("This input is read twice, so give a file instead of a pipe.")
+    return inputs
 
 
 def single(path: Paths, encoding: str = "utf-8") -> Input:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import scipy.sparse as sp
 
 from fsel.models.linear import LinearModel, class_pairs
-from fsel.models.weighting import weighted
+from fsel.models.weighting import Weighting
 
 
-class Classifier(Protocol):
+class FittedClassifier(Protocol):
     """A frozen dataclass of arrays and numbers, so that a model file needs no pickle."""
 
     def predict(self, x: sp.csr_array) -> np.ndarray: ...
@@ -19,11 +19,18 @@ class Classifier(Protocol):
     def log_proba(self, x: sp.csr_array) -> np.ndarray: ...
 
 
+@runtime_checkable
+class Outlined(Protocol):
+    """A classifier that can be printed, as a tree can."""
+
+    def text(self, names: list[str], classes: list[str]) -> str: ...
+
+
 @dataclass(frozen=True)
 class AnyOf:
-    """One two-class model per label."""
+    """A multi-label classifier: one two-class model per label."""
 
-    members: list[Classifier]
+    members: list[FittedClassifier]
 
     def predict(self, x: sp.csr_array) -> np.ndarray:
         return np.column_stack([member.predict(x) == 1 for member in self.members])
@@ -39,7 +46,7 @@ class Weighted:
     columns: np.ndarray
     kind: str
     factors: np.ndarray
-    inner: Classifier
+    inner: FittedClassifier
 
     def predict(self, x: sp.csr_array) -> np.ndarray:
         return self.inner.predict(self.cells(x))
@@ -48,7 +55,7 @@ class Weighted:
         return self.inner.log_proba(self.cells(x))
 
     def cells(self, x: sp.csr_array) -> sp.csr_array:
-        return weighted(self.kind, x[:, self.columns], self.factors)
+        return Weighting(self.kind, self.factors).apply(x[:, self.columns])
 
 
 def linear_models(

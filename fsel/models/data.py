@@ -1,4 +1,4 @@
-"""A matrix with its labels, and logistic fits on it for one-of and multi-label tasks alike."""
+"""A matrix with its labels, and logistic fits on it for one label a row and for several alike."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -40,7 +40,9 @@ class Data:
         return Data(self.x, self.y[:, label].astype(np.intp), 2)
 
 
-def fit_logistic(data: Data, fits: Sequence[Fit], penalty: str, scheme: str) -> list[LinearModel]:
+def logistic_models(
+    data: Data, fits: Sequence[Fit], penalty: str, scheme: str
+) -> list[LinearModel]:
     """One model per fit. For a multi-label task it has a column of weights for each label."""
     if not data.multi_label:
         keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
@@ -55,7 +57,7 @@ def fit_logistic(data: Data, fits: Sequence[Fit], penalty: str, scheme: str) -> 
             data.full_models.update((k, m) for k, m in zip(keys, models, strict=True) if k)
         return models
     by_label = [
-        fit_logistic(data.one_label(c), fits, penalty, "ovr") for c in range(data.n_classes)
+        logistic_models(data.one_label(c), fits, penalty, "ovr") for c in range(data.n_classes)
     ]
     return [_side_by_side(models) for models in zip(*by_label, strict=True)]
 

@@ -6,44 +6,46 @@ import zlib
 from dataclasses import dataclass, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
 
+from fsel.models.registry import CLASSIFIERS
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, replacing
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.runs import ModelSummary
 
 FORMAT = 1
 MAX_BYTES = 8 << 30  # unpacked
 
-# The only types that a file can name, with the modules that define them.
-_TYPES = {
-    "LinearModel": "linear",
-    "AnyOf": "classifier",
-    "Weighted": "classifier",
-    "Bayes": "scorers",
-    "Kernel": "scorers",
-    "Neighbours": "scorers",
-    "Tree": "tree",
-    "Tagger": "tagger",
+# The classes that any model file may name, with their modules. A classifier can declare more.
+_SHARED_CLASSES = {
+    "LinearModel": "fsel.models.linear",
+    "AnyOf": "fsel.models.classifier",
+    "Weighted": "fsel.models.classifier",
+    "Tree": "fsel.models.tree",
+    "Tagger": "fsel.models.tagger",
 }
+
+R = TypeVar("R", bound=Recipe, covariant=True)
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Generic[R]):
     """A classifier over the features `names` alone, and the recipe that computes them."""
 
     classifier: Any
     classes: list[str]
     names: list[str]
     columns: list[int]  # where those features stood in the dataset
-    recipe: dict[str, Any]
-    about: dict[str, Any]
+    recipe: R
+    about: ModelSummary
 
 
-def save(model: Model, path: PathLike) -> None:
-    arrays: dict[str, Any] = {}
+def save(model: Model[Recipe], path: PathLike) -> None:
+    arrays: dict[str, np.ndarray] = {}
 
     def encoded(value: Any) -> Any:
         if isinstance(value, np.ndarray):
@@ -69,7 +71,7 @@ def save(model: Model, path: PathLike) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def load(path: PathLike) -> Model:
+def load(path: PathLike) -> Model[Recipe]:
     if not Path(path).is_file():
         raise FselError(
             f"There is no model file {path}. Make one with `fsel train DATASET --out {path}`."
@@ -81,7 +83,10 @@ def load(path: PathLike) -> Model:
         with np.load(path, allow_pickle=False) as arrays:
             header = json.loads(arrays["header"].tobytes())
             if (version := header.pop("fsel_model")) <= FORMAT:
-                return Model(**{**header, "classifier": _decoded(header["classifier"], arrays)})
+                header["classifier"] = _decoded(header["classifier"], arrays)
+                header["recipe"] = Recipe.from_json(header["recipe"])
+                header["about"] = ModelSummary.from_json(header["about"])
+                return Model(**header)
     except (
         ValueError,
         KeyError,
@@ -91,10 +96,14 @@ def load(path: PathLike) -> Model:
         zipfile.BadZipFile,
         zlib.error,
     ) as error:
-        raise FselError(f"{path} is not an fsel model, or is damaged. Train it again.") from error
+        raise damaged(path) from error
     raise FselError(
         f"{path} is a model of format {version}, newer than this fsel reads. Upgrade fsel."
     )
+
+
+def damaged(path: PathLike) -> FselError:
+    return FselError(f"{path} is not an fsel model, or is damaged. Train it again.")
 
 
 def _decoded(value: Any, arrays: Any) -> Any:
@@ -108,5 +117,11 @@ def _decoded(value: Any, arrays: Any) -> Any:
         x = sp.csr_array(tuple(_decoded(value["csr"], arrays)), tuple(value["shape"]))
         x.check_format()
         return x
-    kind = getattr(import_module(f"fsel.models.{_TYPES[value['type']]}"), value["type"])
+    kind = getattr(import_module(_modules()[value["type"]]), value["type"])
     return kind(**{name: _decoded(part, arrays) for name, part in value["fields"].items()})
+
+
+def _modules() -> dict[str, str]:
+    """The only classes that a file can name, with the modules that define them."""
+    declared = {name: each.module for each in CLASSIFIERS.components() for name in each.saved_as}
+    return _SHARED_CLASSES | declared

@@ -12,34 +12,28 @@ from scipy.special import entr
 from sklearn.tree import DecisionTreeClassifier
 
 from fsel.models.data import Data
+from fsel.models.registry import TreeOptions
+from fsel.models.training import Sample, job_by_job
 from fsel.models.tree import OTHERWISE, Tree
 from fsel.models.weighting import numeric
-from fsel.runtime.errors import FselError
-from fsel.spec.options import Learner
 
 Node = tuple[int, int, float, float, np.ndarray]  # as the fields of Tree
 Branch = tuple[int, float, float, np.ndarray]  # column, low, high, and which rows take it
 
 
-def grow(
-    data: Data,
-    weights: np.ndarray,
-    columns: np.ndarray,
-    attributes: pl.Series | None,
-    learner: Learner,
-    seed: int,
-) -> Tree:
-    """A tree on `data`, whose columns are `columns` of the matrix that it will be applied to."""
-    if learner.prune >= 1:
-        raise FselError("--prune is a share of the rows, below 1, such as 0.25.")
-    held = np.random.default_rng(seed).permutation(len(data.y)) < int(learner.prune * len(data.y))
-    growing = Data(data.x[~held], data.y[~held], data.n_classes)
-    if attributes is None:
-        nodes = _two_way(growing, weights[~held], learner.min_leaf, seed)
+@job_by_job
+def fit(sample: Sample, options: TreeOptions) -> Tree:
+    x, y, columns, training = sample.x, sample.y, sample.columns, sample.training
+    held = np.random.default_rng(training.seed).permutation(len(y)) < int(options.prune * len(y))
+    growing, weights = Data(x[~held], y[~held], training.data.n_classes), sample.weights[~held]
+    if "attribute" in training.features:
+        nodes = _many_way(
+            growing, weights, training.features["attribute"][columns], options.min_leaf
+        )
     else:
-        nodes = _many_way(growing, weights[~held], attributes, learner.min_leaf)
+        nodes = _two_way(growing, weights, options.min_leaf, training.seed)
     tree = Tree(*map(np.array, zip(*nodes, strict=True)))
-    tree = tree.pruned(data.x[held], data.y[held]) if held.any() else tree
+    tree = tree.pruned(x[held], y[held]) if held.any() else tree
     return replace(tree, column=np.where(tree.column == OTHERWISE, OTHERWISE, columns[tree.column]))
 
 

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from fsel.models.linear import CERTAIN, LinearModel, class_pairs
 from fsel.runtime.errors import FselError, check_choice
 from fsel.solver.problem import LEFT_OUT, Problem, Settings, Solution
-from fsel.spec.options import SCHEMES
+from fsel.spec.options.learning import SCHEMES
 
 PENALTIES = ("l1", "l2")
 

@@ -1,36 +1,60 @@
-"""Cell values that depend on the training rows: tf-idf, and two treatments of numeric columns."""
+"""Weighting: the one step that changes cells by what the training rows hold.
+
+A dataset's recipe asks for tf-idf or for scaling. What a method looks at in a cell then decides
+whether that happens, or whether a measurement is split at its median instead.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
+from fsel.models.registry import Sees
+
 TFIDF, SCALE, MEDIAN = "tfidf", "scale", "median"
 
-
-def factors(kind: str, x: sp.csr_array) -> np.ndarray:
-    """What `weighted` needs to know of each column, given the training rows `x`."""
-    n, width = x.shape
-    if kind == TFIDF:  # scikit-learn's smoothed idf; a term that training lacks does not exist
-        documents = np.bincount(x.indices, minlength=width)
-        return (documents > 0) * (np.log((1 + n) / (1 + documents)) + 1)
-    found = np.zeros((2, width))
-    found[1] = 1
-    measured = np.flatnonzero(numeric(x))
-    for column, values in zip(measured, x[:, measured].toarray().T.astype(np.float64), strict=True):
-        found[:, column] = _scaling(values) if kind == SCALE else _halving(values)
-    return found
+# Where a method needs something else than the recipe's weighting; None for the raw cells.
+_INSTEAD = {(TFIDF, Sees.PRESENCE): None, (SCALE, Sees.PRESENCE): MEDIAN, (SCALE, Sees.ORDER): None}
 
 
-def weighted(kind: str, x: sp.csr_array, by: np.ndarray) -> sp.csr_array:
-    """Empty cells stay empty."""
-    if kind == TFIDF:  # rows of length 1
-        values = x.data * by[x.indices]
-        rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
-        lengths = np.sqrt(np.bincount(rows, values**2, x.shape[0]))
-        values /= np.where(lengths > 0, lengths, 1)[rows]
-    else:
-        values = (x.data - by[0, x.indices]) * by[1, x.indices] * (x.data != 0)
-        values = (values > 0) * 1.0 if kind == MEDIAN else values
-    return sp.csr_array((values, x.indices, x.indptr), x.shape)
+def kind_for(asked: str | None, sees: Sees) -> str | None:
+    """The weighting for a method, on a dataset whose recipe has `asked`."""
+    return None if asked is None else _INSTEAD.get((asked, sees), asked)
+
+
+@dataclass(frozen=True)
+class Weighting:
+    kind: str
+    factors: np.ndarray  # tf-idf: each column's idf. Otherwise two rows: a shift and a factor
+
+    @classmethod
+    def fit(cls, kind: str, x: sp.csr_array, columns: np.ndarray | None = None) -> "Weighting":
+        """Learn from the training rows `x`. Only `columns`, if given, add to a row's length."""
+        n, width = x.shape
+        if kind == TFIDF:  # scikit-learn's smoothed idf; a term that training lacks does not exist
+            documents = np.bincount(x.indices, minlength=width)
+            idf = (documents > 0) * (np.log((1 + n) / (1 + documents)) + 1)
+            return cls(kind, idf if columns is None else idf * np.isin(np.arange(width), columns))
+        factors = np.zeros((2, width))
+        factors[1] = 1
+        measured = np.flatnonzero(numeric(x))
+        by_column = x[:, measured].toarray().T.astype(np.float64)
+        for column, values in zip(measured, by_column, strict=True):
+            factors[:, column] = _scaling(values) if kind == SCALE else _halving(values)
+        return cls(kind, factors)
+
+    def apply(self, x: sp.csr_array) -> sp.csr_array:
+        """Empty cells stay empty."""
+        if self.kind == TFIDF:  # rows of length 1
+            values = x.data * self.factors[x.indices]
+            rows = np.repeat(np.arange(x.shape[0]), np.diff(x.indptr))
+            lengths = np.sqrt(np.bincount(rows, values**2, x.shape[0]))
+            values /= np.where(lengths > 0, lengths, 1)[rows]
+        else:
+            shift, factor = self.factors[:, x.indices]
+            values = (x.data - shift) * factor * (x.data != 0)
+            values = (values > 0).astype(np.float64) if self.kind == MEDIAN else values
+        return sp.csr_array((values, x.indices, x.indptr), x.shape)
 
 
 def numeric(x: sp.csr_array) -> np.ndarray:

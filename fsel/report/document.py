@@ -10,9 +10,9 @@ from fsel.report.plots import Chart
 from fsel.report.tables import Table
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike, write_text
-from fsel.spec.options import listed
+from fsel.spec.options.showing import PLOT_FORMATS, TABLE_FORMATS
 
-FORMATS = ("html", *tables.FORMATS, *plots.FORMATS)
+FORMATS = ("html", *TABLE_FORMATS, *PLOT_FORMATS)
 
 
 @dataclass(frozen=True)
@@ -21,13 +21,8 @@ class Section:
     blocks: list[str | Table | Chart] = field(default_factory=list)
 
 
-def check(out: PathLike, formats: object) -> list[str]:
-    """Refuse an unknown kind of target, and return the formats of the single files."""
+def check_ending(out: PathLike) -> None:
     check_choice("ending of --out", Path(out).suffix.lower()[1:], FORMATS)
-    chosen = listed(formats, "--formats", str)
-    for each in chosen:
-        check_choice("format", each, FORMATS[1:])
-    return chosen
 
 
 def write(
@@ -41,7 +36,7 @@ def write(
     kind = out.suffix.lower()[1:]
     if kind == "html":
         write_text(out, page.render(title, sections))
-    elif kind in tables.FORMATS:
+    elif kind in TABLE_FORMATS:
         tables.save([block for _, block in blocks if isinstance(block, Table)], out)
     elif chart := next((block for _, block in blocks if isinstance(block, Chart)), None):
         plots.save(chart, out)
@@ -52,9 +47,9 @@ def write(
         stem = "-".join([f"{number:03}", *re.findall(r"[a-z0-9]+", heading.lower())[:5]])
         for each in formats:
             file = out.with_name(f"{out.stem}-files") / f"{stem}.{each}"
-            if isinstance(block, Table) and each in tables.FORMATS:
+            if isinstance(block, Table) and each in TABLE_FORMATS:
                 tables.save([block], file)
-            elif isinstance(block, Chart) and each in plots.FORMATS:
+            elif isinstance(block, Chart) and each in PLOT_FORMATS:
                 plots.save(block, file)
             else:
                 continue

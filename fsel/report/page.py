@@ -64,7 +64,7 @@ def _table(table: Table) -> str:
 
     def line(tag: str, texts: list[str]) -> str:
         cells = (
-            f'<{tag} class="{"number" if right else "long" * (len(text) > LONG)}">{escape(text)}</{tag}>'
+            f'<{tag} class="{"number" if right else "long" if len(text) > LONG else ""}">{escape(text)}</{tag}>'
             for text, right in zip(texts, numeric, strict=True)
         )
         return f"<tr>{''.join(cells)}</tr>\n"

@@ -1,35 +1,48 @@
 """Score against feature count, drawn from a run's summary."""
 
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, check_writable, replacing
+from fsel.select.registry import SELECTORS
+from fsel.spec.options.showing import PLOT_FORMATS
+from fsel.spec.results.runs import Swept, Tuned
+from fsel.spec.results.scores import Estimate
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMATS = ("png", "svg", "pdf")
-METHOD_NAMES = {
-    "chi2": "chi-square",
-    "g2": "G²",
-    "gain": "information gain",
-    "bd": "brain damage",
-    "l1": "L1",
-}
 # Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve grey print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444")
 _MARKERS = "os^Dv<>"
 
 
+class Mark(NamedTuple):
+    """A score with its interval, at a number of features."""
+
+    features: float
+    score: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, point: Estimate, metric: str) -> "Mark":
+        return cls(point.features, point[metric], point.low, point.high)
+
+
 @dataclass(frozen=True)
 class Curve:
     label: str
-    points: Sequence[Mapping[str, Any]]  # each with features, low, high and the metric
+    marks: Sequence[Mark]
+
+    @classmethod
+    def of(cls, label: str, points: Iterable[Estimate], metric: str) -> "Curve":
+        return cls(label, [Mark.of(point, metric) for point in points])
 
 
 @dataclass(frozen=True)
@@ -38,27 +51,29 @@ class Chart:
     metric: str
     curves: Sequence[Curve]
     full: float | None = None  # the score with all features
-    chosen: Mapping[str, Any] | None = None  # the point to ring
+    ringed: Mark | None = None
 
 
-def sweep_chart(run: Mapping[str, Any], title: str | None = None) -> Chart:
-    points, answer = run["points"], run.get("answer") or {}
+def sweep_chart(run: Swept | Tuned, title: str | None = None) -> Chart:
     curves = [
-        Curve(METHOD_NAMES.get(method, method), [p for p in points if p["method"] == method])
-        for method in dict.fromkeys(point["method"] for point in points)
+        Curve.of(_title(method), (p for p in run.curve if p.method == method), run.metric)
+        for method in dict.fromkeys(point.method for point in run.curve)
     ]
-    chosen = next(
-        (p for p in points if all(p[k] == answer.get(k) for k in ("method", "size"))), None
-    )
-    title = (
-        title or f"{run['dataset']}: {run['instances']:,} instances, {run['columns']:,} features"
-    )
-    return Chart(title, run["metric"], curves, run["full"][run["metric"]], chosen)
+    ringed = None
+    if isinstance(run, Swept) and (answer := run.answer):
+        chosen = (p for p in run.curve if (p.method, p.size) == (answer.method, answer.size))
+        ringed = next((Mark.of(point, run.metric) for point in chosen), None)
+    title = title or f"{run.dataset}: {run.instances:,} instances, {run.columns:,} features"
+    return Chart(title, run.metric, curves, run.full[run.metric], ringed)
+
+
+def _title(method: str) -> str:
+    return SELECTORS[method].title if method in SELECTORS else method
 
 
 def check_path(path: PathLike) -> None:
-    if Path(path).suffix.lower()[1:] not in FORMATS:
-        raise FselError(f"{path}: a plot's name ends in .{', .'.join(FORMATS)}.")
+    if Path(path).suffix.lower()[1:] not in PLOT_FORMATS:
+        raise FselError(f"{path}: a plot's name ends in .{', .'.join(PLOT_FORMATS)}.")
     check_writable(path)
 
 
@@ -98,11 +113,10 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         axes.set_title(chart.title, fontsize=11, wrap=True)
         handles = []
         for n, curve in enumerate(chart.curves):
-            points = sorted(curve.points, key=lambda point: point["features"])
-            x = [max(point["features"], 1) for point in points]
-            y, low, high = (
-                [point[key] for point in points] for key in (chart.metric, "low", "high")
-            )
+            marks = sorted(curve.marks, key=lambda mark: mark.features)
+            x = [max(mark.features, 1) for mark in marks]
+            y = [mark.score for mark in marks]
+            low, high = [mark.low for mark in marks], [mark.high for mark in marks]
             colour = _COLOURS[n % len(_COLOURS)]
             line = axes.plot(x, y, color=colour, marker=_MARKERS[n % len(_MARKERS)], markersize=4)
             axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
@@ -110,8 +124,8 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         if chart.full is not None:
             level = axes.axhline(chart.full, color="grey", linestyle="--", linewidth=1)
             handles.append((level, "all features"))
-        if chart.chosen:
-            at = (max(chart.chosen["features"], 1), chart.chosen[chart.metric])
+        if chart.ringed:
+            at = (max(chart.ringed.features, 1), chart.ringed.score)
             [ring] = axes.plot(*at, "o", markersize=13, fillstyle="none", color="black")
             handles.append((ring, "the answer"))
         axes.xaxis.set_major_locator(

@@ -1,16 +1,30 @@
 """`report`: recorded runs, laid out for reading."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fsel.report import document, plots, rows
 from fsel.report.document import Section
-from fsel.report.rows import WIDEST_CONFUSION, Summary
+from fsel.report.rows import WIDEST_CONFUSION
 from fsel.report.tables import Table
 from fsel.runtime.errors import FselError
-from fsel.runtime.files import PathLike
-from fsel.spec.options import listed
+from fsel.select.registry import ALL
+from fsel.spec.options.showing import ReportOptions
+from fsel.spec.record import Json
+from fsel.spec.results.runs import (
+    BY_COMMAND,
+    Compared,
+    Evaluated,
+    Run,
+    Selected,
+    Setting,
+    Swept,
+    Tuned,
+)
+from fsel.spec.results.scores import Details
+from fsel.spec.results.showing import Reported
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.query import plain_rows
@@ -19,25 +33,14 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 LATEST, SHOWN = 20, 20
-_MAIN = {
-    "evaluate": rows.evaluated,
-    "sweep": rows.swept,
-    "compare": rows.compared,
-    "tune": rows.tuned,
-}
 
 
-def report(
-    store: Catalog, out: PathLike, *, runs: object = None, formats: object = None
-) -> dict[str, Any]:
-    """Write a report on `runs` (by default the last 20), the newest first.
-
-    `out` is a page, a file of tables, or one plot. A CSV file has each run's main table alone.
-    """
+def report(store: Catalog, options: ReportOptions) -> Reported:
+    out = options.out
     store.check_output(out)
-    separate = document.check(out, formats)
+    document.check_ending(out)
     recorded = sorted(map(int, store.manifest().runs))
-    numbers = listed(runs, "--runs", int) or recorded[::-1][:LATEST]
+    numbers = list(options.runs) or recorded[::-1][:LATEST]
     if not numbers or set(numbers) - set(recorded):
         there = f"runs up to {recorded[-1]}: see the view `runs`" if recorded else "no runs yet"
         raise FselError(f"There is no such run to report on. The store has {there}.")
@@ -53,46 +56,68 @@ def report(
             for row in table.rows
         ]
         sections = [Section("Runs", [Table("", joined)])]
-    return {"runs": numbers, "files": document.write("fsel report", sections, out, separate)}
+    files = document.write("fsel report", sections, out, options.formats)
+    return Reported(runs=numbers, files=files)
 
 
 def _section(db: "DuckDBPyConnection", number: int) -> Section:
     [record] = plain_rows(db.sql(f"from runs where run = {number}"))
-    run, command = json.loads(record["summary"]), record["command"]
-    options = ", ".join(f"{key}={value}" for key, value in json.loads(record["options"]).items())
-    section = Section(f"Run {number}: {command} {run['dataset']}")
+    run = BY_COMMAND[record["command"]].from_json(json.loads(record["summary"]))
+    section = Section(f"Run {number}: {record['command']} {run.dataset}")
+    options = _options(json.loads(record["options"]), record["version"])
     section.blocks.append(f"{rows.heading(run)}. Finished {record['finished']}. {options}")
-    if run.get("answer"):
-        section.blocks.append(rows.answer(run))
-    if "points" in run:
-        section.blocks.append(plots.sweep_chart(run))
-    if command in _MAIN:
-        section.blocks.append(Table(f"Scores in percent, run {number}", _MAIN[command](run)))
-    if command == "sweep":
-        section.blocks.append(
-            Table("Paired differences with p < 0.05", rows.clear_differences(run))
-        )
-    if command == "select":
-        section.blocks.append(Table("Kept features", rows.features(run["features"][:200]), ".5g"))
+    section.blocks.extend(_overview(run, f"Scores in percent, run {number}"))
+    if (focus := _focus(run)) is None:
         return section
-    focus = _focus(run)
     where = " and ".join(f"{key} = {literal(focus[key])}" for key in ("model", "method", "size"))
     where += f" and run = {number}"
-    if run.get("protocol") == "random" or "grouped" in focus:
-        where += " and protocol = 'random'"
-    about = f"{focus['model']}, {focus['method']}" + f" at {focus['size']}" * (
-        focus["method"] != "all"
-    )
+    about = f"{focus.model}, {focus.method}" + ("" if focus.method == ALL else f" at {focus.size}")
+    if "grouped" in focus or run.get("protocol") == "random":
+        where += " and protocol = 'random'"  # the main one, where there are two
     section.blocks.extend([_top_features(db, where, about), *_mistakes(db, where, about, focus)])
     return section
 
 
-def _focus(run: Summary) -> Summary:
-    """The one point whose features and errors are shown: the answer, or else the best."""
-    if run.get("answer") and run["answer"]["method"] != "all":
-        return run["answer"]
-    points = run.get("methods") or run.get("points") or run.get("models")
-    return max(points, key=lambda point: point[run["metric"]]) if points else run
+def _options(options: Json, version: str | None) -> str:
+    """Those that are set, as keywords."""
+    shown = [
+        f"{name}={','.join(map(str, value)) if isinstance(value, list) else value}"
+        for name, value in options.items()
+        if name != "dataset" and value is not False and value not in (None, [])
+    ]
+    return (
+        f"Options{f' (fsel {version})' if version else ''}: {', '.join(shown) or 'the defaults'}."
+    )
+
+
+def _overview(run: Run, caption: str) -> list[str | Table | plots.Chart]:
+    match run:
+        case Selected():
+            return [Table("Kept features", rows.features(run.features[:200]), ".5g")]
+        case Evaluated():
+            return [Table(caption, rows.evaluated(run))]
+        case Compared():
+            return [Table(caption, rows.compared(run))]
+        case Tuned():
+            return [plots.sweep_chart(run), Table(caption, rows.tuned(run))]
+        case Swept():
+            return [
+                *([rows.answer(run, run.answer)] if run.answer else []),
+                plots.sweep_chart(run),
+                Table(caption, rows.swept(run)),
+                Table("Paired differences with p < 0.05", rows.clear_differences(run)),
+            ]
+    return []
+
+
+def _focus(run: Run) -> Setting | None:
+    """The one setting whose features and errors are shown: the answer, or else the best."""
+    if isinstance(run, Swept) and run.answer and run.answer.method != ALL:
+        return run.answer
+    if isinstance(run, Swept | Tuned | Compared):
+        points: Sequence[Setting] = run.table_rows()
+        return max(points, key=lambda point: point[run.metric])
+    return run if isinstance(run, Setting) else None
 
 
 def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
@@ -122,20 +147,20 @@ def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
     return Table(f"Top features and their stability ({about})", found)
 
 
-def _mistakes(db: "DuckDBPyConnection", where: str, about: str, focus: Summary) -> list[Table]:
+def _mistakes(db: "DuckDBPyConnection", where: str, about: str, focus: Setting) -> list[Table]:
     query = f"""
         select label as "true", predicted, count(*) as rows,
             array_to_string(min(name, 6), '  ') as "for example"
         from predictions where {where} group by all order by rows desc, 1, 2
     """
     pairs = plain_rows(db.sql(query))
-    tables = [Table(f"By class ({about})", rows.by_class(focus))] if "per_class" in focus else []
+    tables = (
+        [Table(f"By class ({about})", rows.by_class(focus))] if isinstance(focus, Details) else []
+    )
     classes = sorted({pair[key] for pair in pairs for key in ("true", "predicted")})
     if len(classes) <= WIDEST_CONFUSION:
         counts = {(pair["true"], pair["predicted"]): pair["rows"] for pair in pairs}
         matrix = [[counts.get((a, b), 0) for b in classes] for a in classes]
-        tables.append(
-            Table(f"Confusion matrix ({about})", rows.confusion(classes, {"confusion": matrix}))
-        )
+        tables.append(Table(f"Confusion matrix ({about})", rows.confusion(classes, matrix)))
     errors = [pair for pair in pairs if pair["true"] != pair["predicted"]]
     return [*tables, Table(f"The commonest errors ({about})", errors[:SHOWN])]

@@ -11,8 +11,6 @@ from typing import Any
 from fsel.report.terminal import cell, is_numeric, safe
 from fsel.runtime.files import replacing, write_text
 
-FORMATS = ("csv", "xlsx", "md", "tex")
-
 LONG = 36  # characters; a longer text is wrapped
 _LATEX = {
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},

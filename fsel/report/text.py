@@ -1,197 +1,220 @@
 """Each command's result in words and plain tables, for the terminal."""
 
 import shlex
-from collections.abc import Iterable
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import singledispatch
 from typing import Any
 
 from fsel.report import rows
-from fsel.report.rows import WIDEST_CONFUSION, Summary
+from fsel.report.rows import WIDEST_CONFUSION, Row
 from fsel.report.terminal import lines, safe, table
-from fsel.spec.options import MEASURES
+from fsel.spec.options.shared import SPLITS
+from fsel.spec.results.ingested import Built, Ingested, LinesRead
+from fsel.spec.results.runs import Compared, Evaluated, Run, Selected, Swept, Trained, Tuned
+from fsel.spec.results.scores import MEASURES, Details, Scores
+from fsel.spec.results.showing import Demo, Explanation, Reproduced, Written
+from fsel.spec.results.store import Cleaned, EntryStatus, Removed, Status
+
+MOST_COUNTS = 12
+_HELD = ("tokens", "words", "stems", "documents", "records", "instances", "features")
 
 
-def _counts(counts: Summary, most: int = 12) -> str:
+@singledispatch
+def describe(result: Any) -> str:
+    """The text for a result. This case is `predict`'s frame: tab-separated, for a pipe."""
+    if "line" in result:
+        return "\n".join(result["line"])
+    if "labels" in result:
+        pairs = result.select("name", "labels").iter_rows()
+        return "\n".join(f"{safe(name)}\t{safe(','.join(labels))}" for name, labels in pairs)
+    return "\n".join(
+        f"{safe(name)}\t{safe(label)}\t{chance:.4f}" if label is not None else f"{safe(name)}\t?\t"
+        for name, label, chance in result.select("name", "label", "probability").iter_rows()
+    )
+
+
+describe.register(list, table)
+
+
+def _counts(counts: Mapping[str, int]) -> str:
     shown = [
         f"{n:,} {safe(what.replace('_', ' ') if what.islower() else what)}"
         for what, n in counts.items()
     ]
-    return ", ".join(shown[:most] + [f"and {len(shown) - most} more"] * (len(shown) > most))
+    if len(shown) > MOST_COUNTS:
+        shown[MOST_COUNTS:] = [f"and {len(shown) - MOST_COUNTS} more"]
+    return ", ".join(shown)
 
 
-def _numbers(facts: Summary, but: Iterable[str] = ()) -> Summary:
-    return {k: v for k, v in facts.items() if type(v) is int and k not in but}
-
-
-def _accounts(report: Summary) -> str | None:
-    if not report.get("read"):
+def _lines_read(result: object) -> str | None:
+    if not (isinstance(result, LinesRead) and result.read):
         return None
-    dropped = f"dropped {_counts(report['dropped'])}" if report["dropped"] else "none dropped"
-    return f"  Read {report['read']:,} lines or records: kept {report['kept']:,}, {dropped}."
+    dropped = f"dropped {_counts(result.dropped)}" if result.dropped else "none dropped"
+    return f"  Read {result.read:,} lines or records: kept {result.kept:,}, {dropped}."
 
 
-def ingested(report: Summary) -> str:
-    settings = [f"{key} {report[key]:,}" for key in ("total", "cutoff") if report.get(key)]
-    holds = _counts(_numbers(report, ("read", "kept", "total", "cutoff")))
+@describe.register
+def _ingested(result: Ingested) -> str:
+    """Any kind of source: its further whole numbers are what it holds."""
+    settings = ("total", "cutoff")
+    numbers = {key: value for key, value in result.items() if type(value) is int}
+    held = {key: n for key, n in numbers.items() if key not in ("read", "kept", *settings)}
+    facts = [_counts(held), *(f"{key} {numbers[key]:,}" for key in settings if key in numbers)]
+    name = f"{result.source} (the built-in sample)" if result.sample else result.source
     return lines(
-        f"{report['source']}{' (the built-in sample)' * report['sample']}: "
-        + "; ".join(filter(None, [holds, *settings])),
-        _accounts(report),
-        f"  Derived by rule: {report['derived']}." if report.get("derived") else None,
-        f"  Labels: {_counts(report['labels'])}." if report.get("labels") else None,
+        f"{name}: {'; '.join(filter(None, facts))}",
+        _lines_read(result),
+        f"  Derived by rule: {result['derived']}." if result.get("derived") else None,
+        f"  Labels: {_counts(result['labels'])}." if result.get("labels") else None,
     )
 
 
-def built(report: Summary) -> str:
-    coverage = f"; coverage {report['coverage']:.1%}" if "coverage" in report else ""
+@describe.register
+def _built(result: Built) -> str:
+    coverage = "" if result.coverage is None else f"; coverage {result.coverage:.1%}"
     return lines(
-        f"{report['dataset']}: {report['instances']:,} instances, {report['features']:,} "
-        f"features, {report['cells']:,} cells{coverage}",
-        f"  From: {', '.join(report['inputs'])}." if report["inputs"] else None,
-        f"  Labels: {_counts(report['labels'])}.",
-        _accounts(report),
-        f"  Left out: {_counts(report['lost'])}." if report.get("lost") else None,
+        f"{result.dataset}: {result.instances:,} instances, {result.features:,} features, "
+        f"{result.cells:,} cells{coverage}",
+        f"  From: {', '.join(result.inputs)}." if result.inputs else None,
+        f"  Labels: {_counts(result.labels)}.",
+        _lines_read(result),
+        f"  Left out: {_counts(result.lost)}." if result.lost else None,
     )
 
 
-def status(report: Summary) -> str:
-    def row(entry: Summary) -> Summary:
-        pieces = entry["holds"].items()
-        shown = ("tokens", "words", "stems", "documents", "records", "instances", "features")
-        holds = [
-            f"{facts['rows']:,} {key}"
-            if "rows" in facts
-            else f"{key}: " * (key in ("train", "dev", "test", "total"))
-            + _counts({fact: facts[fact] for fact in shown if fact in facts})
-            for key, facts in pieces
-        ]
-        notes = {
-            "built-in sample": entry["params"].get("sample"),
-            f"STALE: {', '.join(entry['inputs'])} changed; build it again": entry["stale"],
-            "DAMAGED: remove it and make it again": entry["damaged"],
-        }
-        note = "; ".join(text for text, applies in notes.items() if applies)
-        return {
-            "name": entry["name"],
-            "kind": entry["kind"],
-            "holds": "; ".join(holds),
-            "MB": entry["bytes"] / 1e6,
-            "note": note,
-        }
-
-    if not (report["sources"] or report["datasets"] or report["runs"] or report["unfinished"]):
-        return f"{report['store']} is empty. Try `fsel demo`, or see `fsel ingest --help`."
-    damaged = [str(run["run"]) for run in report["runs"] if run["damaged"]]
+@describe.register
+def _status(status: Status) -> str:
+    if not (status.sources or status.datasets or status.runs or status.unfinished):
+        return f"{status.store} is empty. Try `fsel demo`, or see `fsel ingest --help`."
+    damaged = [str(run.run) for run in status.runs if run.damaged]
     return lines(
-        f"Store: {report['store']}",
+        f"Store: {status.store}",
         *(
-            f"\n{role.title()}\n{table([row(e) for e in report[role]], '.1f')}"
-            for role in ("sources", "datasets")
-            if report[role]
+            f"\n{title}\n{table([_entry_row(entry) for entry in entries], '.1f')}"
+            for title, entries in (("Sources", status.sources), ("Datasets", status.datasets))
+            if entries
         ),
-        f"\nRuns: {len(report['runs'])}, in the view `runs`." if report["runs"] else None,
+        f"\nRuns: {len(status.runs)}, in the view `runs`." if status.runs else None,
         f"DAMAGED runs, to take out with `fsel remove`: {', '.join(damaged)}." if damaged else None,
         "An ingest is running or was interrupted; its command resumes it."
-        if report["unfinished"]
+        if status.unfinished
         else None,
     )
 
 
-def removed(report: Summary) -> str:
-    return f"Removed the {report['role']} {report['removed']}. `fsel clean` frees its space."
+def _entry_row(entry: EntryStatus) -> Row:
+    holds = []
+    for piece, facts in entry.holds.items():
+        if "rows" in facts:
+            holds.append(f"{facts['rows']:,} {piece}")
+        else:
+            counted = _counts({fact: facts[fact] for fact in _HELD if fact in facts})
+            holds.append(f"{piece}: {counted}" if piece in (*SPLITS, "total") else counted)
+    notes = {
+        "built-in sample": entry.params.get("sample"),
+        f"STALE: {', '.join(entry.inputs)} changed; build it again": entry.stale,
+        "DAMAGED: remove it and make it again": entry.damaged,
+    }
+    return {
+        "name": entry.name,
+        "kind": entry.kind,
+        "holds": "; ".join(holds),
+        "MB": entry.bytes / 1e6,
+        "note": "; ".join(text for text, applies in notes.items() if applies),
+    }
 
 
-def cleaned(report: Summary) -> str:
-    spared = f" Spared {report['spared']} running or resumable writes." * bool(report["spared"])
-    return f"Deleted {report['files']:,} files, {report['bytes'] / 1e6:,.1f} MB.{spared}"
+@describe.register
+def _removed(result: Removed) -> str:
+    return f"Removed the {result.role} {result.removed}. `fsel clean` frees its space."
 
 
-def exported(report: Summary) -> str:
-    return lines("Wrote:", *(f"  {file}" for file in report["files"]))
+@describe.register
+def _cleaned(result: Cleaned) -> str:
+    spared = f" Spared {result.spared} running or resumable writes." if result.spared else ""
+    return f"Deleted {result.files:,} files, {result.bytes / 1e6:,.1f} MB.{spared}"
 
 
-def _run(run: Summary, *parts: str | None) -> str:
+@describe.register
+def _written(result: Written) -> str:
+    return lines("Wrote:", *(f"  {file}" for file in result.files))
+
+
+def _run(run: Run, *parts: str | None) -> str:
     return "\n\n".join(filter(None, [safe(rows.heading(run)), *parts]))
 
 
-def selected(run: Summary) -> str:
-    at = f", at C={run['C']:g}" if run["C"] else ""
+@describe.register
+def _selected(run: Selected) -> str:
+    at = f", at C={run.C:g}" if run.C else ""
     return _run(
         run,
-        f"{run['method']} at {run['size']} keeps {len(run['features']):,}{at}:",
-        table(rows.features(run["features"])),
-        run.get("attributes") and table(run["attributes"], ".6f"),
+        f"{run.method} at {run.size} keeps {len(run.features):,}{at}:",
+        table(rows.features(run.features)),
+        table(run.attributes, ".6f") if run.attributes else None,
     )
 
 
-def _details(run: Summary, point: Summary) -> str:
-    confusion = rows.confusion([*run["classes"], *run["unseen"]], point)
-    shown = f"\n{table(confusion)}" if 0 < len(confusion) <= WIDEST_CONFUSION else None
-    return lines(table(rows.by_class(point), ".2f"), shown)
+def _details(run: Run, details: Details) -> str:
+    confusion = None
+    if details.confusion and len(details.confusion) <= WIDEST_CONFUSION:
+        confusion = "\n" + table(rows.confusion([*run.classes, *run.unseen], details.confusion))
+    return lines(table(rows.by_class(details), ".2f"), confusion)
 
 
-def evaluated(run: Summary) -> str:
-    trust = f"95% interval of {run['metric']}: {run['low']:.2f} to {run['high']:.2f}."
-    trust += (
-        f" Two folds share {run['stability']:.0%} of their features." if run["stability"] else ""
-    )
+@describe.register
+def _evaluated(run: Evaluated) -> str:
+    trust = f"95% interval of {run.metric}: {run.low:.2f} to {run.high:.2f}."
+    if run.overlap:
+        trust += f" Two folds share {run.overlap:.0%} of their features."
     return _run(run, table(rows.evaluated(run), ".2f"), trust, _details(run, run))
 
 
-def swept(run: Summary) -> str:
+@describe.register
+def _swept(run: Swept) -> str:
     clear = rows.clear_differences(run)
     return _run(
         run,
         table(rows.swept(run), ".2f"),
-        f"Paired differences in {run['metric']} with p < 0.05:\n{table(clear)}" if clear else None,
-        run["answer"] and rows.answer(run),
+        f"Paired differences in {run.metric} with p < 0.05:\n{table(clear)}" if clear else None,
+        rows.answer(run, run.answer) if run.answer else None,
     )
 
 
-def compared(run: Summary) -> str:
-    details = (f"{each['model']}\n{_details(run, each)}" for each in run["models"])
+@describe.register
+def _compared(run: Compared) -> str:
+    details = (f"{each.model}\n{_details(run, each)}" for each in run.models)
     return _run(run, table(rows.compared(run), ".2f"), *details)
 
 
-def tuned(run: Summary) -> str:
+@describe.register
+def _tuned(run: Tuned) -> str:
     return _run(run, table(rows.tuned(run), ".2f"))
 
 
-def scored(run: Summary) -> str:
-    chunks = (
-        "; {phrases:,} chunks, {found:,} found, {correct:,} correct".format(**run)
-        if "found" in run
-        else ""
-    )
-    scores = "; ".join(f"{measure} {run[measure]:.2f}" for measure in MEASURES)
-    return lines(f"{run['tokens']:,} tokens{chunks}", scores, "", table(run["per_class"], ".2f"))
-
-
-def trained(run: Summary) -> str:
+@describe.register
+def _trained(run: Trained) -> str:
     return _run(
         run,
-        run.get("tree") and lines(*map(safe, run["tree"].split("\n"))),
-        f"Wrote {run['out']}: {run['model']} on {run['features']:,} features, "
-        f"{run['bytes'] / 1e3:,.1f} kB.",
+        lines(*map(safe, run.tree.split("\n"))) if run.tree else None,
+        f"Wrote {run.out}: {run.model} on {run.features:,} features, {run.bytes / 1e3:,.1f} kB.",
     )
 
 
-def predicted(frame: Any) -> str:
-    """Tab-separated, for the next program in a pipe: name, label, probability."""
-    if "line" in frame:
-        return "\n".join(frame["line"])
-    if "labels" in frame:
-        return "\n".join(
-            f"{safe(n)}\t{safe(','.join(x))}" for n, x in frame.select("name", "labels").iter_rows()
-        )
-    return "\n".join(
-        f"{safe(name)}\t{safe(label)}\t{chance:.4f}" if label is not None else f"{safe(name)}\t?\t"
-        for name, label, chance in frame.select("name", "label", "probability").iter_rows()
-    )
+@describe.register
+def _scores(scores: Scores) -> str:
+    counts = f"{scores.tokens:,} tokens"
+    if scores.phrases is not None:
+        counts += f"; {scores.phrases:,} chunks, {scores.found:,} found, {scores.correct:,} correct"
+    measures = "; ".join(f"{measure} {scores[measure]:.2f}" for measure in MEASURES)
+    return lines(counts, measures, "", table(scores.per_class, ".2f"))
 
 
-def demo(run: Summary) -> str:
-    name = run["dataset"]["dataset"]
-    store = f" --store {shlex.quote(run['store'])}" if run["store"] else ""
+@describe.register
+def _demo(demo: Demo) -> str:
+    name = demo.dataset.dataset
+    store = f" --store {shlex.quote(demo.store)}" if demo.store else ""
     commands = (
         "fsel shell",
         f"fsel select {name} --method l1 --k 30",
@@ -201,29 +224,31 @@ def demo(run: Summary) -> str:
     )
     return lines(
         "Can a word's class be told from the frequent words beside it? (built-in sample)\n",
-        built(run["dataset"]),
+        describe(demo.dataset),
         "",
-        swept({**run["sweep"], "comparisons": []}),
+        describe(replace(demo.sweep, comparisons=[])),
         "\nThe top features by brain damage. left:the:typical means `the WORD` is frequent.\n",
-        table(rows.features(run["features"])),
+        table(rows.features(demo.features)),
         "\nThe sample is thin; full n-grams score far higher (docs/corpora.md). Try next:",
         *(f"  {command}{store}" for command in commands),
     )
 
 
-def explained(report: Summary) -> str:
-    """A sentence, and then each of the report's tables under its key."""
-    shown = (
+@describe.register
+def _explanation(result: Explanation) -> str:
+    """The sentence, and then each table under its key."""
+    tables = (
         f"{key.replace('_', ' ').capitalize()}:\n{table(value, '.5g')}"
-        for key, value in report.items()
+        for key, value in result.items()
         if isinstance(value, list) and value
     )
-    return "\n\n".join([safe(report["summary"]), *shown])
+    return "\n\n".join([safe(result.summary), *tables])
 
 
-def reproduced(report: Summary) -> str:
+@describe.register
+def _reproduced(result: Reproduced) -> str:
     verdicts = [
-        f"{c['verdict']:12}  {c['claim']}\n{'':14}thesis: {c['thesis']}; here: {c['here']}"
-        for c in report["claims"]
+        f"{each.verdict:12}  {each.claim}\n{'':14}thesis: {each.thesis}; here: {each.here}"
+        for each in result.claims
     ]
-    return lines(*verdicts, *(f"Missing: {text}" for text in report["missing"]), exported(report))
+    return lines(*verdicts, *(f"Missing: {text}" for text in result.missing), _written(result))

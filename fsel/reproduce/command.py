@@ -1,15 +1,14 @@
 """`reproduce`: run the chapters' recipes and write their report."""
 
-from typing import Any
-
 from fsel.api import Store
 from fsel.report import document
 from fsel.report.document import Section
 from fsel.report.tables import Table
 from fsel.reproduce import chunk, elision, pos
 from fsel.reproduce.notebook import Notebook
-from fsel.runtime.errors import FselError, check_choice
-from fsel.runtime.files import PathLike
+from fsel.runtime.errors import FselError
+from fsel.spec.options.showing import ReproduceOptions
+from fsel.spec.results.showing import Reproduced
 
 CHAPTERS = {"pos": pos.run, "elision": elision.run, "chunk": chunk.run}
 THESIS = (
@@ -18,19 +17,11 @@ THESIS = (
 )
 
 
-def reproduce(
-    store: Store,
-    chapter: str = "all",
-    *,
-    out: PathLike = "reproduction.html",
-    formats: object = None,
-) -> dict[str, Any]:
-    """Run the thesis's experiments on the store's sources. Its datasets are named `thesis-...`."""
-    check_choice("chapter", chapter, [*CHAPTERS, "all"])
-    store.check_output(out)
-    separate, book = document.check(out, formats), Notebook(store)
+def reproduce(store: Store, options: ReproduceOptions) -> Reproduced:
+    document.check_ending(options.out)
+    book = Notebook(store)
     for name, run in CHAPTERS.items():
-        if chapter in (name, "all"):
+        if options.chapter in (name, "all"):
             try:
                 run(book)
             except FselError as error:
@@ -45,5 +36,6 @@ def reproduce(
             Table("Where the data differs", book.data),
         ],
     )
-    files = document.write("The thesis, reproduced", [overview, *book.sections], out, separate)
-    return {"claims": book.claims, "data": book.data, "missing": book.missing, "files": files}
+    sections = [overview, *book.sections]
+    files = document.write("The thesis, reproduced", sections, options.out, options.formats)
+    return Reproduced(claims=book.claims, data=book.data, missing=book.missing, files=files)

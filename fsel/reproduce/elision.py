@@ -2,10 +2,11 @@
 
 from fsel.report.plots import Chart, Curve
 from fsel.report.tables import Table
-from fsel.reproduce.notebook import Notebook, points
+from fsel.reproduce.notebook import Notebook
 
 DATASET = "thesis-elision"
-THESIS = {  # table 3.1: F on the development data, features, F on the validation data
+THESIS_COLUMNS = ("thesis: F dev", "thesis: features", "thesis: F held out")
+THESIS = {  # table 3.1
     "all": (97.43, 960_000, 97.70),
     "chi2": (97.30, 46_000, 97.41),
     "bd": (97.08, 20_000, 97.41),
@@ -20,42 +21,39 @@ def run(book: Notebook) -> None:
             "dictionary, then `fsel ingest stems hu_HU.dic`."
         )
         return
-    built = book.store.features_elision(name=DATASET, stems=stems, short=True)
-    here = f"{built['instances']:,} stems, {min(built['labels'].values()):,} eliding; {built['features']:,} features"
+    built = book.store.features_elision(name=DATASET, stems=stems.name, short=True)
+    here = f"{built.instances:,} stems, {min(built.labels.values()):,} eliding; {built.features:,} features"
     book.differs(
         "stems", "49,467 stems, 1,075 eliding, hand-corrected; Rung's 1,043,945 features", here
     )
-    sizes = {"p": (0.3, 0.01, 1e-3, 1e-5), "k": (500, 5000, 20_000, 50_000), "C": (1, 4, 16)}
-    tuned = book.store.tune(DATASET, **sizes, metric="f1")
+    tuned = book.store.tune(
+        DATASET, p=[0.3, 0.01, 1e-3, 1e-5], k=[500, 5000, 20_000, 50_000], C=[1, 4, 16], metric="f1"
+    )
     figures = {
         "chi2": "3.1 and 3.2: chi-square, p from 0.3 to 0.00001",
         "bd": "3.3: brain damage",
         "l1": "3.4: L1, C from 1 to 16",
     }
-    found = {row["method"]: row for row in tuned["methods"]}
+    found = {row.method: row for row in tuned.methods}
     table = [
         {
             "method": method,
-            "size": row["size"],
-            "F dev": row["development"],
-            "features": round(row["features"]),
+            "size": row.size,
+            "F dev": row.development,
+            "features": round(row.features),
+            "F held out": row.f1,
+            "F grouped": row.grouped.f1 if row.grouped else None,
+            **dict(zip(THESIS_COLUMNS, THESIS[method], strict=True)),
         }
-        | {"F held out": row["f1"], "F grouped": row["grouped"]["f1"]}
-        | dict(
-            zip(
-                ("thesis: F dev", "thesis: features", "thesis: F held out"),
-                THESIS[method],
-                strict=True,
-            )
-        )
         for method, row in found.items()
     ]
+    curves = {
+        method: Curve.of("development folds", (p for p in tuned.curve if p.method == method), "f1")
+        for method in figures
+    }
     book.section(
         "Figures 3.1 to 3.4 and table 3.1: elision",
-        *(
-            Chart(title, "f1", [Curve("development folds", points(tuned, m))], tuned["full"]["f1"])
-            for m, title in figures.items()
-        ),
+        *(Chart(title, "f1", [curves[m]], tuned.full.f1) for m, title in figures.items()),
         Table("Table 3.1", table),
         "Compounds share their heads, so random folds flatter. F grouped holds out whole heads.",
     )
@@ -63,10 +61,10 @@ def run(book: Notebook) -> None:
     book.claim(
         "L1 matches the full set (within half a point) with a few thousand features at most.",
         "97.70 with 1,500",
-        f"{l1['f1']:.2f} with {l1['features']:,}, against {full['f1']:.2f}",
-        l1["f1"] >= full["f1"] - 0.5 and l1["features"] <= 3000,
+        f"{l1.f1:.2f} with {l1.features:,}, against {full.f1:.2f}",
+        l1.f1 >= full.f1 - 0.5 and l1.features <= 3000,
     )
-    scores = {method: found[method]["development"] for method in ("l1", "bd", "chi2")}
+    scores = {method: found[method].development for method in ("l1", "bd", "chi2")}
     here = ", ".join(f"{method} {score:.2f}" for method, score in scores.items())
     book.claim(
         "L1 is the best method on the development data.",
@@ -74,7 +72,7 @@ def run(book: Notebook) -> None:
         here,
         scores["l1"] == max(scores.values()),
     )
-    sizes_kept = [found[method]["features"] for method in ("l1", "bd", "chi2")]
+    sizes_kept = [found[method].features for method in ("l1", "bd", "chi2")]
     here = ", ".join(f"{size:,}" for size in sizes_kept)
     book.claim(
         "L1 needs the fewest features, and chi-square the most.",

@@ -1,14 +1,18 @@
 """Chapter 2: word classes from n-grams."""
 
+from collections.abc import Mapping
+from functools import partial
 from itertools import combinations
 from statistics import fmean
 from typing import Any
 
-from fsel.evaluate.learners import UNREGULARISED_C
+from fsel.models.registry import UNREGULARISED_C
 from fsel.report.plots import Chart, Curve, sweep_chart
 from fsel.report.tables import Table
-from fsel.reproduce.notebook import Notebook, Run, chart, mean, points
+from fsel.reproduce.notebook import Notebook, chart, mean, points
 from fsel.runtime.errors import FselError
+from fsel.spec.results.runs import Swept
+from fsel.spec.results.store import EntryStatus
 
 CLASSES = ("adverb", "verb", "noun", "adjective")
 SETS = {"wide": "thesis-pos", "narrow": "thesis-pos-narrow"}
@@ -19,28 +23,28 @@ REGULARISATIONS = ("none", "averaging", "l2", "both")
 
 def run(book: Notebook) -> None:
     store = book.store
-    if not book.source("bigrams", "ngrams"):
-        store.ingest_ngrams(
-            name="demo-ngrams" if "ngrams" in store.manifest().entries else "ngrams"
-        )
-    if not book.source("lexicon", "ldv"):
-        store.ingest_ldv()
-    ngrams, labels = book.source("bigrams", "ngrams"), book.source("lexicon", "ldv")
+    ngrams, labels = _sources(book)
     for width, name in SETS.items():
         built = store.features_pos(
-            name=name, ngrams=ngrams, labels=labels, narrow=width == "narrow", four_classes=True
+            name=name,
+            ngrams=ngrams.name,
+            labels=labels.name,
+            narrow=width == "narrow",
+            four_classes=True,
         )
-    source = store.entry(str(ngrams)).params
-    if source["sample"] or store.entry(str(labels)).params["sample"]:
+    source = ngrams.params
+    if source["sample"] or labels.params["sample"]:
         book.missing.append(
             "real n-grams and a word list, so chapter 2 ran on the built-in sample. Get Google Books "
             "or Web 1T (docs/corpora.md), then `fsel ingest ngrams PATH` and `fsel ingest ldv PATH`."
         )
-    here = f"{ngrams}: {source['total']:,} tokens, cut-off {source['cutoff']}; {built['coverage']:.0%} of bands known"
+    here = f"{ngrams.name}: {source['total']:,} tokens, cut-off {source['cutoff']}; {built.coverage:.0%} of bands known"
     book.differs("n-grams", "Web 1T: a trillion tokens, cut-off 40, with punctuation", here)
-    sizes = ", ".join(f"{n:,} {label}s" for label, n in built["labels"].items())
+    sizes = ", ".join(f"{n:,} {label}s" for label, n in built.labels.items())
     book.differs(
-        "words", "3,600 adjectives, 1,000 nouns, 1,000 verbs, 800 adverbs", f"{labels}: {sizes}"
+        "words",
+        "3,600 adjectives, 1,000 nouns, 1,000 verbs, 800 adverbs",
+        f"{labels.name}: {sizes}",
     )
     for recipe in (
         _neighbours,
@@ -58,12 +62,26 @@ def run(book: Notebook) -> None:
             book.missing.append(f"enough data for {recipe.__doc__} {error}")
 
 
-def _sweep(book: Notebook, dataset: str = SETS["wide"], /, **options: Any) -> Run:
-    usual = {"methods": "bd", "k": SIZES, "tolerance": None, "metric": "accuracy"}
-    return book.store.sweep(dataset, **usual | options).summary
+def _sources(book: Notebook) -> tuple[EntryStatus, EntryStatus]:
+    """The n-grams and the word list: the user's own, or else the built-in sample."""
+    if not book.source("bigrams", "ngrams"):
+        status = book.store.status()
+        taken = any(entry.name == "ngrams" for entry in (*status.sources, *status.datasets))
+        book.store.ingest_ngrams(name="demo-ngrams" if taken else "ngrams")
+    if not book.source("lexicon", "ldv"):
+        book.store.ingest_ldv()
+    ngrams, labels = book.source("bigrams", "ngrams"), book.source("lexicon", "ldv")
+    assert ngrams and labels
+    return ngrams, labels
 
 
-def _rest(label: str) -> dict[str, Any]:
+def _sweep(book: Notebook, dataset: str = SETS["wide"], /, **options: Any) -> Swept:
+    usual = partial(book.store.sweep, methods=["bd"], k=SIZES, tolerance=None, metric="accuracy")
+    return usual(dataset, **options)
+
+
+def _rest(label: str) -> Mapping[str, object]:
+    """The options that set one class against a sample of the others."""
     return {"classes": [label, "rest"], "balanced": True}
 
 
@@ -72,18 +90,19 @@ def _neighbours(book: Notebook) -> None:
     found = {word: book.store.explain_word(word, dataset=SETS["wide"]) for word in ("they", "went")}
     book.section(
         "Tables 2.1 and 2.2: features of two words",
-        *(Table(w, f["neighbours"]) for w, f in found.items()),
+        *(Table(w, f.neighbours) for w, f in found.items()),
     )
 
 
 def _binary(book: Notebook) -> None:
     """figures 2.1 and 2.2."""
+    tasks: dict[str, Mapping[str, object]]
     tasks = {f"{a} - {b}": {"classes": [a, b]} for a, b in combinations(CLASSES, 2)}
     tasks |= {f"{label} - rest": _rest(label) for label in CLASSES}
     runs = {name: _sweep(book, methods="bd,chi2", **task) for name, task in tasks.items()}
-    full = {name: run["full"]["accuracy"] for name, run in runs.items()}
+    full = {name: run.full.accuracy for name, run in runs.items()}
     at_200 = {
-        name: next(p for p in points(run, "bd") if p["k"] == 200)["accuracy"]
+        name: next(p for p in points(run, "bd") if p.k == 200).accuracy
         for name, run in runs.items()
     }
     shown = {
@@ -133,7 +152,7 @@ def _wide_and_narrow(book: Notebook) -> None:
                 width: _sweep(book, name, **_rest(label), **how) for width, name in SETS.items()
             }
             charts.append(
-                chart(f"{figure}: {label} - rest" + ", 20 words a class" * bool(how), runs)
+                chart(f"{figure}: {label} - rest" + (", 20 words a class" if how else ""), runs)
             )
             leads.append(mean(runs["wide"]) - mean(runs["narrow"]))
     book.section("Figures 2.3 and 2.4: the wide and the narrow set", *charts)
@@ -171,11 +190,10 @@ def _penn(book: Notebook) -> None:
             "`fsel ingest ptb treebank.zip`."
         )
         return
-    built = book.store.features_pos(
-        name=PENN, ngrams=book.source("bigrams", "ngrams"), labels=treebank
-    )
-    enough = sum(words >= 10 for words in built["labels"].values())
-    here = f"{book.store.entry(treebank).total('tokens'):,} tokens; {enough} tags with 10 words"
+    built = book.store.features_pos(name=PENN, ngrams=_sources(book)[0].name, labels=treebank.name)
+    enough = sum(words >= 10 for words in built.labels.values())
+    tokens = sum(split["tokens"] for split in treebank.holds.values())
+    here = f"{tokens:,} tokens; {enough} tags with 10 words"
     book.differs("Penn Treebank", "7 million tokens; 21 tags with 10 words", here)
     tasks = {"2.6": "NN,NNP", "2.7": "NN,NNS", "2.8": "JJ,rest"}
     runs = {
@@ -187,7 +205,7 @@ def _penn(book: Notebook) -> None:
         for n, c in tasks.items()
     )
     book.section("Figures 2.6 to 2.8: Penn categories", *charts)
-    proper, plural = (runs[n]["full"]["accuracy"] for n in ("2.6", "2.7"))
+    proper, plural = (runs[n].full.accuracy for n in ("2.6", "2.7"))
     here = f"{proper:.1f}; singular against plural {plural:.1f}"
     book.claim(
         "Common against proper nouns is a much harder task (under 90).",
@@ -195,8 +213,8 @@ def _penn(book: Notebook) -> None:
         here,
         proper < 90,
     )
-    few = max(p["accuracy"] for p in points(runs["2.8"], "bd") if p["k"] <= 100)
-    full = runs["2.8"]["full"]["accuracy"]
+    few = max(p.accuracy for p in points(runs["2.8"], "bd") if p.k <= 100)
+    full = runs["2.8"].full.accuracy
     book.claim(
         "With few words, 100 features or fewer beat all.",
         "they do",
@@ -216,7 +234,11 @@ def _multiclass(book: Notebook) -> None:
         for n in (2, 3, 4, 5, 6)
     }
     by_top = [
-        Curve(f"in the top {top} of 2 to 6 models", [run["points"][n] for run in votes.values()])
+        Curve.of(
+            f"in the top {top} of 2 to 6 models",
+            [run.curve[n] for run in votes.values()],
+            "accuracy",
+        )
         for n, top in enumerate((100, 300, 500))
     ]
     balanced = rules.pop("balanced")
@@ -226,15 +248,15 @@ def _multiclass(book: Notebook) -> None:
         Chart(
             "2.9: votes",
             "accuracy",
-            [Curve("balanced", balanced["points"]), *by_top],
-            balanced["full"]["accuracy"],
+            [Curve.of("balanced", balanced.curve, "accuracy"), *by_top],
+            balanced.full.accuracy,
         ),
         chart("2.10: combining pairwise weights", rules),
     )
     gaps = [
-        abs(a["accuracy"] - b["accuracy"])
-        for a, b in zip(balanced["points"], rules["max"]["points"], strict=True)
-        if a["k"] >= 50
+        abs(a.accuracy - b.accuracy)
+        for a, b in zip(balanced.curve, rules["max"].curve, strict=True)
+        if a.k >= 50
     ]
     book.claim(
         "Balancing matters only below 50 features.",
@@ -255,7 +277,7 @@ def _multiclass(book: Notebook) -> None:
 
 def _conditions(
     book: Notebook, names: tuple[str, ...], dataset: str, **options: Any
-) -> dict[str, Run]:
+) -> dict[str, Swept]:
     usual = {"k": (25, 100, 200, 500), "folds": 3, "C": UNREGULARISED_C, **_rest("noun")}
     return {name: _sweep(book, dataset, regularisation=name, **usual | options) for name in names}
 
@@ -270,7 +292,7 @@ def _regularised(book: Notebook) -> None:
         chart("2.11: narrow", narrow),
         chart("2.12: parameter averaging", wide),
     )
-    none, l2 = (wide[name]["full"]["accuracy"] for name in ("none", "l2"))
+    none, l2 = (wide[name].full.accuracy for name in ("none", "l2"))
     book.claim(
         "L2 is no worse than no regularisation.",
         "97.5 against 97.4",
@@ -312,8 +334,7 @@ def _starved(book: Notebook) -> None:
         gain > 0,
     )
     gain = fmean(
-        each["l2"]["full"]["accuracy"] - each["averaging"]["full"]["accuracy"]
-        for each in runs.values()
+        each["l2"].full.accuracy - each["averaging"].full.accuracy for each in runs.values()
     )
     book.claim(
         "With little data and all features, L2 beats averaging.",

@@ -2,9 +2,18 @@
 
 from collections.abc import Iterable
 
+from fsel.runtime.wording import for_caller
+
 
 class FselError(ValueError):
     """A mistake that the user can put right; the command line prints it without a traceback."""
+
+    def __str__(self) -> str:
+        return for_caller(super().__str__())
+
+
+class CallError(FselError, TypeError):
+    """A call with a keyword that the command does not have, or without one that it needs."""
 
 
 class InputError(FselError):

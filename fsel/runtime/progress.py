@@ -10,7 +10,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from fsel.runtime.wording import for_caller
+
+
+def _reworded(note: logging.LogRecord) -> bool:
+    note.msg = for_caller(str(note.msg))
+    return True
+
+
 log = logging.getLogger("fsel")
+log.addFilter(_reworded)
 
 QUIET_SECONDS = 1.0  # work shorter than this shows nothing
 LINE_SECONDS = 10.0  # between progress lines when stderr is not a terminal

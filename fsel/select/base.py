@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fsel.spec.options import Size
+from fsel.spec.options.learning import Size
 
 
 @dataclass(frozen=True)

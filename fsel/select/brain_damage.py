@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsel.models.data import Data, fit_logistic
+from fsel.models.data import Data, logistic_models
 from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.logistic import Fit
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request, Selection, best
-from fsel.spec.options import Ranking, Size
+from fsel.select.registry import Ranking
+from fsel.spec.options.learning import Size
 
 
 def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
@@ -18,7 +19,7 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
         (p, C) for p, request in enumerate(requests) for C in dict.fromkeys(map(_C, request.sizes))
     ]
     fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
-    models = fit_logistic(data, fits, "l2", ranking.rank_scheme)
+    models = logistic_models(data, fits, "l2", ranking.rank_scheme)
     merits = {
         key: (model.columns, merit(_weights(model), ranking))
         for key, model in zip(wanted, models, strict=True)

@@ -14,7 +14,8 @@ from fsel.models.counts import class_counts, distinct
 from fsel.models.data import Data
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request, Selection, best
-from fsel.spec.options import Ranking, Size
+from fsel.spec.options.base import Options
+from fsel.spec.options.learning import Size
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -22,26 +23,29 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Filter:
+    """A selection method that scores each feature by its 2x2 table with each label."""
+
     per_label: str  # SQL over a, b, c and d
-    combine: Callable[..., np.ndarray] = np.maximum
+    combine: Callable[..., np.ndarray] = np.maximum  # over the labels
     sums: bool = False  # a and b sum the cells' values, where the others count them
+    multi_label: "Filter | None" = None  # what to use instead where a row has several labels
+
+    def __call__(
+        self, data: Data, requests: Sequence[Request], options: Options
+    ) -> list[list[Selection]]:
+        statistic = self.multi_label if self.multi_label and data.multi_label else self
+        return _select(statistic, data, requests)
 
 
-FILTERS = {
-    "chi2": Filter("chi2(a, b, c, d)"),
-    "g2": Filter("g2(a, b, c, d)"),
-    "gain": Filter("gain_term(a, b, c, d)", np.add),
-    "chi2-sklearn": Filter(
-        "chi2_sklearn_term(a, (a + b) * (a + c) / (a + b + c + d))", np.add, True
-    ),
-}
-_MULTI_LABEL_GAIN = Filter("gain(a, b, c, d)")
+CHI2 = Filter("chi2(a, b, c, d)")
+G2 = Filter("g2(a, b, c, d)")
+GAIN = Filter("gain_term(a, b, c, d)", np.add, multi_label=Filter("gain(a, b, c, d)"))
+CHI2_SKLEARN = Filter(
+    "chi2_sklearn_term(a, (a + b) * (a + c) / (a + b + c + d))", np.add, sums=True
+)
 
 
-def select(
-    method: str, data: Data, requests: Sequence[Request], _: Ranking
-) -> list[list[Selection]]:
-    statistic = _MULTI_LABEL_GAIN if method == "gain" and data.multi_label else FILTERS[method]
+def _select(statistic: Filter, data: Data, requests: Sequence[Request]) -> list[list[Selection]]:
     if statistic.sums and data.x.nnz and data.x.data.min() < 0:
         raise FselError("chi2-sklearn is for counts, but some cells are negative. Use chi2.")
     counted = class_counts(data, [request.rows for request in requests], statistic.sums)

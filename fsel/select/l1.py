@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fsel.models.counts import class_counts
-from fsel.models.data import Data, fit_logistic
+from fsel.models.data import Data, logistic_models
 from fsel.models.logistic import Fit
 from fsel.runtime.progress import log
 from fsel.select import brain_damage
 from fsel.select.base import Request, Selection, best
+from fsel.select.registry import Ranking
 from fsel.spec.dataset import is_binary
-from fsel.spec.options import Ranking, Size
+from fsel.spec.options.learning import Size
 
 LARGEST_C = 64  # for cells of about 1
 LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more
@@ -37,7 +38,7 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
     ):
         fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
         for (p, C), model in zip(
-            wanted, fit_logistic(data, fits, "l1", ranking.rank_scheme), strict=True
+            wanted, logistic_models(data, fits, "l1", ranking.rank_scheme), strict=True
         ):
             scores = np.abs(model.weights).max(axis=1, initial=0)
             fitted[p, C] = replace(best(scores, len(scores), model.columns), C=C)

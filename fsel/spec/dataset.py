@@ -1,13 +1,13 @@
 """The dataset: what every task ends in, and what every method starts from."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
 from fsel.runtime.errors import FselError
+from fsel.spec.recipes import Recipe
 
 MAX_CELLS = 2_000_000_000  # 32-bit offsets
 MAX_COLUMNS = 50_000_000
@@ -25,7 +25,7 @@ class Dataset:
     x: sp.csr_array
     instances: pl.DataFrame
     features: pl.DataFrame
-    recipe: dict[str, Any] = field(default_factory=dict)
+    recipe: Recipe
 
     @property
     def names(self) -> pl.Series:

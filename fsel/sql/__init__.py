@@ -54,6 +54,7 @@ def unglobbed(path: object) -> str:
     return literal(re.sub(r"[*?\[]", r"[\g<0>]", str(path)))
 
 
-def read_parquet(paths: Iterable[str]) -> str:
+def read_parquet(paths: Iterable[str], columns_differ: bool = False) -> str:
     """A table function over SQL expressions for paths. Folders such as `word=x` add no column."""
-    return f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
+    by_name = ", union_by_name = true" if columns_differ else ""
+    return f"read_parquet([{', '.join(paths)}], hive_partitioning = false{by_name})"

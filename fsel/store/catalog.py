@@ -40,7 +40,7 @@ class Catalog:
                 pass
 
     def __repr__(self) -> str:
-        return f"Store({str(self.path)!r})"
+        return f"Catalog({str(self.path)!r})"
 
     def manifest(self) -> Manifest:
         return manifests.load(self.path)

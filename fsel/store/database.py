@@ -1,24 +1,25 @@
 """The whole store as one DuckDB database file."""
 
 from pathlib import Path
-from typing import Any
 
 from fsel import sql
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import replacing
 from fsel.runtime.progress import progress
+from fsel.spec.options.store import DatabaseOptions
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
 from fsel.store.schema import TABLES
 
 
-def write_database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
+def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
+    """Return the names of the tables."""
     full = out.resolve().as_posix()
     if "?" in full or "\\" in full or NOT_UTF8.search(full):
         raise FselError(
             f"DuckDB cannot write to {full}. Give an --out whose path is UTF-8, without ? or \\."
         )
-    if out.exists() and not replace:
+    if out.exists() and not options.replace:
         raise FselError(
             f"{out} exists, and may hold tables of your own. Add --replace to lose them."
         )
@@ -34,7 +35,7 @@ def write_database(store: Catalog, out: Path, replace: bool) -> dict[str, Any]:
             _copy(store, tables, scratch)
         finally:
             Path(f"{scratch}.wal").unlink(missing_ok=True)
-    return {"format": "duckdb", "tables": tables, "files": [str(out)]}
+    return tables
 
 
 def _copy(store: Catalog, tables: list[str], file: Path) -> None:

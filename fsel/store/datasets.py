@@ -2,7 +2,6 @@
 
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,6 +13,8 @@ from fsel.formats.arrow import as_array, as_lists
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset, is_binary, matrix, row_spans
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built, DatasetFacts
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry, Part
 from fsel.store.writes import Write, commit_dataset, writing
@@ -27,7 +28,7 @@ def save(
     dataset: Dataset,
     inputs: dict[str, Entry],
     replacing: Entry | None = None,
-) -> dict[str, Any]:
+) -> Built:
     """Store `dataset`, replacing one of that name, and return its description.
 
     `replacing` is the entry that it was extended from, which must still be the current one.
@@ -39,12 +40,8 @@ def save(
     features = dataset.features.select(
         pl.int_range(pl.len(), dtype=pl.Int32).alias("feature"), pl.all()
     )
-    facts = {
-        "instances": x.shape[0],
-        "features": x.shape[1],
-        "cells": x.nnz,
-        "labels": dict(dataset.label_counts().iter_rows()),
-    }
+    labels = dict(dataset.label_counts().iter_rows())
+    facts = DatasetFacts(instances=x.shape[0], features=x.shape[1], cells=x.nnz, labels=labels)
     spans = list(pairwise(row_spans(x, PART_CELLS)))
     with writing(store) as write:
         binary = is_binary(x)
@@ -66,7 +63,8 @@ def load(store: Catalog, name: str, ambiguous: bool = False) -> Dataset:
     )
     [features] = map(read_part, store.files(name, entry, "features"))
     files = store.files(name, entry, "matrix_rows") + described[1:]
-    return Dataset(_matrix(files, len(features)), instances, features.drop("feature"), entry.params)
+    x = _matrix(files, len(features))
+    return Dataset(x, instances, features.drop("feature"), Recipe.from_json(entry.params))
 
 
 def read_table(store: Catalog, name: str, entry: Entry, table: str) -> pl.DataFrame:

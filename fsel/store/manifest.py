@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import write_text
+from fsel.spec.record import Json
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -30,7 +30,7 @@ class Piece:
     write: str
     parts: list[Part]
     files: list[str] = field(default_factory=list)  # fingerprints of the files it was read from
-    facts: dict[str, Any] = field(default_factory=dict)
+    facts: Json = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Entry:
     role: str
     kind: str
     pieces: dict[str, Piece]
-    params: dict[str, Any] = field(default_factory=dict)
+    params: Json = field(default_factory=dict)
     inputs: dict[str, str] = field(default_factory=dict)  # name -> its version when it was read
 
     @property
@@ -57,9 +57,6 @@ class Entry:
         return {
             file for files in (*lists, *self.params.get("files", {}).values()) for file in files
         }
-
-    def total(self, fact: str) -> int:
-        return sum(piece.facts.get(fact, 0) for piece in self.pieces.values())
 
 
 @dataclass
@@ -114,11 +111,11 @@ def save(root: Path, manifest: Manifest) -> None:
     write_text(root / MANIFEST, json.dumps({"fsel_format": FORMAT, **vars(manifest)}, default=vars))
 
 
-def _piece(raw: dict[str, Any]) -> Piece:
+def _piece(raw: Json) -> Piece:
     return Piece(**{**raw, "parts": [Part(**part) for part in raw["parts"]]})
 
 
-def _entries(raw: dict[str, Any]) -> dict[str, Entry]:
+def _entries(raw: Json) -> dict[str, Entry]:
     return {
         name: Entry(**{**entry, "pieces": {k: _piece(p) for k, p in entry["pieces"].items()}})
         for name, entry in raw.items()

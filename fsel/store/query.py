@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from fsel.runtime.errors import FselError
+from fsel.spec.record import Json
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.schema import TABLES
@@ -53,13 +54,13 @@ def sql(store: Catalog, query: str) -> "pl.DataFrame":
         return result.pl()
 
 
-def rows(store: Catalog, query: str) -> list[dict[str, Any]]:
+def rows(store: Catalog, query: str) -> list[Json]:
     """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
     with answering(store, query) as result:
         return plain_rows(result)
 
 
-def plain_rows(result: "DuckDBPyRelation") -> list[dict[str, Any]]:
+def plain_rows(result: "DuckDBPyRelation") -> list[Json]:
     names: dict[str, None] = {}
     for name in result.columns:
         repeats = (f"{name}_{n}" for n in count(1))

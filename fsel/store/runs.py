@@ -1,14 +1,15 @@
 """Recording a run in the store."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
-from typing import Any
 
 import polars as pl
 
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import log
+from fsel.runtime.version import VERSION
+from fsel.spec.results.runs import Run
 from fsel.store.catalog import Catalog, ReadOnlyError
 from fsel.store.manifest import Entry, Piece
 from fsel.store.writes import committing, writing
@@ -18,8 +19,8 @@ def record(
     store: Catalog,
     command: str,
     dataset: tuple[str, Entry],
-    options: dict[str, Any],
-    summary: dict[str, Any],
+    options: Mapping[str, object],
+    summary: Run,
     tables: Callable[[], dict[str, pl.DataFrame]],
 ) -> int | None:
     """Return the run's number; or None, if the store cannot take it. The result stands anyway."""
@@ -31,6 +32,7 @@ def record(
             "command": command,
             "dataset": name,
             "finished": datetime.now(UTC).isoformat(timespec="seconds"),
+            "version": VERSION,
             "options": json.dumps(options, default=str),
             "summary": json.dumps({**summary, "run": number}),
         }

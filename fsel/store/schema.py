@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fsel.spec.options import MEASURES
+from fsel.spec.results.scores import MEASURES
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,8 @@ TABLES: dict[str, Table] = {
             "command": (TEXT, "select, evaluate, sweep, tune, compare or train"),
             "dataset": (TEXT, "the dataset it ran on"),
             "finished": (TEXT, "when, as ISO 8601 in UTC"),
-            "options": (TEXT, "its options, as JSON"),
+            "version": (TEXT, "the version of fsel that ran it; null for 0.2.0 and earlier"),
+            "options": (TEXT, "its keywords as JSON, with every default spelt out"),
             "summary": (TEXT, "what --json printed"),
         },
     ),

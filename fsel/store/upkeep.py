@@ -3,12 +3,12 @@
 import re
 import shutil
 from pathlib import Path
-from typing import Any
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+from fsel.spec.results.store import Cleaned, EntryStatus, Removed, RunStatus, Status
 from fsel.store.catalog import Catalog
-from fsel.store.manifest import FORMAT, MANIFEST, Entry, Manifest
+from fsel.store.manifest import FORMAT, MANIFEST, Entry
 from fsel.store.writes import LOCK, RESUME, SPILL, is_running
 
 # Everything that fsel puts in a store has one of these names; `clean` touches nothing else.
@@ -19,7 +19,7 @@ _OURS = re.compile(
 )
 
 
-def status(store: Catalog, verify: bool = False) -> dict[str, Any]:
+def status(store: Catalog, verify: bool) -> Status:
     """What the store holds, with what is stale, damaged or unfinished.
 
     With `verify`, large files are read in full too, and compared with their checksums.
@@ -29,27 +29,36 @@ def status(store: Catalog, verify: bool = False) -> dict[str, Any]:
     def damaged(entry: Entry) -> bool:
         return bool(store.damaged(entry.parts(), verify))
 
-    def described(role: str) -> list[dict[str, Any]]:
+    def described(role: str) -> list[EntryStatus]:
         return [
-            _describe(manifest, name, entry) | {"damaged": damaged(entry)}
+            EntryStatus(
+                name=name,
+                kind=entry.kind,
+                holds={key: piece.facts for key, piece in entry.pieces.items()},
+                bytes=sum(part.bytes for part in entry.parts()),
+                params=entry.params,
+                inputs=list(entry.inputs),
+                stale=bool(manifest.stale_inputs(entry)),
+                damaged=damaged(entry),
+            )
             for name, entry in manifest.entries.items()
             if entry.role == role
         ]
 
-    return {
-        "store": str(store.path),
-        "format": FORMAT,
-        "sources": described("source"),
-        "datasets": described("dataset"),
-        "runs": [
-            {"run": int(run), "command": entry.kind, "damaged": damaged(entry)}
+    return Status(
+        store=str(store.path),
+        format=FORMAT,
+        sources=described("source"),
+        datasets=described("dataset"),
+        runs=[
+            RunStatus(run=int(run), command=entry.kind, damaged=damaged(entry))
             for run, entry in manifest.runs.items()
         ],
-        "unfinished": sum((folder / RESUME).exists() for folder in _write_folders(store)),
-    }
+        unfinished=sum((folder / RESUME).exists() for folder in _write_folders(store)),
+    )
 
 
-def remove(store: Catalog, name: str | int) -> dict[str, Any]:
+def remove(store: Catalog, name: str | int) -> Removed:
     """Take a source, a dataset or a numbered run out of the store. `clean` frees its space."""
     name = str(name)
     if name not in store.manifest().runs:
@@ -61,10 +70,10 @@ def remove(store: Catalog, name: str | int) -> dict[str, Any]:
         stale = [other for other, entry in manifest.entries.items() if name in entry.inputs]
     if stale:
         log.info("Built from it, and now stale: %s.", ", ".join(stale))
-    return {"removed": name, "role": removed.role, "stale": stale}
+    return Removed(removed=name, role=removed.role, stale=stale)
 
 
-def clean(store: Catalog, unfinished: bool = False) -> dict[str, int]:
+def clean(store: Catalog, unfinished: bool) -> Cleaned:
     """Delete replaced and removed parts; with `unfinished`, interrupted ingests too."""
     doomed: list[Path] = []
     spared = freed = 0
@@ -87,7 +96,7 @@ def clean(store: Catalog, unfinished: bool = False) -> dict[str, int]:
                     folder.rmdir()
     if doomed:
         log.info("Open shells must reload: restart them, or `.read` the store's views.sql.")
-    return {"files": len(doomed), "bytes": freed, "spared": spared}
+    return Cleaned(files=len(doomed), bytes=freed, spared=spared)
 
 
 def _delete(path: Path) -> int:
@@ -105,15 +114,3 @@ def _write_folders(store: Catalog) -> list[Path]:
     return [
         f for f in folders if re.fullmatch(_TOKEN, f.name) and f.is_dir() and not f.is_symlink()
     ]
-
-
-def _describe(manifest: Manifest, name: str, entry: Entry) -> dict[str, Any]:
-    return {
-        "name": name,
-        "kind": entry.kind,
-        "holds": {key: piece.facts for key, piece in entry.pieces.items()},
-        "bytes": sum(part.bytes for part in entry.parts()),
-        "params": entry.params,
-        "inputs": list(entry.inputs),
-        "stale": bool(manifest.stale_inputs(entry)),
-    }

@@ -81,7 +81,8 @@ def _view(name: str, table: Table, selects: list[str]) -> str:
 def _selects(manifest: Manifest, name: str, table: Table) -> list[str]:
     if table.owner == "run":  # these parts carry their run's number, so one scan reads them all
         parts = [part for run in manifest.runs.values() for part in run.parts(name)]
-        return [f"select * from {_scan(parts)}"] if parts else []
+        # Not every part of `runs` has a version.
+        return [f"select * from {_scan(parts, name == 'runs')}"] if parts else []
     return [
         f"select {literal(owner)} as {table.owner}, * from {_scan(parts)}"
         for owner, entry in manifest.entries.items()
@@ -89,9 +90,11 @@ def _selects(manifest: Manifest, name: str, table: Table) -> list[str]:
     ]
 
 
-def _scan(parts: list[Part]) -> str:
+def _scan(parts: list[Part], columns_differ: bool = False) -> str:
     root = "coalesce(getvariable('fsel_root'), '.')"
-    return sql.read_parquet(f"\n    {root} || {literal('/' + part.path)}" for part in parts)
+    return sql.read_parquet(
+        (f"\n    {root} || {literal('/' + part.path)}" for part in parts), columns_differ
+    )
 
 
 def _sources(manifest: Manifest) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from fsel import sql
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import needing_room, sync, token, write_text
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built, DatasetFacts
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.damage import checksum
 from fsel.store.manifest import Entry, Manifest, Part, Piece
@@ -111,25 +113,25 @@ def commit_dataset(
     write: Write,
     name: str,
     parts: list[Part],
-    recipe: dict[str, Any],
+    recipe: Recipe,
     inputs: dict[str, Entry],
-    facts: dict[str, Any],
+    facts: DatasetFacts,
     replacing: Entry | None = None,
-) -> dict[str, Any]:
+) -> Built:
     """Publish a dataset, in place of any of that name, and return its description."""
     versions = {source: entry.version for source, entry in inputs.items()}
     pieces = {"matrix": Piece(write.id, parts, facts=facts)}
     with committing(store, write) as manifest:
         check_name(manifest, name, "dataset")
         old = manifest.entries.get(name)
-        if "ingested" in recipe and old != replacing:
+        if recipe.ingested and old != replacing:
             raise FselError(f"Another command has just changed {name!r}. Run this one again.")
-        if old and "ingested" in old.params and "ingested" not in recipe:
+        if old and "ingested" in old.params and not recipe.ingested:
             raise FselError(
                 f"{name!r} holds ingested data. Use another --name, or remove it first."
             )
-        manifest.entries[name] = Entry("dataset", recipe["task"], pieces, recipe, versions)
-    return {"dataset": name, **facts, "inputs": list(inputs)}
+        manifest.entries[name] = Entry("dataset", recipe.task, pieces, recipe, versions)
+    return Built(**facts, dataset=name, inputs=list(inputs))
 
 
 def is_running(folder: Path) -> bool:

@@ -15,8 +15,8 @@ from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.sheets import TOTAL_ROW, is_total_name
 from fsel.runtime.errors import InputError
+from fsel.spec.options.ngrams import MAX_ORDER
 
-MAX_ORDER = 5
 TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
 
 _FAULTS = {

@@ -22,52 +22,38 @@ from fsel.ingest.sources import Target
 from fsel.io.download import retrying
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, choose, expand
+from fsel.io.paths import choose, expand
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import run_jobs
 from fsel.runtime.progress import log, progress
+from fsel.spec.options.base import Paths
+from fsel.spec.options.ngrams import NgramsOptions
+from fsel.spec.results.sources import IngestedNgrams
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Piece
 from fsel.store.schema import NGRAM_TABLES
 from fsel.store.writes import Write, committing, writing
 
 
-def ingest_ngrams(
-    store: Catalog,
-    paths: Paths = (),
-    *,
-    name: str = "ngrams",
-    total: int | None = None,
-    cutoff: int | None = None,
-    years: str | None = None,
-    lowercase: bool = False,
-    min_count: int = 1,
-    max_order: int = 5,
-    only_pos: bool = False,
-    diagnostics: int = 350,
-    vocabulary: int = 100_000,
-    replace: bool = False,
-    scheduler: str | None = None,
-) -> dict[str, Any]:
-    """Read n-gram counts from files, folders or URLs; with no path, the built-in sample."""
-    target = Target(name, "ngrams", replace, sample=not paths)
+def ingest(store: Catalog, options: NgramsOptions) -> IngestedNgrams:
+    name, paths, total, cutoff = options.name, options.paths, options.total, options.cutoff
+    target = Target(name, "ngrams", options.replace, sample=not paths)
     if target.sample:
         log.info(sample.NGRAMS_NOTE)
         paths, total, cutoff = sample.ngram_files(), total or sample.TOTAL, cutoff or sample.CUTOFF
-    for flag, value in (("total", total), ("cutoff", cutoff), ("min-count", min_count)):
-        if value is not None and not 0 < value < 1 << 62:
-            raise FselError(f"--{flag} must be a positive whole number, not {value}.")
-    filters = Filters(_years(years), lowercase, min_count, max_order)
-    inputs, totals = _files(paths, max_order)
-    if (old := target.kept(store.manifest(), {})) and not replace:
+    filters = Filters(
+        _years(options.years), options.lowercase, options.min_count, options.max_order
+    )
+    inputs, totals = _files(paths, options.max_order)
+    if (old := target.kept(store.manifest(), {})) and not options.replace:
         again = {each.fingerprint for each in inputs}
         staying = {key: p for key, p in old.pieces.items() if not set(p.files) <= again}
         merge.check_agreement(name, {**staying, "": Piece("", [], facts=filters.facts())})
     from_files = _total(totals, filters.years)
-    limits = (diagnostics, vocabulary) if only_pos else None
+    limits = (options.diagnostics, options.vocabulary) if options.only_pos else None
 
     with writing(store, json.dumps([name, asdict(filters), limits])) as write:
-        ingest = _Ingest(store, target, write, scheduler)
+        ingest = _Ingest(store, target, write, options.scheduler)
         if limits:
             first = [each for each in inputs if _is_unigrams(each, filters)]
             ingest.read(first, filters)
@@ -197,7 +183,7 @@ def _total(totals: list[Input], years: tuple[int, int]) -> int | None:
     return found.pop() if found else None
 
 
-def _years(years: str | None) -> tuple[int, int]:
+def _years(years: str | int | None) -> tuple[int, int]:
     if years is None:
         return ALL_YEARS
     if span := re.fullmatch(r"(\d{0,4})(?:([:-])(\d{0,4}))?", str(years).strip()):

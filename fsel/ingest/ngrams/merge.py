@@ -10,6 +10,7 @@ from fsel.io.line_counts import LineCounts
 from fsel.linguistics.word_classes import NAMES
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+from fsel.spec.results.sources import IngestedNgrams
 from fsel.store.manifest import Entry, Manifest, Part, Piece
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write
@@ -93,10 +94,10 @@ def add(manifest: Manifest, target: Target, new: dict[str, Piece], cutoff: int |
 
 def report(
     target: Target, line_counts: LineCounts, pieces: dict[str, Piece], entry: Entry
-) -> dict[str, Any]:
+) -> IngestedNgrams:
     rows = {key: piece.facts["rows"] for key, piece in pieces.items() if "rows" in piece.facts}
     known = {key: entry.params[key] for key in ("total", "cutoff")}
-    return {"source": target.name, "sample": target.sample, **line_counts.report(), **rows, **known}
+    return IngestedNgrams(**target.ingested(line_counts), **rows, **known)
 
 
 def check_agreement(name: str, pieces: dict[str, Piece]) -> None:

@@ -1,28 +1,24 @@
-"""`score`: true labels against predicted ones, from a file's last two columns or a saved model."""
-
-from typing import Any
+"""`score`: true labels against predicted ones, from a file's last two columns."""
 
 import polars as pl
 
 from fsel.evaluate.labels import of_chunks, of_labels
 from fsel.formats.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import Paths, single
+from fsel.io.paths import single
 from fsel.io.sheets import Sheet
 from fsel.io.spelling import one_spelling
 from fsel.runtime.errors import InputError
-from fsel.spec.options import listed
+from fsel.spec.options.showing import ScoreFileOptions
+from fsel.spec.results.scores import Scores
 
 _CHUNK_LABEL = r"(?i)^[OIE]$|^\w[-_]."  # B, M, S and 1 alone could be any classes
-_WITH_A_MODEL = "To score a saved model on labelled input: fsel score FILE --model MODEL."
+_WITH_A_MODEL = "To score a saved model on labelled input: `fsel score FILE --model MODEL`."
 
 
-def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict[str, Any]:
-    """Score exact chunks as conlleval does, in any scheme; other labels as `evaluate` does.
-
-    With `types`, chunks of other types count as outside.
-    """
-    source = single(file, encoding)
+def score_file(options: ScoreFileOptions) -> Scores:
+    """Score exact chunks as conlleval does, in any scheme; other labels as `evaluate` does."""
+    source = single(options.file, options.encoding)
     columns = read_columns(source, LineCounts())
     if columns.width < 2 or not len(columns.cells):
         problem = f"each line must end in two columns: true, then predicted. {_WITH_A_MODEL}"
@@ -33,7 +29,7 @@ def score(file: Paths, *, types: object = None, encoding: str = "utf-8") -> dict
     if any(are_labels(x) and x.head(10_000).str.contains(_CHUNK_LABEL).any() for x in both):
         for labels in both:
             columns.check_labels(labels, f" {_WITH_A_MODEL}")
-        return of_chunks(both[0], both[1], columns.cells["sentence"], listed(types, "--types", str))
+        return of_chunks(both[0], both[1], columns.cells["sentence"], options.types)
     labels = one_spelling(pl.concat(both))
     gold, predicted = labels[: len(both[0])], labels[len(both[0]) :]
     # As in what `predict` prints: a label and its probability, or a blank column and a label.

@@ -1,0 +1,113 @@
+"""The parameters of the commands whose choices come from a registry."""
+
+from collections.abc import Iterator
+
+from fsel.commands.exports import EXPORTS
+from fsel.models import registry as classifiers
+from fsel.models.registry import CLASSIFIERS, ClassifierOptions
+from fsel.runtime.files import PathLike
+from fsel.select import registry as selectors
+from fsel.select.registry import SELECTORS, SelectorOptions
+from fsel.spec.options.base import Listed, option
+from fsel.spec.options.learning import Decoding, Folds, OnDataset, Rows, Samples, Size, Sizes
+from fsel.spec.options.shared import OnCluster
+from fsel.spec.options.store import DatabaseOptions, DatasetExportOptions
+
+DEFAULT_K = 100  # of `select`
+
+
+class _MethodsOrAll:
+    def __iter__(self) -> Iterator[str]:
+        return iter([*SELECTORS, selectors.ALL])
+
+
+class OneMethod(Size):
+    method: str | None = option(
+        f"The selection method. By default {selectors.DEFAULT} for `select`, and otherwise all "
+        "features are kept.",
+        default=None,
+        choices=_MethodsOrAll(),
+    )
+
+
+class SeveralMethods(Sizes):
+    methods: Listed[str] = option(
+        f"The selection methods. By default {','.join(selectors.DEFAULTS)}.",
+        default=(),
+        choices=SELECTORS,
+        flags=("--methods", "--method"),
+    )
+
+
+class Fitting(ClassifierOptions, Decoding):
+    """The options of every classifier."""
+
+
+class OneModel(Fitting):
+    model: str = option(
+        "The classifier to fit on the kept features.",
+        default=classifiers.DEFAULT,
+        choices=CLASSIFIERS,
+    )
+
+
+class RunOptions(SelectorOptions, Rows, OnDataset):
+    """What every recorded run takes."""
+
+
+class SelectOptions(OneMethod, RunOptions):
+    out: PathLike | None = option(
+        "Also write the features' names to this file, one a line.",
+        default=None,
+        kw_only=False,
+        flags=("--out",),
+        metavar="FILE",
+    )
+
+
+class EvaluateOptions(OneMethod, RunOptions, Folds, Samples, OneModel):
+    pass
+
+
+class SweepOptions(SeveralMethods, RunOptions, Folds, Samples, OneModel, OnCluster):
+    tolerance: float | None = option(
+        "Largest acceptable drop in the score, in percentage points.",
+        default=1.0,
+        least=0,
+        most=100,
+    )
+    plot: PathLike | None = option(
+        "Draw the scores in this .png, .svg or .pdf file.", default=None, metavar="FILE"
+    )
+
+
+class TuneOptions(SeveralMethods, RunOptions, Folds, OneModel):
+    pass
+
+
+class CompareOptions(OneMethod, RunOptions, Folds, Samples, Fitting):
+    models: Listed[str] = option(
+        "The classifiers to compare. By default those that suit the dataset.",
+        default=(),
+        kw_only=False,
+        flags=("--models",),
+        choices=CLASSIFIERS,
+    )
+
+
+class TrainOptions(OneMethod, RunOptions, OneModel):
+    out: PathLike = option(
+        "The model file to write.", kw_only=False, flags=("--out",), metavar="MODEL"
+    )
+
+
+class ExportOptions(DatasetExportOptions, DatabaseOptions):
+    dataset: str | None = option(
+        "The dataset to write. Leave it out to write the whole store.", default=None, kw_only=False
+    )
+    out: PathLike = option(
+        "The file to write. A dataset's names and labels go into files beside it.", metavar="FILE"
+    )
+    format: str | None = option(
+        "The file's format. By default its name's ending decides.", default=None, choices=EXPORTS
+    )

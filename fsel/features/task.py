@@ -1,0 +1,56 @@
+"""What a task does: build a dataset, and give new input the same features."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+
+from fsel.spec.recipes import Recipe
+from fsel.spec.results.ingested import Built
+from fsel.store.catalog import Catalog
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from fsel.models.file import Model
+    from fsel.spec.dataset import Dataset
+
+R = TypeVar("R", bound=Recipe)
+
+
+@dataclass(frozen=True)
+class NewInput:
+    """What `predict`, `score` or `explain prediction` was given, and how to read it."""
+
+    store: Catalog
+    inputs: Any  # paths, texts, a frame or a matrix
+    encoding: str
+    columns: Sequence[str] = ()
+    text: str | None = None
+    label: str | None = None
+
+
+class Labelled(NamedTuple):
+    inputs: Any  # what to predict, as `featurise` takes it
+    truth: "pl.DataFrame"  # with `label` or `labels`, in the same order
+
+
+@dataclass(frozen=True)
+class TaskCode(Generic[R]):
+    recipe: type[R]
+    # New instances with their cells. Columns that the model lacks are dropped afterwards. A
+    # boolean column `known` among the instances marks those that there is evidence about.
+    featurise: "Callable[[Model[R], NewInput], Dataset]"
+    # From the task's options. None where an ingest gives the dataset directly.
+    build: Callable[[Catalog, Any], Built] | None = None
+    # For `score --model`. Sentences need none: their labels are in their lines.
+    read_labelled: "Callable[[Model[R], NewInput], Labelled] | None" = None
+    expects_features: bool = False  # whether a row without any deserves a note
+
+
+class Evidence(NamedTuple):
+    """What `explain` can show behind a task's cells."""
+
+    # From the store, a recipe and an instance's name: a row for each `feature` that it has.
+    of_instance: "Callable[[Catalog, Recipe, str], pl.DataFrame]"
+    # From the names of a dataset and a feature: a query with a row for each instance's `name`.
+    of_feature: Callable[[str, str], str]

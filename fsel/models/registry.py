@@ -1,0 +1,159 @@
+"""The classifiers, each with its own options.
+
+A classifier's code is a function `fit(training, jobs, options)` that returns a fitted classifier
+for each job: see `training.py`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from fsel.spec.options.base import Options, option
+from fsel.spec.options.learning import SCHEMES
+from fsel.spec.registry import Component, Registry
+
+DEFAULT = "logistic"
+UNREGULARISED_C = 1e4  # separable data has no optimum without some penalty
+
+
+class Sees(Enum):
+    """What a method looks at in a cell. That decides how the cells are weighted for it."""
+
+    VALUES = auto()
+    PRESENCE = auto()  # only whether the cell is zero
+    ORDER = auto()  # only how it compares with the others of its column, which needs no scaling
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Classifier(Component):
+    sees: Sees = Sees.VALUES
+    saved_as: tuple[str, ...] = ()  # classes of its code's module that a model file may name
+    # Given its options, whether its model can take the labels before a token as features.
+    takes_history: Callable[[Any], bool] = lambda options: False
+    # For a model of whole sentences, which reads no such features: the transitions' weight.
+    transition_weight: float | None = None
+
+
+class ClassWeights(Options):
+    class_weight: float = option(
+        "Give rare classes more weight: 0 for none, 1 to balance them fully.", default=0.0, least=0
+    )
+
+
+class Penalised(ClassWeights):
+    refit_C: float = option(
+        "C of the classifier: a larger C fits the training rows more closely.",
+        default=1.0,
+        least=1e-9,
+    )
+
+
+class MaxentOptions(Penalised):
+    regularisation: str = option(
+        "What keeps logistic and maxent from overfitting: the L2 penalty, averaging of several "
+        "models, both or neither.",
+        default="l2",
+        choices=("l2", "none", "averaging", "both"),
+    )
+
+
+class LogisticOptions(MaxentOptions):
+    scheme: str = option(
+        "How logistic handles more than two classes: one against the rest, one against one, or "
+        "all at once.",
+        default="ovr",
+        choices=SCHEMES,
+    )
+
+
+class BayesOptions(ClassWeights):
+    alpha: float = option(
+        "For Naive Bayes: the number added to every count; 0 for no smoothing.",
+        default=1.0,
+        least=0,
+    )
+
+
+class NeighboursOptions(Options):
+    neighbours: int = option("For knn: the number of neighbours that vote.", default=5, least=1)
+
+
+class TreeOptions(ClassWeights):
+    min_leaf: int = option(
+        "For tree: split a node only if two branches get at least this many rows.",
+        default=1,
+        least=1,
+    )
+    prune: float = option(
+        "For tree: the share of the training rows to hold out and prune on, such as 0.25.",
+        default=0.0,
+        least=0,
+        below=1,
+    )
+
+
+class ClassifierOptions(LogisticOptions, BayesOptions, NeighboursOptions, TreeOptions):
+    """The options above, as type checkers see them. Any other classifier's join at run time."""
+
+
+CLASSIFIERS = Registry(
+    "classifier",
+    Classifier(
+        "logistic",
+        "logistic regression",
+        "fsel.models.regression:fit_logistic",
+        LogisticOptions,
+        takes_history=lambda options: options.scheme != "ovo",
+    ),
+    Classifier(
+        "maxent",
+        "maximum entropy (softmax regression)",
+        "fsel.models.regression:fit_maxent",
+        MaxentOptions,
+        takes_history=lambda options: True,
+    ),
+    Classifier(
+        "nb-bernoulli",
+        "Bernoulli Naive Bayes",
+        "fsel.models.bayes:fit_bernoulli",
+        BayesOptions,
+        sees=Sees.PRESENCE,
+        saved_as=("Bayes",),
+    ),
+    Classifier(
+        "nb-multinomial",
+        "multinomial Naive Bayes",
+        "fsel.models.bayes:fit_multinomial",
+        BayesOptions,
+    ),
+    Classifier(
+        "tree",
+        "decision tree",
+        "fsel.models.growing:fit",
+        TreeOptions,
+        sees=Sees.ORDER,
+    ),
+    Classifier("svm", "linear support vector machine", "fsel.models.svm:fit_linear", Penalised),
+    Classifier(
+        "svm-rbf",
+        "support vector machine with an RBF kernel",
+        "fsel.models.svm:fit_rbf",
+        Penalised,
+        saved_as=("Kernel",),
+    ),
+    Classifier(
+        "knn",
+        "k nearest neighbours",
+        "fsel.models.neighbours:fit",
+        NeighboursOptions,
+        saved_as=("Neighbours",),
+    ),
+    Classifier("rocchio", "nearest class mean", "fsel.models.rocchio:fit"),
+    Classifier("perceptron", "perceptron", "fsel.models.perceptron:fit", ClassWeights),
+    Classifier("hmm", "bigram hidden Markov model", "fsel.models.hmm:fit", transition_weight=1.0),
+)
+
+# What `compare` runs unless it is told otherwise.
+COMPARED = ("logistic", "nb-bernoulli", "svm", "rocchio", "knn", "perceptron", "tree")
+COMPARED_ON_SENTENCES = ("logistic", "maxent", "hmm")

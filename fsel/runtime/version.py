@@ -1,0 +1,3 @@
+"""The version of fsel, which pyproject.toml reads from here."""
+
+VERSION = "0.3.0"

@@ -1,0 +1,84 @@
+"""The parameters of the commands that read corpora, and build features of their tokens."""
+
+from typing import Any
+
+from fsel.runtime.files import PathLike
+from fsel.spec.options.base import Listed, Options, option
+from fsel.spec.options.shared import Encoded, OneSplit, source_of, stored_as
+
+MAX_RADIUS = 10
+
+
+class TokenColumns(Options):
+    columns: Listed[str] = option(
+        "What each column of a file of one token a line holds, such as form,_,tag,chunk. By "
+        "default this is worked out.",
+        default=(),
+        repeats=True,
+    )
+
+
+class PtbOptions(OneSplit, Encoded):
+    name: str = stored_as("ptb")
+
+
+class SzegedOptions(OneSplit, Encoded):
+    name: str = stored_as("szeged")
+
+
+class ConllOptions(OneSplit, TokenColumns, Encoded):
+    name: str = stored_as("conll")
+
+
+def _radius(help: str, default: int | None) -> Any:
+    return option(help, default=default, least=0, most=MAX_RADIUS)
+
+
+def _history(default: bool) -> Any:
+    text = "Use the labels of the two tokens before as features."
+    return option(text, default=default, negatable=True)
+
+
+class WindowOptions(Options):
+    corpus: str | None = source_of("corpus")
+    min_count: int = option(
+        "Use only the features that at least this many training tokens have.", default=1, least=0
+    )
+    template: Listed[str] = option(
+        "A feature template to use instead of the usual ones, such as 'tag[-1]|form[0]'.",
+        default=(),
+        many=True,
+    )
+    config: PathLike | None = option(
+        "A TOML file of these options. An option that is given directly overrules it.",
+        default=None,
+        metavar="FILE",
+    )
+
+
+class ChunkOptions(WindowOptions):
+    name: str = stored_as("chunk")
+    types: Listed[str] = option(
+        "The chunk types to learn, or all. By default NP, if the corpus has it.", default=()
+    )
+    scheme: int = option(
+        "The number of labels for NPs: B, I, E, 1 and O, or HunTag's eight.",
+        default=5,
+        choices=(5, 8),
+    )
+    radius: int | None = _radius(
+        "How many tokens on each side give their forms, trigrams and tags. By default 5 for "
+        "maximal NPs, and 2 for flat chunks.",
+        None,
+    )
+    pattern_radius: int = _radius("How many tokens on each side a pattern of tags can reach.", 3)
+    conjunctions: bool = option(
+        "Add features that combine nearby words and tags.", default=False, negatable=True
+    )
+    history: bool = _history(False)
+
+
+class TagOptions(WindowOptions):
+    name: str = stored_as("tag")
+    radius: int = _radius("How many words on each side are features.", 2)
+    history: bool = _history(True)

@@ -1,0 +1,137 @@
+"""The groups of parameters that select, evaluate, sweep, tune, compare and train share.
+
+A selector's or classifier's own parameters are in its registry.
+"""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fsel.runtime.errors import FselError
+from fsel.spec.options.base import Listed, Options, option
+
+CV = "cv"  # the value of C that asks for cross-validation
+REST = "rest"  # the class of all other rows, as in --classes noun,rest
+SCHEMES = ("ovr", "ovo", "softmax")
+
+
+def parse_C(value: object) -> float | str:
+    if str(value).lower() == CV:
+        return CV
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = 0.0
+    if not 0 < number < float("inf"):
+        raise FselError(
+            f"-C must be a positive number (one; `sweep` takes lists) or `cv`, not {value}."
+        )
+    return number
+
+
+class OnDataset(Options):
+    dataset: str = option("The name of a dataset, as `fsel status` lists it.", kw_only=False)
+
+
+class Rows(Options):
+    """Which rows and classes take part."""
+
+    classes: Listed[str] = option(
+        "Use only these classes, such as noun,verb; or set one against all others, as noun,rest.",
+        default=(),
+    )
+    balanced: bool = option("Sample every class down to the size of the smallest.", default=False)
+    max_per_class: int | None = option(
+        "Sample at most this many rows of each class.", default=None, least=1
+    )
+    min_per_class: int = option(
+        "Leave out the classes that have fewer rows than this.", default=1, least=1
+    )
+    seed: int = option("The seed of all sampling and of the folds.", default=0, least=0)
+
+    @property
+    def takes_all(self) -> bool:
+        return self.only(Rows) == Rows(seed=self.seed)
+
+
+class Folds(Options):
+    """How rows are held out where the dataset has no test split, and how they are scored."""
+
+    folds: int = option("The number of cross-validation folds.", default=10, least=2)
+    metric: str | None = option(
+        "The score to tune and compare by. By default f1 for chunks, for multi-label data and "
+        "where one of two classes is rare; otherwise accuracy.",
+        default=None,
+        choices=("accuracy", "f1"),
+    )
+
+
+class Samples(Options):
+    """Training on small samples, instead of on folds."""
+
+    sample_size: int | None = option(
+        "Instead of folds, train on small disjoint samples with this many rows of each class.",
+        default=None,
+        least=1,
+    )
+    samples: int = option("With --sample-size: the number of samples.", default=16, least=1)
+
+
+class Decoding(Options):
+    """How a sentence's labels are found from those of its tokens."""
+
+    lambda_: float | None = option(
+        "For chunks and tags: the weight of the label transitions. By default it is tuned.",
+        default=None,
+        least=0,
+    )
+    beam: int = option(
+        "For datasets with history features: the width of the beam search; 0 for an exact search.",
+        default=8,
+        least=0,
+    )
+
+
+class Size(Options):
+    """How many features a method keeps. Each method says which of these it takes."""
+
+    k: int | None = option("Keep exactly this many features.", default=None, least=1)
+    p: float | None = option(
+        "Keep the features whose p-value is at most this.", default=None, above=0, most=1
+    )
+    critical: float | None = option(
+        "Keep the features whose statistic is at least this.", default=None, least=0
+    )
+    top: int | None = option(
+        "With --rule vote: each model votes for this many features.", default=None, least=1
+    )
+    C: float | str | None = option(
+        "C of the selector's own model: a larger C penalises less. Where C sets the size, `cv` "
+        "tunes it.",
+        default=None,
+        convert=parse_C,
+    )
+
+    def named(self) -> Mapping[str, Any]:
+        """The fields that are set."""
+        return {name: value for name, value in self.as_keywords().items() if value is not None}
+
+    def __str__(self) -> str:
+        shown = (
+            f"{name}={value:g}" if isinstance(value, float) else f"{name}={value}"
+            for name, value in self.named().items()
+        )
+        return " ".join(shown) or "all"
+
+
+class Sizes(Options):
+    """Several values for each field of `Size`, which checks them."""
+
+    k: Listed[int] = option(
+        "The numbers of features to try. By default some that suit the dataset.", default=()
+    )
+    p: Listed[float] = option("The p-values to try.", default=())
+    critical: Listed[float] = option("The critical values of the statistic to try.", default=())
+    top: Listed[int] = option("With --rule vote: the votes of each model to try.", default=())
+    C: Listed[float | str] = option(
+        "The values of the selector's C to try.", default=(), convert=parse_C
+    )

@@ -1,0 +1,74 @@
+"""The parameters of the commands that read and count n-grams, and of `features pos`."""
+
+from fsel.spec.options.base import Options, Paths, option
+from fsel.spec.options.shared import OnCluster, Replacing, paths_to, source_of, stored_as
+
+BANDS = ("typical", "neutral", "unlikely")
+MAX_ORDER = 5
+MAX_COUNT = (1 << 62) - 1
+
+
+class Counting(Replacing):
+    lowercase: bool = option("Put every word in lower case, and add up the counts.", default=False)
+    min_count: int = option(
+        "Leave out n-grams that occur fewer times than this.", default=1, least=1, most=MAX_COUNT
+    )
+
+
+class WordLimits(Options):
+    diagnostics: int = option(
+        "How many of the most frequent words serve as context for part-of-speech features.",
+        default=350,
+        least=1,
+        most=100_000,
+    )
+    vocabulary: int = option(
+        "Only this many of the most frequent words get part-of-speech features.",
+        default=100_000,
+        least=1,
+    )
+
+
+class NgramsOptions(Counting, WordLimits, OnCluster):
+    paths: Paths = paths_to(
+        "Files, folders, archives or URLs. With none, the built-in sample.", default=()
+    )
+    name: str = stored_as("ngrams")
+    total: int | None = option(
+        "The number of tokens in the corpus. By default from a totals file, or else the sum of "
+        "the unigrams.",
+        default=None,
+        least=1,
+        most=MAX_COUNT,
+    )
+    cutoff: int | None = option(
+        "The count below which the files leave a bigram out. By default the format's own, or "
+        "else the smallest count seen.",
+        default=None,
+        least=1,
+        most=MAX_COUNT,
+    )
+    years: str | int | None = option(
+        "For Google Books: count only these years, such as 1950:2019.", default=None, metavar="A:B"
+    )
+    max_order: int = option(
+        "Leave out n-grams of more words than this.", default=MAX_ORDER, least=1, most=MAX_ORDER
+    )
+    only_pos: bool = option(
+        "Keep only the bigrams that `features pos` needs, within --diagnostics and --vocabulary.",
+        default=False,
+    )
+
+
+class PosOptions(WordLimits):
+    name: str | None = stored_as(None, "By default pos, pos-narrow or pos-no-BAND.")
+    ngrams: str | None = source_of("n-gram source")
+    labels: str | None = source_of("word list, treebank or tagged n-gram source")
+    narrow: bool = option("Leave out the features of the typical band.", default=False)
+    drop_band: str | None = option(
+        "Leave out the features of this band.", default=None, choices=BANDS
+    )
+    four_classes: bool = option(
+        "Keep only nouns, verbs, adjectives and adverbs, and merge a treebank's tags into those.",
+        default=False,
+    )

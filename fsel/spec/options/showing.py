@@ -1,0 +1,95 @@
+"""The parameters of the commands that apply a model, explain it, or write a report."""
+
+from typing import Any
+
+from fsel.runtime.files import PathLike
+from fsel.spec.options.base import Listed, Options, Paths, option
+from fsel.spec.options.corpora import TokenColumns
+from fsel.spec.options.shared import Encoded
+from fsel.spec.options.tables import LabelColumn, TextColumn
+
+TABLE_FORMATS = ("csv", "xlsx", "md", "tex")
+PLOT_FORMATS = ("png", "svg", "pdf")
+
+
+def _top(default: int) -> Any:
+    return option("How many rows to show.", default=default, least=1)
+
+
+_REPORT_FILE = (
+    "The file to write. Its ending decides: .html for a page; .csv, .xlsx, .md or .tex for the "
+    "tables; .png, .svg or .pdf for a plot."
+)
+
+
+class WithModel(Encoded):
+    model: PathLike = option("A model file that `fsel train` wrote.", kw_only=False)
+
+
+class PredictOptions(WithModel, TokenColumns):
+    inputs: Any = option(
+        "Files like those that were ingested, or the words, stems or texts themselves.",
+        kw_only=False,
+        many=True,
+        metavar="INPUT",
+        reads_stdin=True,
+    )
+
+
+class ScoreFileOptions(Encoded):
+    file: Paths = option("The file to score.", kw_only=False, reads_stdin=True)
+    types: Listed[str] = option("Score only the chunks of these types.", default=())
+
+
+class ScoreOptions(ScoreFileOptions, TextColumn, LabelColumn):
+    model: PathLike | None = option(
+        "Score this saved model. The file is then labelled input, like what was ingested.",
+        default=None,
+        metavar="MODEL",
+    )
+
+
+class InDataset(Options):
+    dataset: str | None = option(
+        "The dataset to look in. If several fit, by default the one with the shortest name.",
+        default=None,
+    )
+
+
+class ExplainWordOptions(InDataset):
+    word: str = option("Any word of the n-grams.", kw_only=False)
+    top: int = _top(5)
+
+
+class ExplainFeatureOptions(InDataset):
+    feature: str = option("A feature's name, as `fsel select` prints it.", kw_only=False)
+    top: int = _top(8)
+
+
+class ExplainPredictionOptions(WithModel):
+    item: str = option("A word, a stem, a text or a file.", kw_only=False, metavar="INPUT")
+    row: int = option("Which instance or token of the input to explain.", default=1, least=1)
+    top: int = _top(10)
+
+
+class SeparateFiles(Options):
+    formats: Listed[str] = option(
+        "Also write each table and plot to a file of its own, in these formats.",
+        default=(),
+        choices=(*TABLE_FORMATS, *PLOT_FORMATS),
+    )
+
+
+class ReportOptions(SeparateFiles):
+    out: PathLike = option(_REPORT_FILE, kw_only=False, flags=("--out",), metavar="FILE")
+    runs: Listed[int] = option("The numbers of the runs. By default the last 20.", default=())
+
+
+class ReproduceOptions(SeparateFiles):
+    chapter: str = option(
+        "The experiments to run.",
+        default="all",
+        kw_only=False,
+        choices=("pos", "elision", "chunk", "all"),
+    )
+    out: PathLike = option(_REPORT_FILE, default="reproduction.html", metavar="FILE")

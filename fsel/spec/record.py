@@ -1,0 +1,50 @@
+"""Typed values that are also the JSON objects which fsel prints and stores."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, Field, dataclass, field, fields
+from typing import Any, Self, dataclass_transform, get_args, get_origin
+
+Json = dict[str, Any]
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
+class Record(Json):
+    """A frozen dataclass, and a dict of the same values.
+
+    A field that has its default is left out of the dict. A field's key is its name, unless its
+    metadata gives another `key`; None there keeps it out of the dict.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+    def __post_init__(self) -> None:
+        for each in fields(self):  # type: ignore[arg-type]
+            value = getattr(self, each.name)
+            if (key := _key(each)) and (each.default is MISSING or value != each.default):
+                self[key] = value
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """The record that `data` spells out. Keys that are no fields stay in the dict."""
+        given = [each for each in fields(cls) if _key(each) in data]  # type: ignore[arg-type]
+        values = {each.name: _decoded(each.type, data[str(_key(each))]) for each in given}
+        record = cls(**values)
+        decoded = {**data, **record}
+        record.clear()
+        record.update(decoded)  # in the order of `data`
+        return record
+
+
+def _key(each: Field[Any]) -> str | None:
+    return each.metadata.get("key", each.name)
+
+
+def _decoded(annotation: Any, value: Any) -> Any:
+    if isinstance(value, list) and get_origin(annotation) is list:
+        return [_decoded(get_args(annotation)[0], item) for item in value]
+    if isinstance(annotation, type) and issubclass(annotation, Record):
+        return annotation.from_json(value)
+    if value is not None and type(None) in get_args(annotation):
+        return _decoded(get_args(annotation)[0], value)
+    return value

@@ -1,0 +1,222 @@
+"""The results of the commands that select and fit. Each is recorded in the store as a run."""
+
+from collections.abc import Sequence
+from dataclasses import field
+from typing import TYPE_CHECKING, Protocol
+
+from fsel.spec.record import Record
+from fsel.spec.results.scores import Details, Difference, Estimate
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class Setting(Record):
+    """A classifier on the features that a method keeps at a size."""
+
+    model: str
+    method: str
+    size: str
+
+
+class PointScore(Estimate, Setting):
+    """A setting's scores; and those on grouped folds, where a dataset reports both kinds."""
+
+    grouped: Estimate | None = None
+
+
+class Heading(Record):
+    """What a run was about. Only the test split has the `unseen` labels."""
+
+    dataset: str
+    instances: int
+    columns: int
+    classes: list[str]
+    unseen: list[str]
+    positive: str | None
+
+
+class Tables(Protocol):
+    def frame(self, table: str) -> "pl.DataFrame": ...
+
+
+class Run(Heading):
+    """A recorded run. Its number is None if the store could not be written to."""
+
+    run: int | None
+    tables: Tables | None = field(default=None, metadata={"key": None})
+
+    def table_rows(self) -> Sequence[Record]:
+        """The rows of the table that the command prints."""
+        return [self]
+
+    @property
+    def points(self) -> "pl.DataFrame":
+        """The printed table: a sweep's points, the models compared, or the methods tuned."""
+        import polars as pl
+
+        plain = [
+            {key: value for key, value in row.items() if not isinstance(value, list | dict)}
+            for row in self.table_rows()
+        ]
+        return pl.DataFrame(plain, infer_schema_length=None)
+
+    @property
+    def results(self) -> "pl.DataFrame":
+        """The scores on each fold."""
+        return self._frame("results")
+
+    @property
+    def selections(self) -> "pl.DataFrame":
+        """The features kept on each fold, by rank."""
+        return self._frame("selections")
+
+    @property
+    def stability(self) -> "pl.DataFrame":
+        """How many folds chose each feature, and its mean rank where it was chosen."""
+        return self._frame("stability")
+
+    @property
+    def weights(self) -> "pl.DataFrame":
+        """The weights of each linear model. The row with a null feature is the intercept."""
+        return self._frame("weights")
+
+    @property
+    def predictions(self) -> "pl.DataFrame":
+        """The class predicted for each held-out instance."""
+        return self._frame("predictions")
+
+    def _frame(self, table: str) -> "pl.DataFrame":
+        if self.tables is None:
+            raise AttributeError(f"This run was read from JSON. Query the store for its {table}.")
+        return self.tables.frame(table)
+
+
+class ScoredRun(Run):
+    """A run that scores held-out rows. `protocol` says where its folds come from."""
+
+    protocol: str
+    folds: int
+    metric: str
+
+
+class KeptFeature(Record):
+    """A selected feature. Its copies equal it on every training row; up to 20 are named."""
+
+    name: str
+    score: float
+    copies: list[str]
+    n_copies: int
+
+
+class Selected(Run):
+    """The features that a method keeps, best first; and for `gain` on a table, its columns'."""
+
+    method: str
+    size: str
+    C: float | None
+    features: list[KeptFeature]
+    attributes: list[dict[str, str | float]] | None = None
+
+
+class Evaluated(Details, PointScore, ScoredRun):
+    """The scores of one setting."""
+
+
+class SweepPoint(PointScore):
+    k: int
+    versus_full: Difference
+
+
+class MethodDifference(Difference):
+    """`method` minus `other`, at one size."""
+
+    size: str
+    method: str
+    other: str
+
+
+class Answer(Estimate, Setting):
+    """The smallest set within the tolerance, scored on rows that took no part in choosing it."""
+
+    k: int
+    tolerance: float
+    held_out: int
+    score: float
+    full_score: float
+    versus_full: Difference
+
+
+class Swept(ScoredRun):
+    """The score with all features, that of each method at each size, and the answer."""
+
+    full: PointScore
+    curve: list[SweepPoint] = field(metadata={"key": "points"})
+    comparisons: list[MethodDifference]
+    answer: Answer | None
+
+    def table_rows(self) -> Sequence[SweepPoint]:
+        return self.curve
+
+
+class BestSize(Estimate, Setting):
+    """A method at its best size: its held-out scores, and its score in tuning."""
+
+    development: float
+
+
+class TunedMethod(BestSize):
+    grouped: BestSize | None = None
+
+
+class Tuned(ScoredRun):
+    """Each method at its best size; `full` and `curve` are the scores in tuning."""
+
+    held_out: int
+    methods: list[TunedMethod]
+    full: PointScore
+    curve: list[PointScore] = field(metadata={"key": "points"})
+
+    def table_rows(self) -> Sequence[TunedMethod]:
+        return self.methods
+
+
+class ComparedModel(Details, PointScore):
+    versus_best: Difference
+
+
+class Compared(ScoredRun):
+    """The scores of several classifiers on the same folds and features."""
+
+    method: str
+    size: str
+    best: str
+    models: list[ComparedModel]
+
+    def table_rows(self) -> Sequence[ComparedModel]:
+        return self.models
+
+
+class ModelSummary(Setting, Heading):
+    """What a model file says of itself."""
+
+    features: int
+    lambda_: float | None = field(default=None, metadata={"key": "lambda"})
+    tree: str | None = None
+
+
+class Trained(ModelSummary, Run):
+    """A model that was written to the file `out`."""
+
+    out: str
+    bytes: int
+
+
+BY_COMMAND: dict[str, type[Run]] = {
+    "select": Selected,
+    "evaluate": Evaluated,
+    "sweep": Swept,
+    "tune": Tuned,
+    "compare": Compared,
+    "train": Trained,
+}

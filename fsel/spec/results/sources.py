@@ -1,0 +1,61 @@
+"""What each kind of source holds. The `...Facts` are also what the manifest records."""
+
+from fsel.spec.record import Record
+from fsel.spec.results.ingested import Ingested
+
+
+class IngestedNgrams(Ingested):
+    """The n-grams of each order that this command read, and the source's total and cut-off."""
+
+    unigrams: int | None = None
+    bigrams: int | None = None
+    trigrams: int | None = None
+    fourgrams: int | None = None
+    fivegrams: int | None = None
+    total: int | None
+    cutoff: int | None
+
+
+class WordFacts(Record):
+    words: int
+    with_one_label: int
+    labels: dict[str, int]
+
+
+class IngestedWords(WordFacts, Ingested):
+    """A word list, with its words by label."""
+
+
+class StemFacts(Record):
+    stems: int
+    groups: int
+    labels: dict[str, int]
+    derived: str | None = None
+
+
+class IngestedStems(StemFacts, Ingested):
+    """A list of stems. `derived` says what was worked out by rule."""
+
+
+class CorpusFacts(Record):
+    sentences: int
+    tokens: int
+    traces_dropped: int = 0
+    derived: str | None = None
+
+
+class IngestedCorpus(CorpusFacts, Ingested):
+    """One split of a corpus. `derived` says what was worked out by rule."""
+
+    split: str
+
+
+class DocumentFacts(Record):
+    documents: int
+    labels: dict[str, int]
+
+
+class IngestedDocuments(DocumentFacts, Ingested):
+    """One split of labelled texts, with its documents by label."""
+
+    split: str
