@@ -102,14 +102,15 @@ def chi2_folds(store, name, ours):
 
     from fsel.models.data import Data
     from fsel.select.base import Request
-    from fsel.select.methods import METHODS
-    from fsel.spec.options import Ranking, Size
+    from fsel.select.filters import CHI2
+    from fsel.spec.options.base import Options
+    from fsel.spec.options.learning import Size
 
     x, y = loaded(store, name)
     masks = [np.random.default_rng(0).permutation(len(y)) % 10 != fold for fold in range(10)]
     if ours:
         parts = [Request(mask, (Size(k=1000),)) for mask in masks]
-        return clocked(lambda: len(METHODS["chi2"](Data(x, y, y.max() + 1), parts, Ranking())))
+        return clocked(lambda: len(CHI2(Data(x, y, y.max() + 1), parts, Options())))
     x = x.astype(np.float32)
     with ThreadPoolExecutor(2) as pool:
         return clocked(
@@ -168,8 +169,11 @@ def our_elision(store):
     from fsel.features import elision
 
     store = fsel.Store(store)
-    stems, recipe = store.sql("select stem as name from stems"), store.entry("elision-short").params
-    seconds, dataset = clocked(lambda: elision.build(stems, recipe))
+    stems, recipe = (
+        store.sql("select stem as name from stems"),
+        elision.ElisionRecipe.from_json(store.status().datasets[0].params),
+    )
+    seconds, dataset = clocked(lambda: elision.dataset_of(stems, recipe))
     return seconds, [dataset.x.shape[1], dataset.x.nnz]
 
 

@@ -40,9 +40,9 @@ def on_liblinear(*arguments):
 def demo(scratch):
     ours, peer = (
         fastest(lambda words=words: process(sys.executable, *words), 5)
-        for words in (["-m", "fsel", "--help"], ["-c", "import typer"])
+        for words in (["-m", "fsel", "--help"], ["-c", "import click"])
     )
-    row("`--help`", ours, "Python, loading Typer", peer)
+    row("`--help`", ours, "Python, loading Click", peer)
     fsel(scratch / "compiling", "demo")
     ours, peer = (
         fsel(scratch / "ours", "demo"),

@@ -83,6 +83,7 @@ def test_the_manual(run, write):
     for query in blocks("docs/cookbook.md", "sql"):
         assert len(store.sql(query)), query
     exec("\n".join(blocks("docs/tutorial.md", "python")), {})
+    exec("\n".join(blocks("docs/python.md", "python")), {})
     [config] = blocks("docs/tutorial.md", "toml")
     assert store.features_chunk(config=write("chunk.toml", config))["features"] > 0
     for line in typed("README.md"):
@@ -101,7 +102,7 @@ def test_the_examples_in_the_help(run, world, write, tmp_path):
     write("tagged.txt", "a B-NP B-NP\n")
     with zipfile.ZipFile(tmp_path / "treebank.zip", "w") as archive:
         archive.writestr("a.mrg", "(NP (NN Rain))")
-    examples = {name: c.help.partition("Example: ")[2].strip() for name, c in manual.commands()}
+    examples = {name: each.example for name, each in manual.commands().items()}
     examples.pop("fsel reproduce")  # the tutorial runs a shorter one
     examples.pop("fsel demo")  # has a test of its own
     for name in [name for name in examples if name.startswith("fsel ingest")]:

@@ -16,7 +16,8 @@ from fsel.spec.results.ingested import Built, DatasetFacts
 from fsel.sql import literal
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry
-from fsel.store.writes import commit_dataset, writing
+from fsel.store.publish import commit_dataset
+from fsel.store.writes import writing
 
 if TYPE_CHECKING:
     import polars as pl

@@ -17,7 +17,8 @@ from fsel.spec.recipes import Recipe
 from fsel.spec.results.ingested import Built, DatasetFacts
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry, Part
-from fsel.store.writes import Write, commit_dataset, writing
+from fsel.store.publish import commit_dataset
+from fsel.store.writes import Write, writing
 
 PART_CELLS = 4_000_000  # parts are written and read side by side
 

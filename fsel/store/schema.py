@@ -10,6 +10,7 @@ class Table:
     owner: str  # the first column: "source", "dataset" or "run"
     comment: str
     columns: dict[str, tuple[str, str]]  # name -> (type, comment)
+    varies: bool = False  # whether a part may have columns that another lacks
 
 
 TEXT, INT, LONG, REAL = "varchar", "integer", "bigint", "double"
@@ -67,6 +68,7 @@ TABLES: dict[str, Table] = {
             "relation": (TEXT, "its dependency relation"),
             "chunk": (TEXT, "its chunk label"),
         },
+        varies=True,
     ),
     "phrases": Table(
         "source",
@@ -100,6 +102,7 @@ TABLES: dict[str, Table] = {
             "group": (TEXT, "documents of one group share a fold"),
             "text": (TEXT, "its text"),
         },
+        varies=True,
     ),
     "ranked_words": Table(
         "dataset",
@@ -173,6 +176,7 @@ TABLES: dict[str, Table] = {
             "options": (TEXT, "its keywords as JSON, with every default spelt out"),
             "summary": (TEXT, "what --json printed"),
         },
+        varies=True,
     ),
     "selections": Table(
         "run",

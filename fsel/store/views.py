@@ -81,16 +81,15 @@ def _view(name: str, table: Table, selects: list[str]) -> str:
 def _selects(manifest: Manifest, name: str, table: Table) -> list[str]:
     if table.owner == "run":  # these parts carry their run's number, so one scan reads them all
         parts = [part for run in manifest.runs.values() for part in run.parts(name)]
-        # Not every part of `runs` has a version.
-        return [f"select * from {_scan(parts, name == 'runs')}"] if parts else []
+        return [f"select * from {_scan(parts, table.varies)}"] if parts else []
     return [
-        f"select {literal(owner)} as {table.owner}, * from {_scan(parts)}"
+        f"select {literal(owner)} as {table.owner}, * from {_scan(parts, table.varies)}"
         for owner, entry in manifest.entries.items()
         if (parts := entry.parts(name))
     ]
 
 
-def _scan(parts: list[Part], columns_differ: bool = False) -> str:
+def _scan(parts: list[Part], columns_differ: bool) -> str:
     root = "coalesce(getvariable('fsel_root'), '.')"
     return sql.read_parquet(
         (f"\n    {root} || {literal('/' + part.path)}" for part in parts), columns_differ

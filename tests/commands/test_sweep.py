@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fsel.spec.options import METHODS
+from fsel.select.registry import SELECTORS
 from tests.support.matrices import store_noise
 from tests.support.stores import rows
 
@@ -10,10 +10,10 @@ MEASURES = ("accuracy", "precision", "recall", "f1")
 
 def test_random_labels_score_at_chance(store):
     """Selecting before the split would give about 99."""
-    scores = {method: [] for method in (*METHODS, "answer")}
+    scores = {method: [] for method in (*SELECTORS, "answer")}
     for seed in range(4):
         store_noise(store, 100, 5000, seed)
-        run = store.sweep("noise", methods=METHODS, k=50, folds=5, tolerance=100)
+        run = store.sweep("noise", methods=SELECTORS, k=50, folds=5, tolerance=100)
         for point in run["points"]:
             scores[point["method"]].append(point["accuracy"])
         scores["answer"].append(run["answer"]["score"])
@@ -26,7 +26,7 @@ def test_the_test_split_never_reaches_selection(store):
     y, test = rng.integers(0, 2, 200), np.arange(200) >= 60
     x = np.column_stack([y * test, y * ~test, rng.random((200, 5)) < 0.3])
     store.features_matrix(x, y, name="m", splits=np.where(test, "test", "train"))
-    for method in METHODS:
+    for method in SELECTORS:
         assert store.select("m", method=method, k=1)["features"][0]["name"] == "2"
     assert rows(store, "select max(a + b) from feature_scores where name = '1'") == [(0,)]
     run = store.sweep("m", k=1)

@@ -47,7 +47,7 @@ def test_another_language(store, write):
 
 
 def test_too_large_a_set_is_refused_before_it_is_built(stems):
-    with pytest.raises(FselError, match="Lower --span"):
+    with pytest.raises(FselError, match="Lower `span`"):
         stems.features_elision(span=9)
 
 

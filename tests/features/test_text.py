@@ -15,8 +15,11 @@ from tests.support.documents import json_lines, reviews
 def test_the_matrix_equals_count_vectorizers(texts):
     texts = [*texts, "aa bb aa bb"]
     for analyzer, kind, head in (("word", "words", ""), ("char", "chars", text.CHARS)):
-        recipe = {"words": [], "chars": [], kind: [1, 2, 3], "values": "counts", "keep_case": False}
-        x, names = text.build(texts, recipe)
+        lengths = {"words": [], "chars": [], kind: [1, 2, 3]}
+        recipe = text.TextRecipe(
+            task="text", **lengths, cells="counts", keep_case=False, min_count=1, weighting=None
+        )
+        x, names = text.ngram_matrix(texts, recipe)
         peer = CountVectorizer(analyzer=analyzer, ngram_range=(1, 3))
         assert np.array_equal(x.toarray(), peer.fit_transform(texts).toarray())
         assert names.to_list() == [head + name for name in peer.get_feature_names_out()]

@@ -45,7 +45,7 @@ def test_documents_in_every_form(store, write, tmp_path, name, content):
         ("label,text\na,x\n,y\n", "line 3: the 'label' cell is empty"),
         ("label,text\na,x\nb,y,z\nc,w\n", "line 3: 3 cells where the table has 2"),
         ('label,text\na,"x\nb,y\n', "line 2: broken quoting"),
-        ("kind,text\na,x\n", "no column is called 'label'.* --label"),
+        ("kind,text\na,x\n", "no column is called 'label'.* `label`"),
     ],
 )
 def test_mistakes_in_a_table_of_documents(store, write, content, message):

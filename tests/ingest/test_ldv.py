@@ -84,7 +84,7 @@ def test_mistakes(store, write, text, message):
 
 def test_another_encoding_is_asked_for_not_guessed(store, write):
     file = write("l", "kő\tnoun\n".encode("iso-8859-2"))
-    with pytest.raises(FselError, match="--encoding"):
+    with pytest.raises(FselError, match="`encoding`"):
         store.ingest_ldv(file)
     store.ingest_ldv(file, encoding="iso-8859-2")
     assert lexicon(store) == [("kő", "noun")]

@@ -116,7 +116,7 @@ def test_orders_add_up_and_clashes_need_replace(store, write):
     store.ingest_ngrams(write("b1", "a b\t2\n"))
     store.ingest_ngrams(first)  # the same file again loses nothing
     assert total_and_cutoff(store) == (100, 2)
-    with pytest.raises(FselError, match="--replace"):
+    with pytest.raises(FselError, match="`replace`"):
         store.ingest_ngrams(write("u2", "c\t5\n"))
     store.ingest_ngrams(write("u2", "c\t5\n"), replace=True)
     assert (unigrams(store), bigrams(store), total_and_cutoff(store)) == (
@@ -183,7 +183,7 @@ def test_a_list_is_summed_before_the_minimum(store, write):
 def test_lowercase_merges_and_forgets_the_cutoff(store, write):
     store.ingest_ngrams(write("b", "The Ház\t5\nthe ház\t7\n"), lowercase=True, cutoff=5)
     assert (bigrams(store), total_and_cutoff(store)[1]) == ({"the ház": 12}, None)
-    with pytest.raises(FselError, match="--lowercase"):
+    with pytest.raises(FselError, match="`lowercase`"):
         store.ingest_ngrams(write("u", "The\t5\n"))
 
 
@@ -194,9 +194,9 @@ def test_only_pos_gives_the_same_features_and_refuses_more(pos, world):
     for name in ("ngrams", "few"):
         pos.features_pos(name=f"of-{name}", ngrams=name, diagnostics=4, vocabulary=90)
     assert (pos.dataset("of-few").x != pos.dataset("of-ngrams").x).nnz == 0
-    with pytest.raises(FselError, match="--only-pos"):
+    with pytest.raises(FselError, match="`only_pos`"):
         pos.features_pos(ngrams="few", diagnostics=5)
-    with pytest.raises(FselError, match="--only-pos"):
+    with pytest.raises(FselError, match="`only_pos`"):
         pos.sql("from collocates('the', ngrams := 'few')")
 
 

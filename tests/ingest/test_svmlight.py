@@ -22,7 +22,7 @@ def test_svmlight_splits_agree_on_their_columns(store, write, tmp_path, zero_bas
     )
     store.train("svmlight", tmp_path / "m", refit_C=100)
     assert store.predict(tmp_path / "m", tmp_path / "train")["label"].to_list() == ["1", "-1"]
-    with pytest.raises(FselError, match="--replace"):
+    with pytest.raises(FselError, match="`replace`"):
         store.ingest_svmlight(write("other", "1 1:1\n"))
 
 

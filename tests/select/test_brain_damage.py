@@ -4,7 +4,7 @@ import pytest
 import fsel
 from fsel.select.base import best
 from fsel.select.brain_damage import merit
-from fsel.spec.options import Ranking
+from fsel.select.registry import Ranking
 
 # Features 0 to 4 in three binary models. Each model's order: 0 1 2 3 4; 1 3 2 0 4; 4 2 1 3 0.
 WEIGHTS = np.array([[9, 1, 0], [-5, 6, 2], [3, -3, 3], [2, 4, -1], [0, 0, -7]], float)
@@ -13,12 +13,12 @@ WEIGHTS = np.array([[9, 1, 0], [-5, 6, 2], [3, -3, 3], [2, 4, -1], [0, 0, -7]], 
 @pytest.mark.parametrize(
     ("ranking", "order"),
     [
-        (Ranking("max"), [0, 4, 1, 3, 2]),  # 9, 7, 6, 4, 3
-        (Ranking("average"), [1, 0, 2, 3, 4]),  # sums 13, 10, 9, and 7 twice
-        (Ranking("min"), [2, 1, 3, 0, 4]),  # 3, 2, 1, and 0 twice
-        (Ranking("balanced"), [0, 1, 4, 2, 3]),  # each model's best, then the first two again
-        (Ranking("vote", votes=2), [1, 2, 0, 3, 4]),  # second-best ranks 2, 3, 4, 4, 5
-        (Ranking("vote", votes=3), [1, 2, 3, 0, 4]),  # worst ranks 3, 3, 4, 5, 5
+        (Ranking(rule="max"), [0, 4, 1, 3, 2]),  # 9, 7, 6, 4, 3
+        (Ranking(rule="average"), [1, 0, 2, 3, 4]),  # sums 13, 10, 9, and 7 twice
+        (Ranking(rule="min"), [2, 1, 3, 0, 4]),  # 3, 2, 1, and 0 twice
+        (Ranking(rule="balanced"), [0, 1, 4, 2, 3]),  # each model's best, then the first two again
+        (Ranking(rule="vote", votes=2), [1, 2, 0, 3, 4]),  # second-best ranks 2, 3, 4, 4, 5
+        (Ranking(rule="vote", votes=3), [1, 2, 3, 0, 4]),  # worst ranks 3, 3, 4, 5, 5
     ],
 )
 def test_ranking_rules(ranking, order):

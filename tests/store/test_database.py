@@ -12,7 +12,7 @@ def test_the_whole_store_as_one_database(pos, tmp_path):
     pos.export(out=tmp_path / "all.duckdb")
     query = "select name, label, chi2 from feature_scores order by all"
     expected = rows(pos, query)
-    with pytest.raises(FselError, match="--replace"):
+    with pytest.raises(FselError, match="`replace`"):
         pos.export(out=tmp_path / "all.duckdb")
     shutil.rmtree(pos.path)
     with duckdb.connect(tmp_path / "all.duckdb", read_only=True) as database:

@@ -6,6 +6,7 @@ from collections import Counter
 import duckdb
 
 import fsel
+from fsel.store.catalog import Catalog
 
 WORDS = [a + b + c for a in "bkst" for b in ("ak", "em", "ut") for c in ("or", "ár")]
 INPUTS = {
@@ -82,7 +83,7 @@ class Bench:
 
     def state(self):
         """Every row of every view."""
-        with fsel.Store(self.path).connect() as db:
+        with Catalog(self.path).connect() as db:
             return contents(db)
 
     def outputs(self):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pkgutil
 import signal
 import sys
 import time
@@ -21,9 +22,9 @@ def serve(folder):
 
     from fsel.cli import main
 
-    for verb in vars(fsel.Store).values():
-        if hasattr(verb, "module"):
-            import_module(f"fsel.{verb.module}")
+    for module in pkgutil.walk_packages(fsel.__path__, "fsel."):
+        if module.name.split(".")[1] in ("cli", "commands", "ingest", "features", "store"):
+            import_module(module.name)
     import_module("filelock")
 
     def child(request, tell):

@@ -4,8 +4,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from fsel.select.base import Request
-from fsel.select.methods import METHODS
-from fsel.spec.options import Ranking, Size
+from fsel.select.registry import SELECTORS, Ranking
+from fsel.spec.options.learning import Size
 
 
 def store_noise(store, rows, columns, seed=0, **options):
@@ -16,4 +16,4 @@ def store_noise(store, rows, columns, seed=0, **options):
 
 def select(method, data, rows=None, **size):
     part = Request(np.ones(len(data.y), bool) if rows is None else rows, (Size(**size),))
-    return METHODS[method](data, [part], Ranking())[0][0]
+    return SELECTORS[method].load()(data, [part], Ranking())[0][0]

@@ -27,5 +27,5 @@ def test_help_imports_nothing_heavy():
     import os
 
     loaded = process("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not {"numpy", "polars", "duckdb", "pyarrow", "rich"} & set(loaded)
