@@ -5,8 +5,8 @@ import polars as pl
 from fsel.evaluate.labels import of_chunks, of_labels
 from fsel.formats.columns import PREDICTED_COLUMNS, TRUE_COLUMNS, Columns, are_labels, read_columns
 from fsel.io.line_counts import LineCounts
+from fsel.io.names import Header
 from fsel.io.paths import single
-from fsel.io.sheets import Sheet
 from fsel.io.spelling import one_spelling
 from fsel.runtime.errors import InputError
 from fsel.spec.options.showing import ScoreFileOptions
@@ -42,7 +42,7 @@ def score_file(options: ScoreFileOptions) -> Scores:
 
 def _places(columns: Columns) -> tuple[int, int]:
     """The true and the predicted column: as a header names them, or else the last two."""
-    header = Sheet(columns.source, [(columns.header or 1, columns.names or [])])
+    header = Header(columns.source, columns.names or [], columns.header)
     predicted = header.column(PREDICTED_COLUMNS)
     if predicted is None:
         return -2, -1

@@ -4,6 +4,7 @@ import polars as pl
 
 from fsel.features.cells import from_cells
 from fsel.features.task import NewInput, TaskCode
+from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.io.records import read_records
@@ -43,10 +44,11 @@ def build(store: Catalog, options: SqlFeaturesOptions) -> Built:
 def featurise(model: Model[SqlRecipe], new: NewInput) -> Dataset:
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
+    expected = Expected({"instance": ["instance"], "feature": ["feature"]})
     for records in (
-        read_records(source, LineCounts()) for source in expand(new.inputs, new.encoding)
+        read_records(source, LineCounts(), expected) for source in expand(new.inputs, new.encoding)
     ):
-        valued = model.recipe.valued or records.sheet.column(["value"]) is not None
+        valued = model.recipe.valued or records.header.column(["value"]) is not None
         names = ["instance", "feature", "value"] if valued else ["instance", "feature"]
         frames.append(pl.DataFrame({name: records.named(name) for name in names}))
     return _dataset(pl.concat(frames), model.recipe)

@@ -7,6 +7,7 @@ import polars as pl
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.table import TableRecipe, build, readings
 from fsel.formats.table_roles import rows_of
+from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand, expand_rereadable
 from fsel.io.records import read_records
@@ -14,9 +15,17 @@ from fsel.models.file import Model
 from fsel.spec.dataset import Dataset
 
 
+def _expected(recipe: TableRecipe) -> Expected:
+    """The first row is the header if it has any of the model's names."""
+    return Expected({"any": [recipe.label, *recipe.columns]})
+
+
 def featurise(model: Model[TableRecipe], new: NewInput) -> Dataset:
     """New rows need only the columns that the model's features come from."""
-    tables = [read_records(source, LineCounts()) for source in expand(new.inputs, new.encoding)]
+    tables = [
+        read_records(source, LineCounts(), _expected(model.recipe))
+        for source in expand(new.inputs, new.encoding)
+    ]
     columns = model.recipe.columns
     starts = {column for name in model.names for column, _ in readings(name)}
     used = {c: kind for c, kind in columns.items() if c in starts}
@@ -26,7 +35,9 @@ def featurise(model: Model[TableRecipe], new: NewInput) -> Dataset:
 
 def read_labelled(model: Model[TableRecipe], new: NewInput) -> Labelled:
     inputs, label = expand_rereadable(new.inputs, new.encoding), new.label or model.recipe.label
-    truth = pl.concat(rows_of(read_records(each, LineCounts()), label) for each in inputs)
+    truth = pl.concat(
+        rows_of(read_records(each, LineCounts(), _expected(model.recipe)), label) for each in inputs
+    )
     return Labelled(new.inputs, truth)
 
 

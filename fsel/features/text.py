@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import field, replace
+from dataclasses import field
 
 import numpy as np
 import polars as pl
@@ -12,9 +12,10 @@ from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.documents import TEXT_COLUMNS, read_documents
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
+from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
-from fsel.io.records import is_records, read_records
+from fsel.io.records import is_records, is_table, read_records
 from fsel.linguistics import grams, tokens
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
@@ -28,12 +29,7 @@ from fsel.store.catalog import Catalog, check_name
 
 MAX_ORDER = 10
 CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
-
-# A first line that is JSON, or a header of several names with a column of texts among them.
-_TEXT_NAME = f'"?({"|".join(TEXT_COLUMNS)})"?'
-_TABLE_START = re.compile(
-    rf'^\[?{{"|^(?=.*[,;\t])([\w" ]*[,;\t])*{_TEXT_NAME}([,;\t][\w"]*)*$', re.I
-)
+_TEXTS = Expected({"text": TEXT_COLUMNS})
 
 
 class TextRecipe(Recipe):
@@ -103,13 +99,13 @@ def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
     if isinstance(source, str):
         return [(source, source)]
     if source.location == "-":
-        source = replace(source, data=source.text().encode(), encoding="utf-8")
-        lines = [line for line in source.lines() if line.strip()]
-        if not (lines and _TABLE_START.search(lines[0])):
+        source = source.in_memory()
+        if not is_table(source, _TEXTS):
+            lines = [line for line in source.lines() if line.strip()]
             return zip(lines, lines, strict=True)
     elif not is_records(source):
         return [(str(source), source.text().strip())]
-    records = read_records(source, LineCounts())
+    records = read_records(source, LineCounts(), _TEXTS)
     return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
 
 

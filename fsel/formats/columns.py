@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from fsel.io.cells import unquote
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.sheets import header_key, unquote
+from fsel.io.names import header_key
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags
 from fsel.runtime.errors import FselError, InputError

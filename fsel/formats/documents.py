@@ -2,7 +2,9 @@
 
 import polars as pl
 
+from fsel.io.cells import trimmed
 from fsel.io.inputs import Input
+from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import LABEL_COLUMNS, is_records, read_records
 from fsel.runtime.errors import FselError, InputError
@@ -54,13 +56,34 @@ def _table(
     group: str | None,
     any_of: str | None,
 ) -> pl.DataFrame:
-    records = read_records(source, line_counts)
-    sheet = records.sheet
-    labels = records.labels(sheet.require(label, LABEL_COLUMNS, "--label"), any_of)
-    texts = records.text(sheet.require(text, TEXT_COLUMNS, "--text"))
+    records = read_records(source, line_counts, expected_columns(text, label))
+    header = records.header
+    labels = records.labels(header.require(label, LABEL_COLUMNS, "--label"), any_of)
+    texts = records.text(header.require(text, TEXT_COLUMNS, "--text"))
     return pl.DataFrame(
         {"name": records.names(), labels.name: labels, "text": texts, **records.groups(group)}
     )
+
+
+def expected_columns(text: str | None, label: str | None) -> Expected:
+    """A table of documents. `text` and `label` are its columns' names, if the user gave them."""
+    columns = {
+        "label": [label] if label else LABEL_COLUMNS,
+        "text": [text] if text else TEXT_COLUMNS,
+    }
+    return Expected(columns, name_columns=_name_columns)
+
+
+def _name_columns(rows: list[list[str]]) -> list[str] | None:
+    """Of two columns, the texts are the one that has more values, and no fewer words."""
+    if max(len(trimmed(cells)) for cells in rows) != 2:
+        return None
+    words = [sum(len(cells[place].split()) for cells in rows) for place in (0, 1)]
+    values = [len({cells[place] for cells in rows}) for place in (0, 1)]
+    for label, text in ((0, 1), (1, 0)):
+        if words[label] <= words[text] and values[label] < values[text]:
+            return ["label", "text"] if label == 0 else ["text", "label"]
+    return None
 
 
 def _folders(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:

@@ -7,8 +7,8 @@ from itertools import pairwise
 import polars as pl
 
 from fsel.formats.table import TableRecipe, is_numeric
+from fsel.io.names import ID_COLUMNS, Header, header_key
 from fsel.io.records import LABEL_COLUMNS, Records
-from fsel.io.sheets import ID_COLUMNS, Sheet, header_key
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.tables import TableOptions
@@ -18,7 +18,7 @@ def rows_of(
     records: Records, label: str, group: str | None = None, any_of: str | None = None
 ) -> pl.DataFrame:
     """`name`, `label` or `labels`, and maybe `group`."""
-    labels = records.labels(records.sheet.require(label, (), "--label"), any_of)
+    labels = records.labels(records.header.require(label, (), "--label"), any_of)
     return pl.DataFrame({"name": records.names(), labels.name: labels, **records.groups(group)})
 
 
@@ -61,30 +61,30 @@ def _recipe(
     categorical: Sequence[str],
     ignore: Sequence[str],
 ) -> TableRecipe:
-    sheet, header = records.sheet, records.sheet.header
-    place = sheet.require(label, (), "--label") if label else _label_column(sheet)
+    header, names = records.header, records.header.names
+    place = header.require(label, (), "--label") if label else _label_column(header)
     unwanted = [*ignore, *filter(None, [group])]
-    skipped = {place, *(sheet.require(name, (), "--ignore") for name in unwanted)}
-    forced = {sheet.require(name, (), "--categorical") for name in categorical}
+    skipped = {place, *(header.require(name, (), "--ignore") for name in unwanted)}
+    forced = {header.require(name, (), "--categorical") for name in categorical}
     columns = {}
-    for c, name in enumerate(header):
+    for c, name in enumerate(names):
         if c in skipped or not name:
             continue
-        sheet.column([name])  # refuses a name that two columns have
+        header.column([name])  # refuses a name that two columns have
         numeric = c not in forced and is_numeric(records.text(c))
         if c not in forced and _names_rows(name, records.text(c), numeric):
             log.info("The column %r only names the rows, so it is left out.", name)
         else:
             columns[name] = "number" if numeric else "category"
     # With no header row, the first row's label comes again below, and its numbers become names.
-    repeated = records.columns[place].dtype == pl.String and header[place] in records.text(place)
+    repeated = records.columns[place].dtype == pl.String and names[place] in records.text(place)
     numbers = pl.Series([name for name in columns if columns[name] == "number"], dtype=pl.String)
     if not columns or (repeated and (not label or is_numeric(numbers))):
         problem = "a table needs a header row, a label and other columns."
-        raise InputError(sheet.source, sheet.rows[0][0], problem)
+        raise InputError(header.source, header.line, problem)
     return TableRecipe(
         task="table",
-        label=header[place],
+        label=names[place],
         group=group,
         columns=columns,
         weighting="scale" if len(numbers) else None,
@@ -93,12 +93,12 @@ def _recipe(
     )
 
 
-def _label_column(sheet: Sheet) -> int:
-    coordinates = ("x", "y") in pairwise(map(header_key, sheet.header))
-    place = sheet.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
-    place = len(sheet.header) - 1 if place is None else place
-    if header_key(sheet.header[place]) != "label":
-        log.info("The label is the column %r. Name another with --label.", sheet.header[place])
+def _label_column(header: Header) -> int:
+    coordinates = ("x", "y") in pairwise(map(header_key, header.names))
+    place = header.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
+    place = len(header.names) - 1 if place is None else place
+    if header_key(header.names[place]) != "label":
+        log.info("The label is the column %r. Name another with --label.", header.names[place])
     return place
 
 

@@ -34,7 +34,7 @@ def token_lines(inputs: Any, encoding: str, column: str, has_columns: bool) -> I
         elif source.name.endswith(".xml"):
             yield _holding(source, _parsed(source, column))
         else:
-            held = _holding(source, text := source.data_text())  # a pipe can be read only once
+            held = _holding(source, text := source.text())  # a pipe can be read only once
             lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
             if has_columns or not lines:
                 yield held

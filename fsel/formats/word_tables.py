@@ -4,10 +4,15 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from fsel.io import sheets
+import polars as pl
+
+from fsel.io.cells import trimmed
 from fsel.io.inputs import Input
 from fsel.io.json_lines import json_text, json_values
+from fsel.io.layout import Expected, LayoutOptions
 from fsel.io.line_counts import LineCounts
+from fsel.io.names import UNNAMED, header_key, unnamed
+from fsel.io.records import Records, read_records
 from fsel.linguistics.word_classes import NAMES, are_classes, split_labels
 from fsel.runtime.errors import InputError
 
@@ -18,56 +23,78 @@ LABEL_COLUMNS = ("pos", "label", "part of speech", "class", "word class", "tag",
 Listing = tuple[int, str, list[str]]  # line, word, labels as written
 
 
-def from_table(source: Input, lines: list[str], line_counts: LineCounts) -> Iterator[Listing]:
-    rows = sheets.split_rows(source, lines, line_counts)
-    if (place := sheets.find_header(rows, WORD_COLUMNS, LABEL_COLUMNS)) is not None:
-        sheet = sheets.Sheet(source, rows[place:])
-        word, label = (sheet.require(None, names) for names in (WORD_COLUMNS, LABEL_COLUMNS))
-        line_counts.drop("title", place)
-        line_counts.drop("header")
-        rows, spills = sheet.rows[1:], label == len(sheets.trimmed(sheet.header)) - 1
-    else:
-        word, label = _guess_columns(source, rows)
-        spills = True
-        if len(rows) > 1 and _is_header(rows, label):
-            line_counts.drop("header")
-            rows = rows[1:]
-    # `run,noun,verb` has two labels, but `runs,verb,run` has a lemma.
-    further = {cell for _, cells in rows for cell in cells[label + 1 :] if cell}
-    end = None if spills and word < label and all(are_classes([c]) for c in further) else label + 1
-    labels = cache(split_labels)
-    for line, cells in rows:
-        written = [x for cell in cells[label:end] for x in labels(cell)]
-        yield line, "".join(cells[word : word + 1]), written
+def from_table(source: Input, line_counts: LineCounts, options: LayoutOptions) -> Iterator[Listing]:
+    records = read_records(source, line_counts, WORD_TABLE, options)
+    line_counts.kept -= len(records.lines)  # the caller counts the words that have a label
+    header = records.header
+    word = header.require(None, WORD_COLUMNS)
+    label = header.require(None, LABEL_COLUMNS)
+    columns = [_label_cells(records, place) for place in (label, *_further_labels(records, label))]
+    written = pl.select(pl.concat_str(columns, separator=",")).to_series().to_list()
+    labels = map(cache(split_labels), written)
+    return zip(records.lines.to_list(), records.text(word).to_list(), labels, strict=True)
 
 
-def _guess_columns(source: Input, rows: list[sheets.Row]) -> tuple[int, int]:
-    """Without a header: the labels are the column with most word classes, the words the first."""
-    sampled = [sheets.trimmed(cells) for _, cells in rows[: sheets.SAMPLE]]
-    width = max(map(len, sampled))
-    if width == 9 and all(cells[4].isdigit() for cells in sampled if len(cells) == 9):
-        return 0, 6  # 4lang, whose sixth column has letters that could pass for word classes
-    hits = [sum(are_classes(cells[c : c + 1]) for cells in sampled) for c in range(width)]
-    if width > 1 and max(hits) >= sum(len(cells) > 1 for cells in sampled) / 2:
-        label = max([*range(1, width), 0], key=lambda c: hits[c])
-        wordy = [
-            c
-            for c in range(width)
-            if c != label and not all(x.isdigit() for cells in sampled for x in cells[c : c + 1])
-        ]
-        if wordy:
-            return wordy[0], label
-    if width == 2 and not all(cells[1].isdigit() for cells in sampled if len(cells) > 1):
-        return 0, 1
-    raise InputError(
-        source, rows[0][0], "no column holds parts of speech. Add a header: word, pos."
+def _label_cells(records: Records, place: int) -> pl.Series:
+    column = records.columns[place]
+    return column if column.dtype == pl.String else column.list.join(",")
+
+
+def _further_labels(records: Records, label: int) -> list[int]:
+    """The unnamed columns after the label, if they hold labels too, as in `run,noun,verb`."""
+    places = range(label + 1, len(records.columns))
+    if not places or not UNNAMED.fullmatch(records.header.names[label + 1]):
+        return []
+    cells = set(pl.concat(records.text(place) for place in places).unique()) - {""}
+    others = [cell for cell in cells if not are_classes([cell])]
+    is_filled = 2 * (records.text(label + 1) != "").sum() > len(records.lines)
+    if is_filled and 2 * len(others) > len(cells) and not records.header.line:
+        return []  # a column of its own, such as the lemma in `runs,verb,run`
+    # In `ice, cream,noun` it is the word that spills over.
+    others += [cell for cell in records.text(label).unique() if not are_classes([cell])]
+    spills = pl.DataFrame({str(p): records.text(p) for p in (label, *places)}).select(
+        pl.any_horizontal(pl.exclude(str(label)) != "")
+        & pl.any_horizontal(pl.all().is_in(others) & (pl.all() != ""))
     )
+    records.check(
+        spills.to_series(),
+        "this row has more cells than a word and its parts of speech. Quote cells that hold "
+        "the separator, or name every column with --columns.",
+    )
+    return list(places)
 
 
-def _is_header(rows: list[sheets.Row], label: int) -> bool:
-    """A first row whose label is no word class, above rows whose labels all are."""
-    first, *others = (cells[label : label + 1] for _, cells in rows[: sheets.SAMPLE])
-    return any(first) and not are_classes(first) and all(are_classes(c) for c in others if any(c))
+def _name_columns(rows: list[list[str]]) -> list[str] | None:
+    """The labels are the column with most word classes, and the words the first other one."""
+    rows = [trimmed(cells) for cells in rows]
+    width = max(map(len, rows))
+    hits = [sum(are_classes(cells[c : c + 1]) for cells in rows) for c in range(width)]
+    label = max([*range(1, width), 0], key=hits.__getitem__)
+    if width == 9 and all(cells[4].isdigit() for cells in rows if len(cells) == 9):
+        label = 6  # 4lang, whose sixth column has letters that could pass for word classes
+    elif 2 * hits[label] < sum(len(cells) > 1 for cells in rows):  # a tag set of its own
+        if width != 2 or all(cells[1].isdigit() for cells in rows if len(cells) > 1):
+            return None
+        label = 1
+    for word in range(width):
+        if word != label and not all(x.isdigit() for cells in rows for x in cells[word : word + 1]):
+            names = {word: "word", label: "pos"}
+            return [names.get(place, unnamed(place)) for place in range(max(word, label) + 1)]
+    return None
+
+
+def _is_entry(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(are_classes([cell]) for cell in cells[:10])
+
+
+WORD_TABLE = Expected(
+    {"word": WORD_COLUMNS, "pos": LABEL_COLUMNS},
+    needed=2,
+    headed=False,
+    is_data=_is_entry,
+    name_columns=_name_columns,
+    ragged=True,
+)
 
 
 def from_json(source: Input, text: str) -> Iterator[Listing]:
@@ -88,9 +115,9 @@ def _json_entries(value: Any, depth: int = 0) -> Iterator[tuple[Any, Any]]:
         for item in value:
             yield from _json_entries(item, depth + 1)
     elif isinstance(value, dict):
-        keys = {sheets.header_key(key): key for key in value}
+        keys = {header_key(key): key for key in value}
         word, label = (
-            next((keys[k] for k in map(sheets.header_key, names) if k in keys), None)
+            next((keys[k] for k in map(header_key, names) if k in keys), None)
             for names in (WORD_COLUMNS, LABEL_COLUMNS)
         )
         inner = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]

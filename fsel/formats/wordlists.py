@@ -6,27 +6,32 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from fsel.formats.word_tables import Listing, from_json, from_table
-from fsel.io import sheets
+from fsel.formats.word_tables import WORD_TABLE, Listing, from_json, from_table
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json
+from fsel.io.layout import NO_OPTIONS, LayoutOptions, find_separator, sample_of
 from fsel.io.line_counts import LineCounts
+from fsel.io.records import is_binary
 from fsel.io.spelling import usual_spellings
-from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d, split_labels
+from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d
 from fsel.runtime.errors import InputError
 
 _WORDNET_LINE = re.compile(r"(\S+) ([nvar]) \d+ \d+ .*\d{8}\s*")
 _NOISE = re.compile(r"\b[SW][123]\b|\[[^\[\]]*+\]")  # Longman's frequency bands, British spellings
 
 
-def read_lexicon(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:
+def read_lexicon(
+    inputs: list[Input], line_counts: LineCounts, options: LayoutOptions = NO_OPTIONS
+) -> pl.DataFrame:
     """One row per word and label."""
-    pairs = {pair for each in inputs for pair in _pairs(each, line_counts)}
+    pairs = {pair for each in inputs for pair in _pairs(each, line_counts, options)}
     return pl.DataFrame(list(pairs), schema=["word", "label"], orient="row").sort("word", "label")
 
 
-def _pairs(source: Input, line_counts: LineCounts) -> Iterator[tuple[str, str]]:
-    listings = list(_listings(source, line_counts))
+def _pairs(
+    source: Input, line_counts: LineCounts, options: LayoutOptions
+) -> Iterator[tuple[str, str]]:
+    listings = list(_listings(source, line_counts, options))
     meanings = _meanings(Counter(label for _, _, labels in listings for label in labels))
     if not meanings:
         raise InputError(source, None, "no word in it has a label. Write lines like `run verb`.")
@@ -56,23 +61,27 @@ def _meanings(written: Counter[str]) -> dict[str, list[str]]:
     return known | {label: [usual] for label, usual in others.items()}
 
 
-def _listings(source: Input, line_counts: LineCounts) -> Iterator[Listing]:
-    if is_json(source, text := source.data_text()):
+def _listings(source: Input, line_counts: LineCounts, options: LayoutOptions) -> Iterator[Listing]:
+    if is_binary(source) or options.separator or options.columns:
+        return from_table(source, line_counts, options)
+    source = source.in_memory()
+    if is_json(source, text := source.text()):
         return from_json(source, text)
-    lines = split_lines(text)
-    if any(_WORDNET_LINE.fullmatch(line) for line in lines[:40]):
-        return _wordnet(source, lines, line_counts)
-    head = [line for line in lines[: 2 * sheets.SAMPLE] if line.strip()]
-    separator = sheets.find_separator(lines)
-    # `wrong A,D` has a comma too, but after its first label, not before it.
-    delimited = sum(
-        separator in line and (separator == "\t" or not _prose(line.partition(separator)[0])[1])
-        for line in head
-    )
-    worded = sum(bool(_prose(line)[1]) for line in head)
-    if delimited > len(head) / 2 or (delimited > len(head) / 20 and delimited >= worded):
-        return from_table(source, lines, line_counts)
-    return _dictionary(source, lines, line_counts)
+    sample = sample_of(text)
+    if any(_WORDNET_LINE.fullmatch(line) for line in sample[:40]):
+        return _wordnet(source, split_lines(text), line_counts)
+    separator = find_separator(source, sample, WORD_TABLE, options)
+    if separator is None or (separator == " " and _is_dictionary(sample)):
+        return _dictionary(source, split_lines(text), line_counts)
+    return from_table(source, line_counts, options)
+
+
+def _is_dictionary(sample: list[str]) -> bool:
+    """Spaces also part a word from labels of its own, as in `dog NN`, and make R's tables."""
+    lines = [line for line in sample if line.strip()]
+    is_pairs = all(len(line.split()) == 2 for line in lines)
+    has_own_tags = is_pairs and len(lines) > 2 * sum(bool(_prose(line)[1]) for line in lines)
+    return not has_own_tags and not all(line.startswith('"') for line in lines)
 
 
 def _prose(line: str) -> tuple[str, list[str]]:
@@ -89,13 +98,8 @@ def _dictionary(source: Input, lines: list[str], line_counts: LineCounts) -> Ite
     """Lines of a word and then its labels, as dictionaries print them."""
     numbered = [(n, line) for n, line in enumerate(lines, 1) if line.strip(" \t,;")]
     line_counts.drop("empty", len(lines) - len(numbered))
-    listings = [(n, *_prose(line)) for n, line in numbered]
-    pairs = [(n, fields) for n, line in numbered if len(fields := line.split()) == 2]
-    own_tags = len(pairs) == len(numbered) > 2 * sum(bool(labels) for _, _, labels in listings)
-    if own_tags and not any(label.isdigit() for _, (_, label) in pairs):  # dog NN
-        yield from ((n, word, split_labels(label)) for n, (word, label) in pairs)
-        return
-    for line, word, labels in listings:
+    for line, written in numbered:
+        word, labels = _prose(written)
         if unknown := [label for label in labels if not classes(label, "?")]:
             problem = f"{unknown[0]!r} is not a part of speech. For labels of your own, use tabs."
             raise InputError(source, line, problem)

@@ -3,9 +3,7 @@
 import re
 from collections import Counter
 
-from fsel.formats.wordlists import (
-    read_lexicon,
-)
+from fsel.formats.wordlists import read_lexicon
 from fsel.ingest import sample
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
@@ -22,12 +20,9 @@ _WORDNET_FILE = re.compile(r"index\.(noun|verb|adj|adv)")
 def ingest(store: Catalog, options: LdvOptions) -> IngestedWords:
     if not options.paths:
         log.info(sample.LEXICON_NOTE)
-    inputs, line_counts = (
-        expand(options.paths or sample.lexicon_file(), options.encoding),
-        LineCounts(),
-    )
-    inputs = _without_wordnet_data(inputs)
-    lexicon = read_lexicon(inputs, line_counts)
+    inputs = _without_wordnet_data(expand(options.paths or sample.lexicon_file(), options.encoding))
+    line_counts = LineCounts()
+    lexicon = read_lexicon(inputs, line_counts, options)
     facts = WordFacts(
         words=lexicon["word"].n_unique(),
         with_one_label=int(lexicon["word"].is_unique().sum()),

@@ -4,10 +4,7 @@ from collections import Counter
 
 import polars as pl
 
-from fsel.formats.stems import (
-    is_hunspell,
-    read_stems,
-)
+from fsel.formats.stems import is_hunspell, read_stems
 from fsel.ingest.sources import Target
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import choose, expand
@@ -22,7 +19,7 @@ def ingest(store: Catalog, options: StemsOptions) -> IngestedStems:
     hunspell = any(map(is_hunspell, inputs))
     inputs = choose(inputs, lambda each: not hunspell or is_hunspell(each), "not Hunspell's")
     line_counts = LineCounts()
-    table = read_stems(inputs, line_counts)
+    table = read_stems(inputs, line_counts, options)
     derived = None
     if (ungrouped := table["group"] == "").any():
         named = dict(zip(map(str.lower, table["stem"]), table["group"], strict=True))

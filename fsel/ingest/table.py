@@ -5,9 +5,10 @@ import polars as pl
 from fsel.formats.table import TableRecipe, build
 from fsel.formats.table_roles import agreed_recipe, rows_of
 from fsel.ingest.direct import add_split
+from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
-from fsel.io.records import read_records
+from fsel.io.records import LABEL_COLUMNS, read_records
 from fsel.io.spelling import one_spelling
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.tables import TableOptions
@@ -19,7 +20,8 @@ def ingest(store: Catalog, options: TableOptions) -> IngestedDataset:
     inputs, line_counts = expand(options.paths, options.encoding), LineCounts()
 
     def read(others: Dataset | None) -> Dataset:
-        tables = [read_records(source, line_counts) for source in inputs]
+        expected = Expected({"label": [options.label] if options.label else LABEL_COLUMNS})
+        tables = [read_records(source, line_counts, expected) for source in inputs]
         old = TableRecipe.from_json(others.recipe) if others else None
         recipe = agreed_recipe(tables[0], options, old)
         instances = pl.concat(

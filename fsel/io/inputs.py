@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
@@ -27,7 +27,6 @@ CHUNK = 1 << 20  # small enough to stay in the processor's cache
 Advance = Callable[[float], None]
 
 _COMPRESSED = re.compile(r"\.(gz|bz2|xz|zst)$", re.I)
-_FENCE = re.compile(r"(\n*)```\w*\n")
 
 
 @dataclass(frozen=True)
@@ -128,15 +127,12 @@ class Input:
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         return unicodedata.normalize("NFC", text)
 
-    def data_text(self) -> str:
-        """The text, with empty lines in place of a Markdown code fence around it all."""
-        text = self.text()
-        if (fence := _FENCE.match(text)) and (rest := text.rstrip()).endswith("\n```"):
-            return fence[1] + rest[fence.end() - 1 : -3]
-        return text
-
     def lines(self) -> list[str]:
-        return split_lines(self.data_text())
+        return split_lines(self.text())
+
+    def in_memory(self) -> "Input":
+        """The same input, held so that it can be read twice even if it is a pipe."""
+        return replace(self, data=self.whole())
 
     def decode(self, data: bytes, first_line: int = 1) -> str:
         try:

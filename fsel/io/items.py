@@ -6,11 +6,14 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from fsel.io import sheets
-from fsel.io.inputs import Input
+from fsel.io.cells import unquote
+from fsel.io.inputs import Input, split_lines
+from fsel.io.json_lines import is_json
+from fsel.io.layout import NO_OPTIONS, Expected, find_separator, sample_of
 from fsel.io.line_counts import LineCounts
+from fsel.io.names import header_key
 from fsel.io.paths import as_list, expand, is_frame
-from fsel.io.records import read_records
+from fsel.io.records import is_binary, is_records, read_records
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
@@ -57,18 +60,17 @@ def read_items(inputs: Any, encoding: str, heading: str) -> list[str]:
 
 
 def _listed(source: Input, heading: str) -> list[str]:
-    if source.name.endswith(".parquet"):
-        records = read_records(source, LineCounts())
-        return records.text(records.sheet.column([heading]) or 0).to_list()
-    lines = source.lines()
-    filled = [line.strip() for line in lines if line.strip()]
-    if not any(sum(mark in line[1:] for line in filled) > len(filled) / 2 for mark in "\t;,"):
-        items = [sheets.unquote(line.partition("\t")[0].strip()) for line in filled]
-        # Atop a plain list, `word` is a word like any other.
-        tabular = len(items) > 1 and source.name.endswith((".csv", ".tsv"))
-        return items[tabular and sheets.header_key(items[0]) == heading :]
-    rows, place = sheets.split_rows(source, lines, LineCounts()), 0
-    top = next((n for n, (_, cells) in enumerate(rows) if sum(map(bool, cells)) > 1), 0)
-    if (named := sheets.Sheet(source, rows[top:]).column([heading])) is not None:
-        rows, place = rows[top + 1 :] or rows, named
-    return [cell for _, cells in rows for cell in cells[place : place + 1] if cell]
+    expected = Expected({heading: [heading]}, headed=False, ragged=True)
+    if not is_binary(source):
+        source = source.in_memory()
+        text = source.text()
+        separator = find_separator(source, sample_of(text), Expected(tokens=True), NO_OPTIONS)
+        if separator in (None, " ") and not is_json(source, text):  # an item may hold a space
+            firsts = (line.partition("\t")[0].strip() for line in split_lines(text))
+            items = [unquote(first) for first in firsts if first]
+            # Atop a plain list, `word` is a word like any other.
+            has_header = len(items) > 1 and is_records(source) and header_key(items[0]) == heading
+            return items[1:] if has_header else items
+    records = read_records(source, LineCounts(), expected)
+    items = records.text(records.header.column([heading]) or 0).to_list()
+    return [item for item in items if item]

@@ -1,49 +1,73 @@
-"""A table with named columns, from CSV, TSV, JSON, JSON Lines or Parquet, all as text."""
+"""The one reader of tables: a file of any kind, as named columns of text."""
 
-import io
-import json
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
-from fsel.io import sheets
-from fsel.io.inputs import Input, split_lines
-from fsel.io.json_lines import is_json, json_text, json_values
+from fsel.io import table_files, workbooks
+from fsel.io.cells import Dialect, Row
+from fsel.io.delimited import read_delimited, read_rows
+from fsel.io.inputs import Input
+from fsel.io.json_lines import is_json
+from fsel.io.layout import (
+    ANY_TABLE,
+    NO_OPTIONS,
+    SKIPPED,
+    Expected,
+    LayoutOptions,
+    find_layout,
+    layout_of_rows,
+    starts_with_names,
+)
 from fsel.io.line_counts import LineCounts
-from fsel.io.regular import read_regular
+from fsel.io.names import ID_COLUMNS, Header, unnamed
 from fsel.runtime.errors import InputError
 
 LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
                  "topics", "tags", "y")  # fmt: skip
-_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".parquet")
+_BINARY_SUFFIXES = (".parquet", *workbooks.SUFFIXES)
+_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".arff", *_BINARY_SUFFIXES)
 
 
 @dataclass(frozen=True)
 class Records:
-    sheet: sheets.Sheet  # the header alone
+    """Every column of a table, whether or not the caller expected it."""
+
+    header: Header
     columns: list[pl.Series]  # of text, "" for nothing; or of lists of text
     lines: pl.Series  # where each record starts; in Parquet, its number
+    categorical: frozenset[str] = frozenset()  # columns that the file declares to be categories
+
+    @property
+    def source(self) -> Input:
+        return self.header.source
 
     def check(self, bad: pl.Series, problem: str) -> None:
         if bad.any():
-            raise InputError(self.sheet.source, self.lines[bad.arg_true()[0]], problem)
+            raise InputError(self.source, self.lines[bad.arg_true()[0]], problem)
 
     def text(self, place: int) -> pl.Series:
         if self.columns[place].dtype != pl.String:
-            problem = f"the column {self.sheet.header[place]!r} holds lists, not single values."
-            raise InputError(self.sheet.source, None, problem)
+            problem = f"the column {self.header.names[place]!r} holds lists, not single values."
+            raise InputError(self.source, None, problem)
         return self.columns[place]
+
+    def rows(self, *places: int | None) -> Iterator[Row]:
+        """Each row's line, and its cells at these `places`. The place None gives an empty cell."""
+        empty = [""] * len(self.lines)
+        columns = [empty if place is None else self.text(place).to_list() for place in places]
+        return zip(self.lines.to_list(), map(list, zip(*columns, strict=True)), strict=True)
 
     def named(self, *names: str) -> pl.Series:
         """The text of the first of these columns that the table has."""
-        return self.text(self.sheet.require(None, names))
+        return self.text(self.header.require(None, names))
 
     def names(self) -> pl.Series:
         """Each record's id, or else its file and line."""
-        if (place := self.sheet.column(sheets.ID_COLUMNS)) is not None:
+        if (place := self.header.column(ID_COLUMNS)) is not None:
             return self.text(place)
-        return f"{self.sheet.source.path.name}:" + self.lines.cast(pl.String)
+        return f"{self.source.path.name}:" + self.lines.cast(pl.String)
 
     def labels(self, place: int, separator: str | None) -> pl.Series:
         """`label`; or `labels`, where the cells are lists or `separator` parts them."""
@@ -53,7 +77,7 @@ class Records:
         if column.dtype == pl.String:
             self.check(
                 column == "",
-                f"the {self.sheet.header[place]!r} cell is empty. Label or drop the row.",
+                f"the {self.header.names[place]!r} cell is empty. Label or drop the row.",
             )
             return column.alias("label")
         item = pl.element().str.strip_chars()
@@ -62,91 +86,81 @@ class Records:
     def groups(self, name: str | None) -> dict[str, pl.Series]:
         if name is None:
             return {}
-        column = self.text(self.sheet.require(name, (), "--group"))
+        column = self.text(self.header.require(name, (), "--group"))
         self.check(column == "", f"the {name!r} cell is empty.")
         return {"group": column}
 
 
 def is_records(source: Input) -> bool:
+    """Whether its name says that this is a table."""
     return source.name.endswith(_SUFFIXES)
 
 
-def read_records(source: Input, line_counts: LineCounts) -> Records:
-    if source.name.endswith(".parquet"):
-        header, columns = _parquet(source)
-        first, lines = 1, pl.int_range(1, len(columns[0]) + 1, eager=True)
-    elif is_json(source, text := source.data_text()):
-        first, (header, columns, lines) = 1, _json(source, text)
+def is_binary(source: Input) -> bool:
+    """Whether this is a table that cannot be read as text."""
+    return source.name.endswith(_BINARY_SUFFIXES)
+
+
+def is_table(source: Input, expected: Expected) -> bool:
+    """Whether text with no telling name, such as a pipe's, is a table and not one text a line.
+
+    `source` is read, so give a pipe as `source.in_memory()`.
+    """
+    text = source.text()
+    declared = is_json(source, text) or table_files.is_arff(source, text)
+    return declared or table_files.is_fasttext(text) or starts_with_names(source, text, expected)
+
+
+def read_records(
+    source: Input,
+    line_counts: LineCounts,
+    expected: Expected = ANY_TABLE,
+    options: LayoutOptions = NO_OPTIONS,
+) -> Records:
+    """Read delimited text, a workbook, JSON, JSON Lines, Parquet, ARFF or fastText's lines."""
+    text = "" if is_binary(source) else source.text()
+    if table := _declared_table(source, text, line_counts):
+        if options.overrules:
+            problem = "this format names its own columns. Leave out --separator, --no-header and"
+            raise InputError(source, None, f"{problem} --columns.")
+        records = Records(Header(source, table.names), *table[1:])
     else:
-        (first, header), rows = read_regular(source, text, line_counts) or _delimited(
-            source, text, line_counts
-        )
-        if not header[-1]:  # as R writes row names; the names would be one column off
-            raise InputError(source, first, "the header has too few names. Name every column.")
-        repeats = pl.all_horizontal(pl.col(str(c)) == name for c, name in enumerate(header))
-        data = rows.filter(~repeats)  # files that were joined
-        line_counts.drop("header", 1 + len(rows) - len(data))
-        *columns, lines = data.get_columns()
-    if not len(lines):
+        records = _laid_out(source, text, line_counts, expected, options)
+    if not len(records.lines) or not records.columns:
         raise InputError(source, None, "there are no rows in it.")
-    line_counts.kept += len(lines)
-    return Records(sheets.Sheet(source, [(first, header)]), columns, lines)
+    line_counts.kept += len(records.lines)
+    return records
 
 
-def _delimited(
-    source: Input, text: str, line_counts: LineCounts
-) -> tuple[sheets.Row, pl.DataFrame]:
-    top, *rows = sheets.read_sheet(source, split_lines(text), line_counts).rows
-    columns = {str(c): [cells[c] for _, cells in rows] for c in range(len(top[1]))}
-    frame = pl.DataFrame(columns, dict.fromkeys(columns, pl.String))
-    return top, frame.with_columns(line=pl.Series([line for line, _ in rows], dtype=pl.Int64))
+def _declared_table(source: Input, text: str, line_counts: LineCounts) -> table_files.Table | None:
+    if source.name.endswith(".parquet"):
+        return table_files.read_parquet(source)
+    if is_json(source, text):
+        return table_files.read_json(source, text)
+    if table_files.is_arff(source, text):
+        return table_files.read_arff(source, text, line_counts)
+    if table_files.is_fasttext(text):
+        return table_files.read_fasttext(source, text, line_counts)
+    return None
 
 
-def _parquet(source: Input) -> tuple[list[str], list[pl.Series]]:
-    try:
-        scan = pl.scan_parquet(io.BytesIO(source.whole()))
-        sheets.check_cells(
-            source, scan.select(pl.len()).collect().item(), len(scan.collect_schema())
-        )
-        frame = scan.collect()
-        return frame.columns, [
-            c.cast(pl.List(pl.String)).fill_null([])
-            if c.dtype == pl.List
-            else c.cast(pl.String).fill_null("")
-            for c in frame
-        ]
-    except pl.exceptions.PolarsError as error:
-        problem = "this is not a Parquet file with plain columns, or it is damaged."
-        raise InputError(source, None, problem) from error
-
-
-def _json(source: Input, text: str) -> tuple[list[str], list[pl.Series], pl.Series]:
-    found = [
-        (line, record)
-        for line, value in json_values(source, text)
-        for record in (value if isinstance(value, list) else [value])
-    ]
-    for line, record in found:
-        if not isinstance(record, dict):
-            raise InputError(
-                source, line, 'each record must be an object, as {"text": ..., "label": ...}.'
-            )
-    header = list(dict.fromkeys(key for _, record in found for key in record))
-    if not header:
-        raise InputError(source, None, "there are no rows in it.")
-    sheets.check_cells(source, len(found), len(header))
-    columns = []
-    for key in header:
-        values = [record.get(key) for _, record in found]
-        if any(isinstance(value, list) for value in values):
-            lists = [list(map(_as_text, v if isinstance(v, list) else [v])) for v in values]
-            columns.append(pl.Series(lists, dtype=pl.List(pl.String)))
-        else:
-            columns.append(pl.Series(list(map(_as_text, values)), dtype=pl.String))
-    return list(map(json_text, header)), columns, pl.Series([line for line, _ in found])
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, str):
-        return json_text(value)
-    return "" if value is None else json.dumps(value)
+def _laid_out(
+    source: Input, text: str, line_counts: LineCounts, expected: Expected, options: LayoutOptions
+) -> Records:
+    if source.name.endswith(workbooks.SUFFIXES):
+        rows = workbooks.read_workbook(source)
+        layout = layout_of_rows(source, rows, Dialect(), expected, options)
+        below = [row for row in rows if row[0] > layout.skip]
+        columns, lines = read_rows(below, layout, expected.ragged, line_counts)
+    else:
+        layout = find_layout(source, text, expected, options)
+        columns, lines = read_delimited(text, layout, expected.ragged, line_counts)
+    headers = int(layout.header.line is not None)
+    line_counts.drop("title", layout.titles)
+    line_counts.drop("header", headers)
+    line_counts.drop("empty", layout.skip - layout.titles - headers)
+    names = layout.header.names
+    names = names + [unnamed(place) for place in range(len(names), len(columns))]
+    wanted = [p for p, name in enumerate(names) if name != SKIPPED or name not in options.columns]
+    header = Header(source, [names[place] for place in wanted], layout.header.line)
+    return Records(header, [columns[place] for place in wanted], lines)

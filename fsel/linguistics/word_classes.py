@@ -1,6 +1,7 @@
 """The many ways that word lists write a part of speech."""
 
 import re
+import unicodedata
 
 # The first spelling is the label that the store gets.
 _SPELLINGS = [
@@ -33,7 +34,7 @@ FOUR_CLASSES = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}  
 
 def classes(label: str, d_means: str) -> list[str] | None:
     """The word classes that one label stands for; None if it is not a known spelling."""
-    key = label.strip(" .()").casefold()
+    key = unicodedata.normalize("NFKC", label).strip(" .()").casefold()
     if key in NAMES or key == "d":
         return [NAMES.get(key, d_means)]
     codes = _CODE.findall(label)

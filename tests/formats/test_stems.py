@@ -30,7 +30,11 @@ def test_stems_round_trip(entries, separator):
     ("parser", "text", "message"),
     [
         ("stems", "a,1\nb,0\nc,1\nTotal,2\n", "line 4: this row is the total"),
-        ("stems", "bokor,1,seen\nház,0,seen\n", "line 1: the third column seems to hold notes"),
+        ("stems", "bokor,1,seen\nház,0,seen\n", "line 1: .* which column is which"),
+        ("stems", "bokor\nház,0\nkert,0\n", "line 1: one cell"),
+        ("stems", "bokor,NaN\nház,0\nkert,1\n", "line 1: a row needs a label"),
+        ("stems", "ház,0\nbokor,#DIV/0!\nkert,1\n", "line 2: a row needs a label"),
+        ("stems", "szó,igen\nház,nem\nkert,nem\n", "line 1: .* either the header or a row"),
     ],
     ids=lambda value: value[:12],
 )
@@ -45,3 +49,22 @@ def test_a_stem_list_may_have_its_labels_first():
 
 def test_a_row_above_the_header_is_not_a_stem():
     assert stem_labels("Details,Values\nstem,label\nbokor,1\n") == {"bokor": "1"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "bokor,1.0\nház,0.0\n",
+        "bokor;1E+00\nház;0E+00\n",
+        "Wurzel;Ausfall\nbokor;1\nház;0\n",
+        "bokor,1,bokor\nház,0\n",
+        '"stem" "label"\n"1" "bokor" 1\n"2" "ház" 0\n',
+    ],
+)
+def test_lists_from_other_tools(text):
+    assert stem_labels(text) == {"bokor": "1", "ház": "0"}
+
+
+def test_columns_say_which_is_which():
+    text = "seen,bokor,1\nseen,ház,0\n"
+    assert stem_labels(text, columns=("_", "stem", "label")) == {"bokor": "1", "ház": "0"}

@@ -112,3 +112,8 @@ FILES = {
 def test_a_file_at_a_limit(tmp_path, limit):
     reader, name, make, message = FILES[limit]
     assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())
+
+
+def test_the_layout_options(store, write):
+    store.ingest_ldv(write("l", "NN:7:dog\nVBD:9:ran\n"), separator=":", columns="pos,_,word")
+    assert lexicon(store) == [("dog", "NN"), ("ran", "VBD")]

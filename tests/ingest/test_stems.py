@@ -69,3 +69,9 @@ def test_the_real_dictionary_agrees_with_the_real_stems(store, corpora):
     assert shared > 30_000
     assert agree >= 0.995
     assert eliding >= 0.98
+
+
+def test_the_layout_flags(cli, store, write):
+    file = write("s", "y:word\nn:ház\n")
+    cli("ingest", "stems", file, "--separator", ":", "--no-header", "--columns", "label,stem")
+    assert dict(rows(store, "select stem, label from stems")) == {"word": "y", "ház": "n"}

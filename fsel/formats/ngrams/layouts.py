@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from fsel.formats.ngrams.count_lists import Dialect, filled, find_dialect, share
+from fsel.formats.ngrams.count_lists import CountList, filled, find_count_list, share
 from fsel.formats.ngrams.scan import BOOKS_V1, BOOKS_V2, BOOKS_V3, COUNT_LIST
 from fsel.io.inputs import Input
-from fsel.io.sheets import header_key
+from fsel.io.layout import NO_OPTIONS, LayoutOptions
+from fsel.io.names import header_key
 from fsel.runtime.errors import InputError
 
 WEB1T = re.compile(r"vocab|vocab_cs|([2-5])gm-\d{4}")
@@ -21,7 +22,7 @@ _YEAR_AND_COUNTS = re.compile(r"\W[12]\W?\d{3}(E\+03)?(\W+\d+){2}")
 @dataclass(frozen=True)
 class Layout:
     kind: int = COUNT_LIST
-    dialect: Dialect = field(default_factory=Dialect)
+    dialect: CountList = field(default_factory=CountList)
     web1t: bool = False
 
     @property
@@ -39,17 +40,17 @@ class Layout:
         return 200 if self.web1t and order == 1 else 40
 
 
-def sniff(source: Input, chunk: bytes) -> Layout:
+def sniff(source: Input, chunk: bytes, options: LayoutOptions = NO_OPTIONS) -> Layout:
     """The layout that most of the first chunk's lines have."""
     if WEB1T.fullmatch(source.name):
         return Layout(web1t=True)
     lines = [line.decode(errors="replace") for line in chunk[: 1 << 20].splitlines()]
     some = filled(lines)
     for kind, pattern in _BOOKS.items():
-        if share(some, pattern.match) >= 0.5:
-            return Layout(kind, Dialect(skip=int(header_key(lines[0]).startswith("ngramyear"))))
-    dialect = find_dialect(source, lines)
-    body = [] if dialect.picked else filled(lines[dialect.skip :])
+        if not options.columns and share(some, pattern.match) >= 0.5:
+            return Layout(kind, CountList(skip=int(header_key(lines[0]).startswith("ngramyear"))))
+    dialect = find_count_list(source, lines, options)
+    body = [] if dialect.picked or options.columns else filled(lines[dialect.skip :])
     if share(body, lambda line: _YEAR_AND_COUNTS.search(line[-80:])) > 0.75:
         problem = (
             "this looks like Google Books, whose fields need tabs, no quotes and plain numbers."

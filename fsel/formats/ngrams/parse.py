@@ -13,7 +13,7 @@ from fsel.formats.ngrams.count_lists import whole_counts
 from fsel.formats.ngrams.layouts import ALL_YEARS, Layout, sniff
 from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.sheets import TOTAL_ROW, is_total_name
+from fsel.io.total_rows import TOTAL_ROW, is_total_name
 from fsel.runtime.errors import InputError
 from fsel.spec.options.ngrams import MAX_ORDER
 

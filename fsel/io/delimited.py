@@ -1,0 +1,151 @@
+"""The rows of a delimited file or a spreadsheet as columns of text, once the layout is known."""
+
+import math
+from itertools import chain
+
+import polars as pl
+
+from fsel.io.cells import Row, check_cells, trimmed
+from fsel.io.inputs import split_lines
+from fsel.io.layout import Layout
+from fsel.io.line_counts import LineCounts
+from fsel.io.total_rows import TOTAL_ROW, is_total_name
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import log
+
+FEWEST_FOR_POLARS = 400  # lines; with fewer, its cost for each column outweighs its speed
+
+Body = tuple[list[pl.Series], pl.Series]  # the columns, and the line where each row starts
+
+
+def read_delimited(text: str, layout: Layout, ragged: bool, line_counts: LineCounts) -> Body:
+    """Polars reads a long, clean file. Python's csv is more forgiving, and names a bad line."""
+    start = 0
+    for _ in range(layout.skip):
+        start = text.find("\n", start) + 1 or len(text)
+    text = text[start:]
+    body = _read_clean(text, layout) if text.count("\n") >= FEWEST_FOR_POLARS else None
+    if body is None:
+        rows = layout.dialect.rows(layout.header.source, split_lines(text), layout.skip + 1)
+        return read_rows(rows, layout, ragged, line_counts)
+    return _data_rows(*body, layout, line_counts)
+
+
+def read_rows(rows: list[Row], layout: Layout, ragged: bool, line_counts: LineCounts) -> Body:
+    """Rows that are cut already. Where they may be `ragged`, surplus cells make further columns."""
+    source, width = layout.header.source, len(layout.header.names)
+    filled = [row for row in rows if any(row[1])]
+    line_counts.drop("empty", len(rows) - len(filled))
+    uneven = [(line, cells) for line, cells in filled if len(cells) != width]
+    if ragged:
+        width = max([width, *(len(trimmed(cells)) for _, cells in uneven)])
+    check_cells(source, len(filled), width)
+    if not ragged:
+        _check_widths(uneven, layout)
+    for _, cells in filled:
+        if len(cells) != width:
+            cells[:] = cells[:width] + [""] * (width - len(cells))
+    # One Series cut into slices costs far less than a Series for each of many columns.
+    by_column = chain.from_iterable(zip(*(cells for _, cells in filled), strict=True))
+    every, height = pl.Series(list(by_column), dtype=pl.String), len(filled)
+    columns = [every.slice(place * height, height) for place in range(width)]
+    lines = pl.Series([line for line, _ in filled], dtype=pl.Int64)
+    return _data_rows(columns, lines, layout, line_counts)
+
+
+def _check_widths(uneven: list[Row], layout: Layout) -> None:
+    """Editors drop empty cells at the end of a line. A lone cell, though, is a stray line."""
+    source, width = layout.header.source, len(layout.header.names)
+    for line, cells in uneven:
+        if any(cells[width:]):
+            problem = f"{len(trimmed(cells))} cells where the table has {width}."
+            raise InputError(source, line, f"{problem} Quote cells that hold the separator.")
+        if len(cells) == 1:
+            problem = f"one cell, {cells[0]!r:.40}, where the table has {width}."
+            raise InputError(source, line, f"{problem} Complete the row, or remove it.")
+    if short := [line for line, cells in uneven if len(cells) < width]:
+        note = "%s: rows that end early, as in line %d, get empty cells (%d in all)."
+        log.info(note, source, short[0], len(short))
+
+
+def _read_clean(text: str, layout: Layout) -> Body | None:
+    """None unless every row is whole, and the quoting follows RFC 4180 to the letter."""
+    dialect, width = layout.dialect, len(layout.header.names)
+    mark, quoted = dialect.separator, dialect.quoted and '"' in text
+    if mark == " " or dialect.backslashes or (quoted and not _is_standard(text, mark)):
+        return None
+    text = text.removesuffix("\n")
+    line_count = text.count("\n") + 1
+    check_cells(layout.header.source, line_count, width)
+    try:
+        frame = pl.read_csv(
+            f"-\n{text}\n".encode(),  # Polars takes some first bytes for a compressed file's
+            has_header=False,
+            skip_lines=1,
+            separator=mark,
+            quote_char='"' if quoted else None,
+            schema=dict.fromkeys(map(str, range(width)), pl.String),
+        ).fill_null("")
+    except pl.exceptions.PolarsError:
+        return None
+    heights = pl.repeat(1, len(frame), dtype=pl.Int64, eager=True)
+    if len(frame) < line_count:
+        heights += _count_in_rows(frame, "\n")
+    if heights.sum() != line_count:
+        return None
+    if (ends_empty := frame[:, -1] == "").any():  # Polars fills up a short row without a word
+        marks = text.count(mark) - (int(_count_in_rows(frame, mark).sum()) if quoted else 0)
+        blank = len(_rows_of(frame.get_columns(), [""] * width, ends_empty))
+        if marks not in (len(frame) * (width - 1), (len(frame) - blank) * (width - 1)):
+            return None
+    columns = frame.select(pl.all().str.strip_chars()).get_columns()
+    return columns, heights.cum_sum() - heights + layout.skip + 1
+
+
+def _is_standard(text: str, separator: str) -> bool:
+    """Whether every quote opens a cell, closes one or is doubled in one."""
+    mark = rf"\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}\n]*)'
+    return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[{mark}\n]{cell})*\z")[0])
+
+
+def _count_in_rows(frame: pl.DataFrame, character: str) -> pl.Series:
+    return frame.select(pl.all().str.count_matches(character, literal=True)).sum_horizontal()
+
+
+def _rows_of(columns: list[pl.Series], cells: list[str], among: pl.Series) -> pl.Series:
+    """The places of the rows, `among` those marked, that have just these cells."""
+    places = among.arg_true()
+    for column, cell in zip(columns, cells, strict=False):
+        if places.is_empty():
+            break
+        places = places.filter(column.gather(places) == cell)
+    return places
+
+
+def _data_rows(
+    columns: list[pl.Series], lines: pl.Series, layout: Layout, line_counts: LineCounts
+) -> Body:
+    """Without empty rows, and the repeats of the header that joined files have."""
+    header, keep = layout.header, pl.repeat(True, len(lines), eager=True)
+    unwanted = {"empty": [""] * len(columns)} | ({"header": header.names} if header.line else {})
+    for reason, cells in unwanted.items():
+        places = _rows_of(columns, cells, columns[0] == cells[0])
+        line_counts.drop(reason, len(places))
+        keep.scatter(places, False)
+    if not keep.all():
+        columns, lines = [column.filter(keep) for column in columns], lines.filter(keep)
+    if len(lines) > 2 and _ends_in_a_total(columns):
+        raise InputError(header.source, lines[-1], TOTAL_ROW)
+    return columns, lines
+
+
+def _ends_in_a_total(columns: list[pl.Series]) -> bool:
+    """Whether the last row is called a total, and one of its numbers is the sum of those above."""
+    if not any(is_total_name(column[-1]) for column in columns):
+        return False
+    for column in columns:
+        numbers = column.str.replace(",", ".").cast(pl.Float64, strict=False)
+        if numbers[-1] and math.isclose(numbers[-1], numbers[:-1].sum()):
+            return True
+    return False

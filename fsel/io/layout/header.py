@@ -1,0 +1,141 @@
+"""Which row is the header, and which rows above the table are titles."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from fsel.io.cells import Row, trimmed, usual_width
+from fsel.io.inputs import Input
+from fsel.io.layout.expected import Expected
+from fsel.io.names import header_key
+from fsel.runtime.errors import InputError
+from fsel.spec.options.layout import LayoutOptions
+
+TOP = 20  # rows that may hold titles and the header
+FEW_VALUES = 5  # a column is of categories if it has this many rows for each value
+NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
+MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "inf", "null", "none"}  # in lower case
+_COMMENT = re.compile(r"# \w+:? .*\D|# \w+: .*")  # and not the token `#` with a count
+_WORDS = re.compile(r"[^\W\d][^\d!?]*")
+
+
+def find_header(
+    source: Input, rows: list[Row], expected: Expected, options: LayoutOptions
+) -> tuple[int, bool]:
+    """How many of these filled rows are titles, and whether the next one is a header."""
+    width = usual_width([cells for _, cells in rows if len(cells) > 1 or not expected.ragged])
+    titles = _titles_set_apart(rows, width)
+    if options.no_header:
+        return titles, False
+    given = list(map(header_key, options.columns))
+    for place, (_, cells) in enumerate(rows[:TOP]):
+        names_two = expected.named_in(cells) > 1 and not any(map(NUMBER.fullmatch, cells))
+        if names_two or given == list(map(header_key, trimmed(cells))):
+            return place, True
+    for place in _candidates(rows, titles, width, expected):
+        if _is_header(source, rows[place:], width, expected, options):
+            return place, True
+    (line, first), *below = rows[titles:]
+    is_lone = len(trimmed(first)) == 1 < min(width, len(first)) and not expected.ragged
+    if is_lone and all(cells[0] != first[0] for _, cells in below):
+        problem = (
+            f"{first[0]!r:.40} is either a title or a row with empty cells. "
+            "For a title, put an empty line below it. For a row, give --no-header."
+        )
+        raise InputError(source, line, problem)
+    return titles, False
+
+
+def _titles_set_apart(rows: list[Row], width: int) -> int:
+    """A short row could be data that lacks a cell, so only an empty line or a `#` sets it apart."""
+    titles = 0
+    for place, ((line, cells), (next_line, _)) in enumerate(pairwise(rows[:TOP])):
+        is_comment = len(cells) != width and bool(_COMMENT.fullmatch(" ".join(trimmed(cells))))
+        if len(trimmed(cells)) >= width and not is_comment:
+            break
+        if next_line > line + 1 or is_comment:
+            titles = place + 1
+    return titles
+
+
+def _candidates(rows: list[Row], titles: int, width: int, expected: Expected) -> Iterator[int]:
+    """The rows that could be the header. The last is the first row that is too wide for a title."""
+    top = [cells for _, cells in rows[:TOP]]
+    filled = [sum(map(bool, cells)) for cells in top]
+    is_wide = [2 * n >= width and len(trimmed(x)) > 1 for n, x in zip(filled, top, strict=True)]
+    first = next((place for place in range(titles, len(top)) if is_wide[place]), titles)
+    if expected.headed and not expected.named_in(top[first]):
+        # Details of an export, or names for groups of columns, may stand above the header.
+        for place in range(first + 1, len(top) - 1):
+            is_first_full = max(filled[:place]) < width == filled[place]
+            is_set_apart = rows[place][0] > rows[place - 1][0] + 1
+            numbers = [any(map(NUMBER.fullmatch, cells)) for cells in top[place : place + 2]]
+            if expected.named_in(top[place]):
+                if is_first_full or is_set_apart:
+                    yield place
+            elif is_first_full and numbers == [False, True]:
+                yield place
+    yield first
+
+
+def _is_header(
+    source: Input, rows: list[Row], width: int, expected: Expected, options: LayoutOptions
+) -> bool:
+    """Whether the first of `rows` is unlike those below it. The first rule that applies decides."""
+    line, first = rows[0]
+    below = [cells for _, cells in rows[1:] if cells != first]  # joined files repeat the header
+    if expected.is_data and expected.is_data(first):
+        return False
+    numbers, recurring, new_words = _compared(first, below)
+    recurring += len(below) < len(rows) - 1
+    known = expected.named_in(word for word, _ in new_words)
+    # Where headers are rare, a row that is not all new words is a bad row, to be reported.
+    all_new = len(new_words) >= width and all(_WORDS.fullmatch(word) for word, _ in new_words)
+    if not expected.headed and (numbers or recurring or not (all_new or known)):
+        return False
+    is_sure = not recurring or expected.named_in(word for word, _ in new_words if len(word) > 1)
+    if known >= max(expected.needed, 1) and is_sure:  # `y` is a name, but also an answer
+        return True
+    if expected.is_data:
+        data = [expected.is_data(cells) for cells in below if len(trimmed(cells)) > 1]
+        if data and all(data):
+            return True
+        if not known:
+            return False
+    if any(_is_of_numbers(column) for _, column in new_words):
+        return True
+    if len(first) > 2 and first == [str(place) for place in range(len(first))]:
+        return True  # as pandas numbers the columns
+    odd_ones = sum(1 < len(column) <= column.total() / FEW_VALUES for _, column in new_words)
+    if odd_ones and not (numbers or recurring):
+        return True
+    if (known or odd_ones >= max(recurring, 1)) and not options.columns:
+        problem = (
+            f"{first!r:.80} is either the header or a row of data. "
+            "For a header, repeat its names with --columns. For data, give --no-header."
+        )
+        raise InputError(source, line, problem)
+    return expected.headed and not (options.columns or numbers or recurring)
+
+
+def _compared(
+    first: list[str], below: list[list[str]]
+) -> tuple[int, int, list[tuple[str, Counter[str]]]]:
+    """How many of `first` are numbers; how many recur below; and the others, with their columns."""
+    numbers, recurring, new_words = 0, 0, []
+    for place, cell in enumerate(map(str.casefold, first)):
+        if NUMBER.fullmatch(cell):
+            numbers += 1
+        elif cell not in MISSING:
+            column = Counter(cells[place].casefold() for cells in below if place < len(cells))
+            if cell in column:
+                recurring += 1
+            else:
+                new_words.append((cell, column))
+    return numbers, recurring, new_words
+
+
+def _is_of_numbers(column: Counter[str]) -> bool:
+    values = column.keys() - MISSING
+    return bool(values) and all(map(NUMBER.fullmatch, values))

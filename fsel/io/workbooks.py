@@ -1,0 +1,44 @@
+"""A spreadsheet program's own files, as rows of text."""
+
+import io
+import unicodedata
+
+from fsel.io.cells import Row, check_cells
+from fsel.io.inputs import Input
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import log
+
+SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_workbook(source: Input) -> list[Row]:
+    """The rows of the first visible sheet that is more than a cover, under their numbers in the sheet."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.whole()))
+        names = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        filled = [sheet for sheet in sheets if sheet.start]
+        if not filled:
+            return []
+        sheet = next((x for x in filled if x.height > 1 and x.width > 1), filled[0])
+        check_cells(source, sheet.height, sheet.width)
+        values = sheet.to_python()
+    except CalamineError as error:
+        problem = f"this is not a workbook, or it is damaged or locked ({error})."
+        raise InputError(source, None, problem) from error
+    if len(filled) > 1:
+        note = "%s: of %d sheets, %r is read. To read another, move it to the front."
+        log.info(note, source, len(filled), sheet.name)
+    first_row, _ = sheet.start or (0, 0)
+    return list(enumerate(([_text(x) for x in row] for row in values), first_row + 1))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e16:
+        return str(int(value))  # a workbook stores 12 as 12.0
+    if isinstance(value, bool):
+        return str(value).upper()  # as the sheet shows it, and saves it in a CSV file
+    text = str(value).replace("\0", " ").replace("\r\n", "\n")
+    return unicodedata.normalize("NFC", text).strip()
