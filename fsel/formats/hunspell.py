@@ -2,6 +2,8 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
@@ -10,6 +12,8 @@ from fsel.runtime.errors import InputError
 
 _VOWEL = re.compile("[aáeéiíoóöőuúüű]")
 _CAN_ELIDE = re.compile(r".*[aáeéiíoóöőuúüű].*[aeiouöü][^aáeéiíoóöőuúüű]{1,2}")
+# The fields follow a tab, or a space before the likes of `po:`. Any other space is the word's.
+_BEFORE_FIELDS = re.compile(rb" (?=\S\S:)")
 _PLURAL = re.compile(r".*[^aáeéiíoóöőuúüű][aeoö]k")
 
 
@@ -52,8 +56,8 @@ def _entries(
 ) -> tuple[dict[str, list[str]], set[str]]:
     """The nouns' morphological fields, and all words. Flags are raw bytes, and are never decoded."""
     settings = aff.whole().removeprefix(b"\xef\xbb\xbf").splitlines()
-    declared = next((line.split()[-1] for line in settings if line.startswith(b"SET ")), b"latin-1")
-    aliases = [(n, line[3:]) for n, line in enumerate(settings, 1) if line.startswith(b"AM ")][1:]
+    declared = next(iter(_values(settings, b"SET")), b"latin-1")
+    aliases = [(n, x[3:]) for n, x in enumerate(settings, 1) if x[:3] in (b"AM ", b"AM\t")][1:]
 
     def text(source: Input, line: int, data: bytes) -> str:
         try:
@@ -64,12 +68,15 @@ def _entries(
             ) from error
 
     meanings = [text(aff, n, alias).split() for n, alias in aliases]
+    is_forbidden = _forbidding(settings)
     nouns: dict[str, list[str]] = defaultdict(list)
     words = set()
     for number, line in enumerate(dic.whole().splitlines(), 1):
         entry, _, about = line.partition(b"\t")
-        word = text(dic, number, entry.partition(b"/")[0]).strip()
-        fields = text(dic, number, about).split()
+        if b" " in entry and (gap := _BEFORE_FIELDS.search(entry)):
+            entry, about = line[: gap.start()], line[gap.end() :]
+        spelling, _, flags = entry.partition(b"/")
+        word, fields = text(dic, number, spelling).strip(), text(dic, number, about).split()
         if len(fields) == 1 and fields[0].isdecimal():
             if not 0 < int(fields[0][:9]) <= len(meanings):
                 raise InputError(
@@ -78,6 +85,9 @@ def _entries(
             fields = meanings[int(fields[0]) - 1]
         if len(word) > MAX_STEM:
             raise InputError(dic, number, f"this word is over the limit of {MAX_STEM} letters.")
+        if is_forbidden(flags):
+            line_counts.drop("forbidden word")
+            continue
         words.add(word)
         if "po:noun" not in fields:
             line_counts.drop("not a common noun")
@@ -89,3 +99,27 @@ def _entries(
             line_counts.kept += 1
             nouns[word] += fields
     return nouns, words
+
+
+def _values(settings: list[bytes], name: bytes) -> list[bytes]:
+    """The value in each of the `.aff` file's lines that start with `name`."""
+    lines = (line.split() for line in settings if line.startswith(name))
+    return [words[1] if len(words) > 1 else b"" for words in lines if words[0] == name]
+
+
+def _forbidding(settings: list[bytes]) -> Callable[[bytes], bool]:
+    """A test of whether an entry's flags mark it as a misspelling."""
+    forbidden = set(_values(settings, b"FORBIDDENWORD"))
+    aliases = _values(settings, b"AF")[1:]  # the first line counts the others
+    # A flag is a byte, unless FLAG says otherwise. In UTF-8, a character's bytes stay together.
+    patterns = {b"long": rb"..", b"num": rb"\d+", b"UTF-8": rb".[\x80-\xbf]*"}
+    flag = re.compile(patterns.get(b"".join(_values(settings, b"FLAG")), rb"."))
+
+    @cache
+    def is_forbidden(flags: bytes) -> bool:
+        flags = flags.strip()
+        if flags.isdigit() and 0 < int(flags[:9]) <= len(aliases):
+            flags = aliases[int(flags[:9]) - 1]
+        return not forbidden.isdisjoint(flag.findall(flags))
+
+    return is_forbidden

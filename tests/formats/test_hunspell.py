@@ -29,3 +29,23 @@ def test_hunspell_plurals_tell_elision(entries):
 def test_a_hunspell_word_has_a_limit():
     with pytest.raises(FselError, match="line 2: this word is over the limit"):
         nouns(f"1\n{'a' * 201}\t1\n")
+
+
+@pytest.mark.parametrize(
+    ("settings", "forbidden", "allowed"),
+    [
+        ("FORBIDDENWORD w", "Aw", "AW"),
+        ("FORBIDDENWORD w\nAF 2\nAF AB # 1\nAF Aw # 2", "2", "1"),
+        ("FLAG long\nFORBIDDENWORD ab", "xyab", "xaby"),
+        ("FLAG num\nFORBIDDENWORD 12", "7,12", "7,120"),
+        ("FLAG UTF-8\nFORBIDDENWORD é", "Aé", "Aá"),
+    ],
+)
+def test_forbidden_words_are_left_out(settings, forbidden, allowed):
+    dic = f"2\nbokkor/{forbidden}\tpo:noun\nbokor/{allowed}\tpo:noun al:bokrok\n"
+    assert nouns(dic, f"SET UTF-8\n{settings}\n") == {"bokor": True}
+
+
+def test_fields_may_follow_a_space():
+    dic = "3\nbokor/A po:noun al:bokrok\nház po:noun\nde facto po:noun\n"
+    assert nouns(dic) == {"bokor": True, "ház": False}
