@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from fsel.commands.options import OneMethod, RunOptions
 from fsel.evaluate.engine import Engine
-from fsel.evaluate.examples import prepare, wants_rest
+from fsel.evaluate.examples import held_out_split, prepare, wants_rest
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
@@ -34,7 +34,9 @@ class Experiment:
         self.store, self.options = store, options
         self.entry = store.entry(options.dataset, "dataset")
         dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
-        self.examples = prepare(dataset, options)
+        self.examples = prepare(
+            dataset, options, held_out_split(dataset, isinstance(options, Folds))
+        )
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")

@@ -68,9 +68,11 @@ def _comparisons(main: list[Pooled]) -> list[MethodDifference]:
 
 
 def _confirming_fold(experiment: Experiment, main: Fold) -> Fold | None:
-    """The rows that take no part in choosing the answer: the test split, or else a fifth."""
-    if main.protocol in (folds.TEST, folds.SAMPLES):
-        return main if main.protocol == folds.TEST else None
+    """The rows that take no part in choosing the answer: the held-out split, or else a fifth."""
+    if main.protocol == folds.SAMPLES:
+        return None
+    if main.protocol == experiment.examples.held_out:
+        return main
     first, *_ = folds.whole(experiment.examples).split(experiment.examples.data, SET_ASIDE)
     return replace(first, protocol=main.protocol)
 
@@ -85,7 +87,7 @@ def _answer(
     good = [n for n, each in enumerate(inner) if each.score >= inner[0].score - tolerance - 1e-9]
     place = min(good, key=lambda n: (inner[n].features, n > 0, -inner[n].score))
     full, chosen = main[0], main[place]
-    if confirming.protocol != folds.TEST:
+    if confirming.protocol != experiment.examples.held_out:
         points = list(dict.fromkeys([full.point, chosen.point]))
         both = experiment.engine.pooled([confirming], points)
         full, chosen = both[0], both[-1]

@@ -24,10 +24,11 @@ class Examples:
     classes: list[str]  # of two, the second is the positive one
     seed: int = 0
     unseen: tuple[str, ...] = ()  # labels of the test split alone; their codes follow the classes'
+    held_out: str = "test"  # the split that nothing is fitted on
 
     @cached_property
     def data(self) -> Data:
-        """What fitting may see. The test split's labels are blanked."""
+        """What fitting may see. The held-out split's labels are blanked."""
         y = self.y[:, : len(self.classes)].copy() if self.y.ndim == 2 else self.y.copy()
         y[~self.training] = 0
         return Data(self.dataset.x, y, len(self.classes))
@@ -61,7 +62,7 @@ class Examples:
 
     @cached_property
     def training(self) -> np.ndarray:
-        return ~self.split("test")
+        return ~self.split(self.held_out)
 
     @cached_property
     def sentences(self) -> np.ndarray | None:
@@ -94,16 +95,27 @@ def wants_rest(rows: Rows) -> bool:
     return REST in [name.casefold() for name in rows.classes]
 
 
-def prepare(dataset: Dataset, rows: Rows) -> Examples:
+def held_out_split(dataset: Dataset, scoring: bool) -> str:
+    """The test split; or, for a run that scores a dataset without one, the dev split."""
+    splits = dataset.instances["split"]
+    dev = int((splits == "dev").sum())
+    if scoring and 0 < dev < len(splits) and "test" not in splits:
+        return "dev"
+    if dev:
+        log.info(f"The {dev:,} rows of the dev split count as training rows here.")
+    return "test"
+
+
+def prepare(dataset: Dataset, rows: Rows, held_out: str) -> Examples:
     """Apply the choice of classes and the caps, and code the labels."""
     instances = dataset.instances
     if dataset.recipe.sequence and not rows.takes_all:
         raise FselError("Sentences stay whole, so a tagging task takes no class or row options.")
-    training = (instances["split"] != "test").to_numpy()
+    training = (instances["split"] != held_out).to_numpy()
     if not training.any():
         raise FselError("Every row is in the test split. Ingest a train split too.")
     if "label" not in instances:
-        return _multi_label(dataset, rows, training)
+        return _multi_label(dataset, rows, training, held_out)
     labels = instances["label"]
     sizes = dict(labels.filter(training).drop_nulls().value_counts(name="n").iter_rows())
     named = _named(rows, sorted(sizes))
@@ -131,7 +143,7 @@ def prepare(dataset: Dataset, rows: Rows) -> Examples:
     )
     y = codes.fill_null(-1).to_numpy()
     keep = _capped(y, training, rows)
-    return Examples(dataset.rows(keep), y[keep], classes, rows.seed, unseen)
+    return Examples(dataset.rows(keep), y[keep], classes, rows.seed, unseen, held_out)
 
 
 def _check_classes(count: int) -> None:
@@ -145,7 +157,7 @@ def _check_classes(count: int) -> None:
 def _unseen(labels: pl.Series, trained: Collection[str]) -> tuple[str, ...]:
     if unseen := tuple(sorted(set(labels.drop_nulls().unique()) - set(trained))):
         log.info(
-            "Only the test split has these labels, so they count as errors: %s.",
+            "Only the held-out split has these labels, so they count as errors: %s.",
             ", ".join(unseen[:12]),
         )
     return unseen
@@ -184,7 +196,7 @@ def _capped(y: np.ndarray, training: np.ndarray, rows: Rows) -> np.ndarray:
     return keep
 
 
-def _multi_label(dataset: Dataset, rows: Rows, training: np.ndarray) -> Examples:
+def _multi_label(dataset: Dataset, rows: Rows, training: np.ndarray, held_out: str) -> Examples:
     labels = dataset.instances["labels"]
     sizes = dict(labels.filter(training).explode().drop_nulls().value_counts().iter_rows())
     known = sorted(sizes)
@@ -192,7 +204,7 @@ def _multi_label(dataset: Dataset, rows: Rows, training: np.ndarray) -> Examples
     if wants_rest(rows) and len(named) == 1:
         label = pl.when(pl.col.labels.list.contains(named[0])).then(pl.lit(named[0]))
         instances = dataset.instances.with_columns(label=label.otherwise(pl.lit(f"not {named[0]}")))
-        return prepare(replace(dataset, instances=instances), rows)
+        return prepare(replace(dataset, instances=instances), rows, held_out)
     if rows.balanced or rows.max_per_class or wants_rest(rows):
         raise FselError("Rows have several labels here. For that, pick one: --classes a,rest.")
     wanted = [c for c in named or known if sizes[c] >= rows.min_per_class]
@@ -202,4 +214,4 @@ def _multi_label(dataset: Dataset, rows: Rows, training: np.ndarray) -> Examples
         raise FselError("No label is left. Lower --min-per-class.")
     unseen = () if named else _unseen(labels.explode(), known)
     y = np.column_stack([*has.values(), *(labels.list.contains(c).to_numpy() for c in unseen)])
-    return Examples(dataset, y, list(has), rows.seed, unseen)
+    return Examples(dataset, y, list(has), rows.seed, unseen, held_out)

@@ -12,15 +12,8 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.options.learning import Samples
 
-# The protocols: where a fold comes from.
-RANDOM, GROUPED, TEST, SAMPLES, INNER, WHOLE = (
-    "random",
-    "grouped",
-    "test",
-    "samples",
-    "inner",
-    "all",
-)
+# The protocols: where a fold comes from. A held-out split goes by its own name, test or dev.
+RANDOM, GROUPED, SAMPLES, INNER, WHOLE = "random", "grouped", "samples", "inner", "all"
 INNER_FOLDS = 5
 ENOUGH = 5000  # held-out rows outside the largest class; more would hardly steady a choice
 
@@ -116,7 +109,7 @@ class Fold:
 
 
 def whole(examples: Examples) -> Fold:
-    """Every row but the test split, with nothing held out.
+    """Every row but the held-out split, with nothing held out.
 
     Its units are the groups, unless the task reports random and grouped folds side by side.
     """
@@ -132,7 +125,7 @@ def outer(examples: Examples, count: int, samples: Samples | None = None) -> lis
         return _samples(examples, base, samples.sample_size, samples.samples)
     if not examples.training.all():
         _note_shared_groups(examples)
-        return [replace(base, protocol=TEST, test=~examples.training)]
+        return [replace(base, protocol=examples.held_out, test=~examples.training)]
     sizes = examples.data.class_sizes(examples.training)
     if small := [c for c, n in zip(examples.classes, sizes, strict=True) if n < count]:
         log.info("Fewer rows than folds, so some folds lack them: %s.", ", ".join(small[:12]))
@@ -147,7 +140,8 @@ def _note_shared_groups(examples: Examples) -> None:
     if (groups := examples.groups) is not None:
         shared = np.intersect1d(groups[examples.training], groups[~examples.training])
         if len(shared):
-            log.warning("%d groups or texts are in the test split too: it flatters.", len(shared))
+            note = "%d groups or texts are in the %s split too, which flatters the scores."
+            log.warning(note, len(shared), examples.held_out)
 
 
 def _evenly(sizes: np.ndarray, strata: np.ndarray, count: int) -> list[int]:

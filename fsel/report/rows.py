@@ -38,6 +38,7 @@ def _protocol(run: ScoredRun) -> str:
         "random": f"{run.folds}-fold cross-validation",
         "grouped": f"{run.folds}-fold cross-validation by group",
         "test": "scored on the test split",
+        "dev": "scored on the dev split, as there is no test split",
         "samples": f"trained on {run.folds} disjoint samples",
     }[run.protocol]
 
