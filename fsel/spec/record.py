@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, dataclass, field, fields
-from typing import Any, Self, dataclass_transform, get_args, get_origin
+from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 Json = dict[str, Any]
 
@@ -15,29 +15,33 @@ class Record(Json):
     metadata gives another `key`; None there keeps it out of the dict.
     """
 
+    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
+    _by_key: ClassVar[dict[str, Field[Any]]] = {}
+
     def __init_subclass__(cls) -> None:
         dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        declared = ((each.metadata.get("key", each.name), each) for each in fields(cls))
+        cls._by_key = {key: each for key, each in declared if key}
 
     def __post_init__(self) -> None:
-        for each in fields(self):  # type: ignore[arg-type]
+        for key, each in self._by_key.items():
             value = getattr(self, each.name)
-            if (key := _key(each)) and (each.default is MISSING or value != each.default):
+            if each.default is MISSING or value != each.default:
                 self[key] = value
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """The record that `data` spells out. Keys that are no fields stay in the dict."""
-        given = [each for each in fields(cls) if _key(each) in data]  # type: ignore[arg-type]
-        values = {each.name: _decoded(each.type, data[str(_key(each))]) for each in given}
+        values = {
+            each.name: _decoded(each.type, data[key])
+            for key, each in cls._by_key.items()
+            if key in data
+        }
         record = cls(**values)
         decoded = {**data, **record}
         record.clear()
         record.update(decoded)  # in the order of `data`
         return record
-
-
-def _key(each: Field[Any]) -> str | None:
-    return each.metadata.get("key", each.name)
 
 
 def _decoded(annotation: Any, value: Any) -> Any:
