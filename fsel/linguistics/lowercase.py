@@ -1,0 +1,61 @@
+"""The one rule for lower case: Unicode's default, which is the same for every language.
+
+Python and Polars follow it. Arrow and DuckDB map one letter to one letter, which is wrong for
+two: `İ` becomes `i` with a combining dot, and `Σ` becomes `ς` at the end of a word.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+
+Column = TypeVar("Column", "pl.Expr", "pl.Series")
+
+# Unicode's Cased and Case_Ignorable, spelt out for RE2, which Arrow and DuckDB both use.
+_CASED = r"\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉"
+_IGNORED = r"\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．："
+_FINAL_SIGMA = f"([{_CASED}][{_IGNORED}]*)Σ([{_IGNORED}]*(?:[^{_CASED}{_IGNORED}]|$))"
+
+# For each such letter, the pattern and the replacement to apply before the library's own mapping.
+_SPECIAL = {"İ": ("İ", "i\u0307"), "Σ": (_FINAL_SIGMA, r"\1ς\2")}
+
+
+def lower(text: str) -> str:
+    """A string in lower case."""
+    return text.lower()
+
+
+def lower_polars(column: Column) -> Column:
+    """A Polars expression or Series in lower case."""
+    return column.str.to_lowercase()
+
+
+def lower_arrow(array: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """An Arrow array of `string` or `large_string` in lower case."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if isinstance(array, pa.ChunkedArray):
+        return pa.chunked_array(map(lower_arrow, array.chunks), array.type)
+    # A look at all the text at once is much faster than a search in each string.
+    text = str(array.buffers()[2] or b"", "utf-8", "replace")
+    if text.isascii():
+        return pc.ascii_lower(array)
+    for letter, (pattern, replacement) in _SPECIAL.items():
+        if letter in text:
+            rows = pc.fill_null(pc.match_substring(array, letter), False)
+            mended = pc.replace_substring_regex(array.filter(rows), pattern, replacement)
+            array = pc.replace_with_mask(array, rows, mended)
+    return pc.utf8_lower(array)
+
+
+def lower_sql(expression: str) -> str:
+    """DuckDB SQL for the lower case of `expression`, which is SQL too, such as a column's name."""
+    mended = expression
+    for pattern, replacement in _SPECIAL.values():
+        mended = f"regexp_replace({mended}, '{pattern}', '{replacement}', 'g')"
+    is_special = " or ".join(f"contains({expression}, '{letter}')" for letter in _SPECIAL)
+    return f"lower(case when {is_special} then {mended} else {expression} end)"
