@@ -1,32 +1,35 @@
-"""Running text to word ids, in any script."""
+"""Running text to token ids, by one of the rules in `word_rules`."""
 
-import unicodedata
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from fsel.linguistics import grams
+from fsel.linguistics.lowercase import lower_polars
+from fsel.linguistics.word_rules import KINDS, RESPELLINGS, WORDS, Rule
 from fsel.runtime.jit import allocating, inline
 
-BREAK = -1  # the id between sentences, and for a NUL, which parts documents
-SPACE, NEWLINE, NUL, LETTER, DIGIT, JOINER, POINT, STOP, WIDE_STOP, CLOSER, SINGLE = range(11)
+BREAK = -1  # the id after each sentence, and after each text
 
-_MARKS = {
-    "\n": NEWLINE,
-    "\0": NUL,
-    "\ufeff": SPACE,
-    "\u200b": SPACE,
-    **dict.fromkeys("\u200c\u200d\xad_", LETTER),
-    **dict.fromkeys("'’-", JOINER),
-    ",": POINT,
-    **dict.fromkeys(".!?…؟।።", STOP),
-    **dict.fromkeys("。！？", WIDE_STOP),
-    **dict.fromkeys('"”»“)]」』）', CLOSER),
+# The part that a character plays in ending a sentence. It plays the first that matches it.
+_ROLES = {
+    "newline": r"\n",
+    "space": KINDS["space"],
+    "wide stop": "[。｡！？]",  # needs no space behind it
+    "stop": r"[\p{Sentence_Terminal}…]",
+    "closer": "[\"'’”»“)\\]」』）]",
+    "other": "(?s).",
 }
+_NEWLINE, _SPACE, _WIDE_STOP, _STOP, _CLOSER, _OTHER = range(len(_ROLES))
+
+_END_OF_TEXT = len(KINDS)  # the kind of a NUL, which no rule takes into a token
+_UNSEEN = 255
+_STUCK, _START = 0, 1  # states
 _LOW = 0xFFFFFFFF
 _signed: Any = np.int64
-_UNSPACED = ("CJK ", "HIRAGANA", "KATAKANA")  # each character is a token
 
 
 def code_points(text: str) -> np.ndarray:
@@ -36,62 +39,117 @@ def code_points(text: str) -> np.ndarray:
 class Tokeniser:
     """Takes text piece by piece, and gives the ids of all its tokens at the end.
 
-    With `newlines`, it takes words and punctuation, and ends a sentence after `.`, `!` or `?` with
-    a space behind, and at so many line breaks in a row. Without, it takes the runs of two or more
-    letters and digits, as scikit-learn does.
+    Without `newlines`, it takes only words. With it, it takes punctuation too, and ends a sentence
+    after a full stop and at so many line breaks in a row.
     """
 
-    def __init__(self, newlines: int = 0) -> None:
-        self.newlines, self.count = newlines, 0
+    def __init__(self, newlines: int = 0, rule: Rule = WORDS) -> None:
+        self.newlines, self.rule, self.count = newlines, rule, 0
         self._places: list[np.ndarray] = []  # of each token's text in the pool
         self._pool = np.empty(0, np.uint32)  # each distinct token's code points, and a 0
         self._slots = np.zeros(1 << 12, np.int64)  # a hash above a place in the pool, or 0
         self._filled, self._types = 1, 0
 
-    def add(self, text: str) -> None:
-        """`text` must not end inside a token."""
-        codes = code_points(text + "  ")  # room to look ahead
-        present = np.arange(128) if text.isascii() else np.flatnonzero(np.bincount(codes))
-        kinds = np.zeros(present[-1] + 1, np.uint8)
-        kinds[present] = [_kind(code, bool(self.newlines)) for code in present.tolist()]
+    def add_texts(self, texts: Iterable[str]) -> None:
+        """Add whole texts, with a BREAK after each. A NUL inside one counts as a space."""
+        self.add("".join([text.replace("\0", " ") + "\0" for text in texts]))
+
+    def add(self, piece: str) -> None:
+        """Add a piece that does not end inside a token. A NUL in it ends a text."""
+        codes = code_points(piece + "\0")
+        characters = _characters(self.rule.as_sklearn)
+        characters.learn(np.arange(128) if piece.isascii() else codes)
         if len(self._pool) < (room := self._filled + 2 * len(codes)):
             pool, self._pool = self._pool[: self._filled], np.zeros(room * 3 // 2, np.uint32)
             self._pool[: len(pool)] = pool
         places, self._slots, self._filled, self._types = _scan(
-            codes, kinds, self.newlines, self._pool, self._slots, self._filled, self._types
+            codes,
+            characters.kinds,
+            characters.roles,
+            *_automaton(self.rule, bool(self.newlines)),
+            self.newlines,
+            self._pool,
+            self._slots,
+            self._filled,
+            self._types,
         )
         self._places.append(places)
         self.count += len(places)
 
-    def result(self) -> tuple[np.ndarray, pl.Series]:
+    def result(self, lowercase: bool = False) -> tuple[np.ndarray, pl.Series]:
         """Each token as a place among the distinct ones, or BREAK; and those distinct ones."""
         pool = self._pool[: self._filled]
-        ids = np.append(np.cumsum(pool == 0, dtype=np.int32) - 1, np.int32(BREAK))
-        words = pool[1:].tobytes().decode("utf-32-le").split("\0")[:-1]
-        return ids[np.concatenate([np.empty(0, np.int32), *self._places])], pl.Series(
-            words, dtype=pl.String
-        )
+        written = pool[1:].tobytes().decode("utf-32-le").split("\0")[:-1]
+        tokens = as_written = pl.Series(written, dtype=pl.String)
+        if not self.rule.as_sklearn and pool.max(initial=0) > 127:
+            tokens = respelt(tokens)
+        if lowercase:
+            tokens = lower_polars(tokens)
+        ids = np.cumsum(pool == 0, dtype=np.int32) - 1  # by place in the pool
+        if not tokens.equals(as_written):  # some may have become one
+            tokens, merged = grams.in_name_order(tokens)
+            ids = merged[ids[:-1]]
+        places = np.concatenate([np.empty(0, np.int32), *self._places])
+        return np.append(ids, np.int32(BREAK))[places], tokens
+
+
+def respelt(texts: pl.Series) -> pl.Series:
+    """One spelling for what looks the same."""
+    for pattern, replacement in RESPELLINGS.items():
+        texts = texts.str.replace_all(pattern, replacement)
+    return texts.str.normalize("NFC")
+
+
+class _Characters:
+    """The kind and the role of each code point, looked up when it first occurs."""
+
+    def __init__(self, as_sklearn: bool) -> None:
+        self.as_sklearn = as_sklearn
+        self.kinds = np.full(0x110000, _UNSEEN, np.uint8)
+        self.roles = np.full(0x110000, _OTHER, np.uint8)
+        self.kinds[0] = _END_OF_TEXT
+
+    def learn(self, codes: np.ndarray) -> None:
+        new = np.unique(codes[self.kinds.take(codes) == _UNSEEN])
+        if not len(new):
+            return
+        chars = pl.Series([chr(code) for code in new.tolist()])
+        if self.as_sklearn:
+            kinds = ["letter" if char.isalnum() or char == "_" else "sign" for char in chars]
+            self.kinds[new] = [list(KINDS).index(kind) for kind in kinds]
+        else:
+            self.roles[new] = _first_match(chars, _ROLES.values())
+            self.kinds[new] = _first_match(chars, KINDS.values())
+
+
+_characters = cache(_Characters)
+
+
+def _first_match(chars: pl.Series, patterns: Iterable[str]) -> np.ndarray:
+    return np.argmax([chars.str.contains(pattern).to_numpy() for pattern in patterns], axis=0)
 
 
 @cache
-def _kind(code: int, punctuation: bool) -> int:
-    char = chr(code)
-    if not punctuation:
-        return LETTER if char.isalnum() or char == "_" else SPACE if code else NUL
-    if char in _MARKS:
-        return _MARKS[char]
-    category = unicodedata.category(char)
-    if char.isspace() or category == "Cc":
-        return SPACE
-    if category[0] not in "LMN" or unicodedata.name(char, "").startswith(_UNSPACED):
-        return SINGLE
-    return DIGIT if category == "Nd" else LETTER
+def _automaton(rule: Rule, punctuation: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The rule in numbers: the next state by state and kind, the states in which a token may end,
+    and those whose tokens are kept."""
+    states = ["stuck", *rule.steps]
+    steps = np.full((len(states), len(KINDS) + 1), _STUCK, np.uint8)
+    for state, moves in rule.steps.items():
+        for kind, target in moves.items():
+            steps[states.index(state), list(KINDS).index(kind)] = states.index(target)
+    ends = np.array([state in rule.words + rule.signs for state in states])
+    return steps, ends, ends if punctuation else np.array([state in rule.words for state in states])
 
 
 @allocating
 def _scan(
     codes: np.ndarray,
     kinds: np.ndarray,
+    roles: np.ndarray,
+    steps: np.ndarray,
+    ends: np.ndarray,
+    kept: np.ndarray,
     newlines: int,
     pool: np.ndarray,
     slots: np.ndarray,
@@ -100,32 +158,25 @@ def _scan(
 ) -> tuple[np.ndarray, np.ndarray, int, int]:
     """Each token's place in `pool`, to which the new ones are added; and the table's new state."""
     ids = np.empty(2 * len(codes), np.int32)
-    n = at = run = 0
-    stop = SPACE  # the kind of full stop that the last tokens end in, if any
+    n = at = run = 0  # `run` counts the line breaks since the last token
+    stop = _OTHER  # the kind of full stop that the last tokens end in, if any
     while at < len(codes) - 1:
-        kind, start = kinds[codes[at]], at
-        at += 1
-        closes = kind in (CLOSER, STOP, WIDE_STOP) or (kind == JOINER and codes[start] != ord("-"))
-        run = run + (kind == NEWLINE) if kind <= NEWLINE else 0
-        ended = (stop == STOP and kind <= NEWLINE) or (stop == WIDE_STOP and not closes)
-        if ended or kind == NUL or (kind == NEWLINE and run == newlines):
+        start = at
+        at, state, digest = _longest(codes, start, kinds, steps, ends)
+        code = codes[np.uint64(start)]
+        ended = code == 0
+        if newlines:
+            role = roles[code]
+            run = run + (role == _NEWLINE) if state == _STUCK else 0
+            ended |= role == _NEWLINE and run == newlines
+            ended |= stop == _STOP and role <= _SPACE
+            ended |= stop == _WIDE_STOP and role not in (_WIDE_STOP, _STOP, _CLOSER)
+            if role != _CLOSER:
+                stop = role
+        if ended:
             ids[n] = BREAK
             n += 1
-        stop = kind if kind in (STOP, WIDE_STOP) else stop if closes else SPACE
-        if kind <= NUL:
-            continue
-        digest = np.uint64(codes[start])
-        while kind in (LETTER, DIGIT):
-            after = kinds[codes[at]]
-            if after != LETTER and after != DIGIT:
-                beyond = kinds[codes[at + 1]]
-                in_number = (after == POINT or codes[at] == ord(".")) and beyond == DIGIT
-                in_number &= kinds[codes[at - 1]] == DIGIT
-                if not (in_number or (after == JOINER and beyond in (LETTER, DIGIT))):
-                    break
-            digest = digest * np.uint64(0x100000001B3) + np.uint64(codes[at])
-            at += 1
-        if at - start < 2 and not newlines:
+        if not kept[state]:
             continue
         key = _signed((digest * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(33))
         slot = key & (len(slots) - 1)
@@ -145,6 +196,24 @@ def _scan(
         if 2 * types > len(slots):
             slots = _rehashed(slots)
     return ids[:n], slots, filled, types
+
+
+@inline
+def _longest(
+    codes: np.ndarray, start: int, kinds: np.ndarray, steps: np.ndarray, ends: np.ndarray
+) -> tuple[int, np.uint8, np.uint64]:
+    """Where the token at `start` ends, its last state and its hash. `codes` must end in a NUL."""
+    at, state, digest = start, np.uint8(_START), np.uint64(0)
+    found = (start + 1, np.uint8(_STUCK), digest)
+    while True:
+        code = codes[np.uint64(at)]
+        state = steps[state, kinds[code]]
+        if state == _STUCK:
+            return found
+        digest = digest * np.uint64(0x100000001B3) + np.uint64(code)
+        at += 1
+        if ends[state]:
+            found = (at, state, digest)
 
 
 @inline

@@ -1,0 +1,55 @@
+"""Token ids, the ends of sentences and texts, and lower case."""
+
+import pytest
+
+from fsel.linguistics.tokens import BREAK, Tokeniser
+
+
+def spelt(tokeniser, lowercase=False):
+    ids, tokens = tokeniser.result(lowercase)
+    return " ".join("|" if each == BREAK else tokens[each] for each in ids.tolist())
+
+
+@pytest.mark.parametrize(
+    ("text", "newlines", "expected"),
+    [
+        ("Go. Stop! 3.5 a?b", 2, "Go . | Stop ! | 3.5 a ? b"),
+        ('"Go." He went', 2, '" Go . " | He went'),
+        ("one\ntwo\r\n \r\nthree", 2, "one two | three"),
+        ("one\ntwo", 1, "one | two"),
+        ("好。」是！不", 2, "好 。 」 | 是 ！ | 不"),
+        ("है। वह", 2, "है । | वह"),
+        ("ہے۔\u200f وہ", 2, "ہے ۔ | وہ"),
+        ("Go. Stop\n\nnow", 0, "Go Stop now"),
+    ],
+)
+def test_sentences(text, newlines, expected):
+    tokeniser = Tokeniser(newlines)
+    tokeniser.add(text)
+    assert spelt(tokeniser) == expected
+
+
+def test_a_nul_inside_a_text_does_not_end_it():
+    tokeniser = Tokeniser()
+    tokeniser.add_texts(["a\0b", "", "\0", "c"])
+    assert spelt(tokeniser) == "a b | | | c |"
+
+
+def test_spellings_that_become_one_get_one_id():
+    tokeniser = Tokeniser()
+    tokeniser.add_texts(["Don't don’t", "É e\u0301 ΟΔΟΣ.Α οδος İz"])
+    assert spelt(tokeniser, lowercase=True) == "don't don't | é é οδος α οδος i\u0307z |"
+    assert len(tokeniser.result(lowercase=True)[1]) == 5
+
+
+def test_many_distinct_tokens_over_many_pieces():
+    words, tokeniser = [f"w{n % 9000}" for n in range(20_000)], Tokeniser()
+    for start in range(0, len(words), 700):
+        tokeniser.add(" ".join(words[start : start + 700]))
+    ids, tokens = tokeniser.result()
+    assert (tokens.gather(ids).to_list(), len(tokens)) == (words, 9000)
+
+
+def test_no_text():
+    ids, tokens = Tokeniser().result(lowercase=True)
+    assert (len(ids), len(tokens)) == (0, 0)
