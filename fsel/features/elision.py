@@ -15,6 +15,7 @@ from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.linguistics import grams
 from fsel.linguistics.compounds import VOWELS
+from fsel.linguistics.lowercase import lower
 from fsel.linguistics.phonology import Phonology
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
@@ -148,7 +149,7 @@ def _extras(instances: pl.DataFrame, sounds: list[list[str]], recipe: ElisionRec
         zip(instances["name"], sounds, strict=True) if recipe.extras else ()
     ):
         shape = "#" + "".join("V" if sound in vowels else "C" for sound in said)
-        letters, syllables = "#" + re.sub(r"\W", "", stem.lower()), shape.count("V")
+        letters, syllables = "#" + re.sub(r"\W", "", lower(stem)), shape.count("V")
         found = {
             "suffix": {f"suffix: {letters[-n:]}" for n in range(1, 8)},
             "shape": {f"shape: {shape[-n:]}" for n in range(3, 9)},

@@ -1,14 +1,14 @@
-"""Documents as word and character n-grams."""
+"""The text task: a dataset from documents, and the same features for new texts."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import field
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
 from fsel.features.task import Labelled, NewInput, TaskCode
+from fsel.features.text_ngrams import TextRecipe, ngram_matrix
 from fsel.formats.documents import TEXT_COLUMNS, read_documents
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
@@ -16,29 +16,17 @@ from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.io.records import is_records, is_table, read_records
-from fsel.linguistics import grams, tokens
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
-from fsel.spec.dataset import Dataset, check_size, matrix
+from fsel.spec.dataset import Dataset
 from fsel.spec.options.texts import TextOptions
-from fsel.spec.recipes import Recipe
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
 MAX_ORDER = 10
-CHARS = "chars:"  # starts a character n-gram's name; no word has a colon
 _TEXTS = Expected({"text": TEXT_COLUMNS})
-
-
-class TextRecipe(Recipe):
-    words: list[int]  # the lengths of the n-grams
-    chars: list[int]
-    cells: str = field(metadata={"key": "values"})
-    keep_case: bool
-    min_count: int = field()  # these two are always stored
-    weighting: str | None = field()
 
 
 def build(store: Catalog, options: TextOptions) -> Built:
@@ -50,6 +38,7 @@ def build(store: Catalog, options: TextOptions) -> Built:
         chars=_orders("--chars", options.chars),
         cells=options.values,
         keep_case=options.keep_case,
+        word_rule=options.word_rule,
         min_count=options.min_count,
         weighting="tfidf" if options.values == "tfidf" else None,
     )
@@ -82,9 +71,7 @@ def featurise(model: Model[TextRecipe], new: NewInput) -> Dataset:
     named = [
         pair for each in arguments(new.inputs, new.encoding, folders=True) for pair in _texts(each)
     ]
-    x, names = ngram_matrix(
-        [text.replace("\0", " ") for _, text in named], model.recipe, model.names
-    )
+    x, names = ngram_matrix([text for _, text in named], model.recipe, model.names)
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
     return Dataset(x, instances, names.to_frame("name"), model.recipe)
 
@@ -123,73 +110,6 @@ def _copies(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
     log.info("%d documents repeat another's features. None will train on its own copy.", repeats)
     copy_of = pl.Series(firsts, dtype=pl.Int32)
     return {"copy_of": copy_of} if "group" in table else {"group": copy_of.cast(pl.String)}
-
-
-def ngram_matrix(
-    texts: list[str], recipe: TextRecipe, wanted: list[str] | None = None
-) -> tuple[sp.csr_array, pl.Series]:
-    """The matrix of scikit-learn's CountVectorizer, and its columns' names.
-
-    With `wanted`, n-grams that cannot be among those names are passed over.
-    """
-
-    def prepared(some: list[str]) -> str:
-        text = "\0".join([*some, ""])
-        return text if recipe.keep_case else text.lower()
-
-    found = []
-    if recipe.words:
-        tokeniser = tokens.Tokeniser()
-        for start in range(0, len(texts), 1000):
-            tokeniser.add(prepared(texts[start : start + 1000]))
-        parts = None if wanted is None else pl.Series(wanted, dtype=pl.String).str.split(" ")
-        found += _ngrams(*tokeniser.result(), recipe.words, "", " ", parts)
-    if recipe.chars:
-        [codes], _, ids = grams.distinct(
-            [tokens.code_points(re.sub(r"\s\s+", " ", prepared(texts)))]
-        )
-        letters = pl.Series([chr(code) for code in codes[1:]], dtype=pl.String)
-        found += _ngrams(ids - 1, letters, recipe.chars, CHARS, "")  # NUL becomes BREAK
-    rows, places, lists = zip(*found, strict=True)
-    names = pl.concat(lists)
-    check_size(sum(map(len, rows)), len(names), "Use shorter n-grams.")
-    order = names.arg_sort().to_numpy()
-    ranks = np.empty(len(order), np.int32)
-    ranks[order] = np.arange(len(order))
-    starts = np.cumsum([0, *map(len, lists)])
-    columns = np.concatenate(
-        [ranks[start:][each] for start, each in zip(starts, places, strict=False)]
-    )
-    (row, column), counts, _ = grams.distinct([np.concatenate(rows), columns], inverse=False)
-    indptr = np.searchsorted(row, np.arange(len(texts) + 1))
-    values = None if recipe.cells == "binary" else counts.astype(np.float64)
-    return matrix(indptr, column, len(names), values), names.gather(order)
-
-
-def _ngrams(
-    ids: np.ndarray,
-    vocabulary: pl.Series,
-    orders: list[int],
-    head: str,
-    gap: str,
-    wanted: pl.Series | None = None,
-) -> list[tuple[np.ndarray, np.ndarray, pl.Series]]:
-    """For each order: the row of each occurrence, which n-gram it is, and the n-grams' names."""
-    check_size(len(ids) * len(orders), 0, "Use shorter n-grams.")
-    rows, found = np.cumsum(ids == tokens.BREAK, dtype=np.int32), []
-    for n in orders:
-        fits = np.ones(max(len(ids) - n + 1, 0), bool)
-        for step in range(n):
-            usable = np.append(np.ones(len(vocabulary), bool), False)  # BREAK is -1, the last
-            if wanted is not None:
-                here = wanted.filter(wanted.list.len() == n).list.get(step)
-                usable[:-1] = vocabulary.is_in(here.implode())
-            fits &= usable[ids[step : step + len(fits)]]
-        starts = np.flatnonzero(fits)
-        members, _, inverse = grams.distinct([ids[starts + step] for step in range(n)])
-        names = grams.joined([vocabulary] * n, members, gap)
-        found.append((rows[starts], inverse, (head + names if head else names).alias("name")))
-    return found
 
 
 def _orders(flag: str, given: object) -> list[int]:

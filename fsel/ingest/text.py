@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -16,6 +15,7 @@ from fsel.io.inputs import MAX_LINE, Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.linguistics import grams, tokens
+from fsel.linguistics.lowercase import lower_polars
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
@@ -80,7 +80,8 @@ class _Counter:
         self._carried = [END]  # counted already; they only lead into the n-grams that follow
 
     def add_text(self, text: str) -> None:
-        self._tokeniser.add(text if text.isascii() else unicodedata.normalize("NFC", text))
+        """Add a piece of running text. A NUL in it ends a text."""
+        self._tokeniser.add(text)
         if self._tokeniser.count > SPILL:
             self.spill()
 
@@ -91,7 +92,7 @@ class _Counter:
 
     def count(self, ids: np.ndarray, words: pl.Series) -> None:
         """Count tokens that are places in `words`, with BREAK between sentences."""
-        words = words.str.to_lowercase() if self.filters.lowercase else words
+        words = lower_polars(words) if self.filters.lowercase else words
         marks = pl.Series([*self._carried, START, END])  # BREAK is -1, so it finds END
         vocabulary, ranks = grams.in_name_order(pl.concat([words, marks]))
         carried, start, end = len(self._carried), ranks[-2], ranks[-1]
@@ -165,4 +166,4 @@ def _count_corpus(store: Catalog, name: str, counter: _Counter) -> None:
         counter.count(np.insert(ids, ends, tokens.BREAK), words)
     for file in store.files(name, entry, "documents"):
         for some in read_part(file).iter_slices(2000):
-            counter.add_text("".join(f"{text}\0" for text in some["text"]))
+            counter.add_text(tokens.joined(some["text"]))

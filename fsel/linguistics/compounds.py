@@ -2,6 +2,8 @@
 
 from collections.abc import Container
 
+from fsel.linguistics.lowercase import lower
+
 VOWELS = frozenset("aáeéiíoóöőuúüűy")
 MAX_STEM = 200  # letters
 SURE = 5  # a final part this long is a word and not a suffix, whatever stands before it
@@ -21,8 +23,8 @@ def last_part(
 
 def groups(stems: list[str]) -> list[str]:
     """For each stem the innermost head among the stems, or itself. Labels play no part."""
-    known = {stem.lower() for stem in stems}
+    known = {lower(stem) for stem in stems}
     heads: dict[str, str] = {}
     for stem in sorted(known, key=len):
         heads[stem] = heads.get(last_part(stem, known, known) or "", stem)
-    return [heads[stem.lower()] for stem in stems]
+    return [heads[lower(stem)] for stem in stems]

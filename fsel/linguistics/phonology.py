@@ -5,6 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 
+from fsel.linguistics.lowercase import lower
+
 _SEAMS = "-‐'’. "  # silent, but no digraph reaches across them
 
 
@@ -21,7 +23,7 @@ class Phonology:
     def pronounce(self, stem: str) -> list[str] | None:
         """The phonemes of `stem`; None if it has a sign that the tables lack even unaccented."""
         sounds: list[str] = []
-        for piece in self._pattern.findall(unicodedata.normalize("NFC", stem.lower())):
+        for piece in self._pattern.findall(unicodedata.normalize("NFC", lower(stem))):
             known = self.graphemes.get(piece) or self.graphemes.get(
                 unicodedata.normalize("NFD", piece)[0]
             )

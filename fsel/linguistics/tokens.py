@@ -32,10 +32,6 @@ _LOW = 0xFFFFFFFF
 _signed: Any = np.int64
 
 
-def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
-
-
 class Tokeniser:
     """Takes text piece by piece, and gives the ids of all its tokens at the end.
 
@@ -50,13 +46,9 @@ class Tokeniser:
         self._slots = np.zeros(1 << 12, np.int64)  # a hash above a place in the pool, or 0
         self._filled, self._types = 1, 0
 
-    def add_texts(self, texts: Iterable[str]) -> None:
-        """Add whole texts, with a BREAK after each. A NUL inside one counts as a space."""
-        self.add("".join([text.replace("\0", " ") + "\0" for text in texts]))
-
     def add(self, piece: str) -> None:
-        """Add a piece that does not end inside a token. A NUL in it ends a text."""
-        codes = code_points(piece + "\0")
+        """Add a piece that ends with a text or before white space. A NUL in it ends a text."""
+        codes = np.frombuffer((piece + "\0").encode("utf-32-le"), np.uint32)
         characters = _characters(self.rule.as_sklearn)
         characters.learn(np.arange(128) if piece.isascii() else codes)
         if len(self._pool) < (room := self._filled + 2 * len(codes)):
@@ -91,6 +83,11 @@ class Tokeniser:
             ids = merged[ids[:-1]]
         places = np.concatenate([np.empty(0, np.int32), *self._places])
         return np.append(ids, np.int32(BREAK))[places], tokens
+
+
+def joined(texts: Iterable[str]) -> str:
+    """Whole texts as one piece, with a NUL to end each. A NUL inside one counts as a space."""
+    return "\0".join([*(text.replace("\0", " ") for text in texts), ""])
 
 
 def respelt(texts: pl.Series) -> pl.Series:
@@ -195,6 +192,9 @@ def _scan(
         n += 1
         if 2 * types > len(slots):
             slots = _rehashed(slots)
+    if stop in (_STOP, _WIDE_STOP):  # the space behind it is in the next piece
+        ids[n] = BREAK
+        n += 1
     return ids[:n], slots, filled, types
 
 

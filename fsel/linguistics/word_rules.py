@@ -37,7 +37,7 @@ KINDS = {
 
 # Applied in order to each token, before NFC: what cannot be seen goes, and ’ in a word becomes '.
 RESPELLINGS = {
-    r"[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u206f\ufeff]": "",
+    r"[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff]": "",
     "(.)’": "${1}'",
 }
 

@@ -1,28 +1,57 @@
 import numpy as np
 import polars as pl
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from fsel.features import text
 from tests.support.documents import json_lines, reviews
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
-@given(st.lists(st.text("aAbİσΣő1_'-. \n\u0301中²", max_size=25), min_size=1, max_size=5))
-def test_the_matrix_equals_count_vectorizers(texts):
-    texts = [*texts, "aa bb aa bb"]
-    for analyzer, kind, head in (("word", "words", ""), ("char", "chars", text.CHARS)):
-        lengths = {"words": [], "chars": [], kind: [1, 2, 3]}
-        recipe = text.TextRecipe(
-            task="text", **lengths, cells="counts", keep_case=False, min_count=1, weighting=None
-        )
-        x, names = text.ngram_matrix(texts, recipe)
-        peer = CountVectorizer(analyzer=analyzer, ngram_range=(1, 3))
-        assert np.array_equal(x.toarray(), peer.fit_transform(texts).toarray())
-        assert names.to_list() == [head + name for name in peer.get_feature_names_out()]
+def feature_names(store, texts, **options):
+    store.ingest_documents(pl.DataFrame({"text": texts, "label": list("ab" * 9)[: len(texts)]}))
+    store.features_text(**options)
+    dataset = store.dataset("text")
+    return [set(dataset.names.gather(row.nonzero()[0])) for row in dataset.x.toarray()]
+
+
+def test_short_words_and_words_with_marks_are_features(store):
+    texts = ["I don't", "vitamin C", "5 stars", "किताब अच्छी है", "İzmir ΟΔΟΣ 👍🏽"]
+    assert feature_names(store, texts, words=1) == [set(text.lower().split()) for text in texts]
+
+
+def test_unspaced_text_gives_characters_and_their_pairs(store):
+    assert feature_names(store, ["很好用。", "不好"])[0] == {"很", "好", "用", "很 好", "好 用"}
+
+
+@pytest.mark.parametrize("word_rule", ["unicode", "sklearn"])
+def test_a_nul_shifts_no_row(store, word_rule):
+    texts = ["aa\0bb", "cc", "\0\0dd", "ee"]
+    found = feature_names(store, texts, words=1, chars=2, word_rule=word_rule)
+    assert [{name for name in row if name.isalpha()} for row in found] == [
+        {"aa", "bb"},
+        {"cc"},
+        {"dd"},
+        {"ee"},
+    ]
+    assert found[3] == {"ee", "chars:ee"}
+
+
+@pytest.mark.parametrize(("word_rule", "label"), [("unicode", "no"), ("sklearn", "yes")])
+def test_a_model_cuts_new_text_by_its_own_rule(store, tmp_path, word_rule, label):
+    rows = {"text": ["I do", "so don", "to don", "can't"], "label": ["no", "yes", "yes", "no"]}
+    store.ingest_documents(pl.DataFrame(rows))
+    store.features_text(word_rule=word_rule)
+    store.train("text", tmp_path / "m")
+    assert store.predict(tmp_path / "m", ["I don't"])["label"].to_list() == [label]
+
+
+def test_every_command_finds_the_same_words(store, write):
+    text = "İzmir ΟΔΟΣ.ΚΑΙ Don’t e\u0301te\u0301 किताब 很好 a👩\u200d👧b U.S.A co\u00adop x-ray"
+    features = feature_names(store, [text, "other"], words=1)[0]
+    store.ingest_text(write("t.txt", text), lowercase=True)
+    counted = set(store.sql("select * from unigrams")["word"])
+    assert len(features) == 15
+    assert counted == features | {".", "-", "<S>", "</S>"}
 
 
 def test_tfidf_is_fitted_on_the_training_rows(store, write, tmp_path):
@@ -31,7 +60,7 @@ def test_tfidf_is_fitted_on_the_training_rows(store, write, tmp_path):
     store.ingest_documents(
         write("test.jsonl", json_lines([{"label": "bad", "text": "fine"}] * 50)), split="test"
     )
-    store.features_text(values="tfidf")
+    store.features_text(values="tfidf", word_rule="sklearn")
     store.train("text", tmp_path / "m")
     vectorizer = TfidfVectorizer(ngram_range=(1, 2))
     x = vectorizer.fit_transform(row["text"] for row in train)
@@ -75,3 +104,12 @@ def test_no_text_is_tested_on_its_copy(store, group):
     store.features_text()
     assert store.evaluate("text")["accuracy"] < 70
     assert store.dataset("text").instances["group"].n_unique() == (200 if group else 100)
+
+
+@pytest.mark.slow
+def test_chinese_reviews(store, corpora):
+    for split in ("train", "test"):
+        file = corpora / "texts" / f"chinese-{split}.csv.xz"
+        store.ingest_documents(file, label="label", split=split)
+    store.features_text()
+    assert store.evaluate("text")["accuracy"] >= 91

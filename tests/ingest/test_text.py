@@ -2,6 +2,7 @@ import re
 from collections import Counter
 
 import numpy as np
+import polars as pl
 import pytest
 
 from fsel.ingest import text as counting
@@ -26,13 +27,13 @@ def test_tokens_and_sentences(store, write):
     store.ingest_text(write("t", text))
     sentences = [
         'He said , " It\'s 3.5 km . "',
-        "Well-known ? !",
+        "Well - known ? !",
         "Yes it is",
         "Ház हिन्दी 你 好 。",
         "再 见",
     ]
     assert counted(store, 2) == expected(map(str.split, sentences), 2)
-    assert rows(store, "select total, cutoff from sources") == [(32, 1)]
+    assert rows(store, "select total, cutoff from sources") == [(34, 1)]
 
 
 def test_text_larger_than_memory_equals_a_counter(store, write, monkeypatch):
@@ -66,3 +67,9 @@ FILES = {
 def test_a_file_at_a_limit(tmp_path, limit):
     reader, name, make, message = FILES[limit]
     assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())
+
+
+def test_a_nul_in_a_document_ends_no_sentence(store):
+    store.ingest_documents(pl.DataFrame({"text": ["a\0b", "c"], "label": ["x", "y"]}))
+    store.ingest_text(corpus="documents")
+    assert counted(store, 2) == expected([["a", "b"], ["c"]], 2)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from fsel.linguistics.tokens import BREAK, Tokeniser
+from fsel.linguistics.tokens import BREAK, Tokeniser, joined
 
 
 def spelt(tokeniser, lowercase=False):
@@ -20,6 +20,7 @@ def spelt(tokeniser, lowercase=False):
         ("好。」是！不", 2, "好 。 」 | 是 ！ | 不"),
         ("है। वह", 2, "है । | वह"),
         ("ہے۔\u200f وہ", 2, "ہے ۔ | وہ"),
+        ("Go.", 2, "Go . |"),
         ("Go. Stop\n\nnow", 0, "Go Stop now"),
     ],
 )
@@ -31,13 +32,13 @@ def test_sentences(text, newlines, expected):
 
 def test_a_nul_inside_a_text_does_not_end_it():
     tokeniser = Tokeniser()
-    tokeniser.add_texts(["a\0b", "", "\0", "c"])
+    tokeniser.add(joined(["a\0b", "", "\0", "c"]))
     assert spelt(tokeniser) == "a b | | | c |"
 
 
 def test_spellings_that_become_one_get_one_id():
     tokeniser = Tokeniser()
-    tokeniser.add_texts(["Don't don’t", "É e\u0301 ΟΔΟΣ.Α οδος İz"])
+    tokeniser.add(joined(["Don't don’t", "É e\u0301 ΟΔΟΣ.Α οδος İz"]))
     assert spelt(tokeniser, lowercase=True) == "don't don't | é é οδος α οδος i\u0307z |"
     assert len(tokeniser.result(lowercase=True)[1]) == 5
 

@@ -42,3 +42,9 @@ class TextOptions(Options):
         "Use only the n-grams that at least this many training documents have.", default=1, least=0
     )
     keep_case: bool = option("Do not put the texts in lower case.", default=False)
+    word_rule: str = option(
+        "What counts as a word or a character: Unicode's rule, which suits every script, or that of "
+        "scikit-learn's CountVectorizer.",
+        default="unicode",
+        choices=("unicode", "sklearn"),
+    )
