@@ -1,26 +1,27 @@
 """Typed values that are also the JSON objects which fsel prints and stores."""
 
 from collections.abc import Mapping
-from dataclasses import MISSING, Field, dataclass, field, fields
+from dataclasses import MISSING, Field, field
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
+
+from fsel.spec.frozen import Frozen
 
 Json = dict[str, Any]
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
-class Record(Json):
+class Record(Frozen, Json):
     """A frozen dataclass, and a dict of the same values.
 
     A field that has its default is left out of the dict. A field's key is its name, unless its
     metadata gives another `key`; None there keeps it out of the dict.
     """
 
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     _by_key: ClassVar[dict[str, Field[Any]]] = {}
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
-        declared = ((each.metadata.get("key", each.name), each) for each in fields(cls))
+        super().__init_subclass__()
+        declared = ((each.metadata.get("key", each.name), each) for each in cls._fields)
         cls._by_key = {key: each for key, each in declared if key}
 
     def __post_init__(self) -> None:

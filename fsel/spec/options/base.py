@@ -3,7 +3,7 @@
 import csv
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import MISSING, Field, dataclass, field, fields
+from dataclasses import MISSING, Field, field, fields
 from functools import cache
 from numbers import Integral, Real
 from typing import (
@@ -22,6 +22,7 @@ from typing import (
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike
 from fsel.runtime.wording import flag_of
+from fsel.spec.frozen import Frozen
 
 T = TypeVar("T")
 Group = TypeVar("Group", bound="Options")
@@ -76,15 +77,14 @@ def option(help: str, *, default: Any = MISSING, kw_only: bool = True, **declare
 
 # Type checkers are not told that it is frozen: mypy would then misread an inherited `Listed`.
 @dataclass_transform(kw_only_default=True, field_specifiers=(option,))
-class Options:
+class Options(Frozen):
     """A frozen dataclass of parameters, which checks its values. Inherit to share parameters."""
 
-    __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     parameters: ClassVar[tuple["Parameter", ...]] = ()  # in the order to show them
     given: ClassVar[frozenset[str]] = frozenset()  # on a command's options: what its caller named
 
     def __init_subclass__(cls) -> None:
-        dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+        super().__init_subclass__()
         cls.parameters = _parameters(cls)
 
     def __post_init__(self) -> None:
