@@ -58,6 +58,8 @@ class CountList:
 
     def plain(self, source: Input, line: int, chunk: bytes) -> tuple[bytes, str]:
         """`chunk` without CSV quoting and columns, and the separator that it then has."""
+        if self.dialect.quoted and b'"' in chunk:
+            chunk = _without_needless_quotes(chunk, self.dialect.separator)
         if not self.columns and not (self.dialect.quoted and b'"' in chunk):
             return chunk, self.dialect.separator
         rows = [self._cells(text.decode()) for text in chunk.splitlines()]
@@ -74,11 +76,21 @@ class CountList:
     def _cells(self, line: str) -> list[str]:
         separator = self.dialect.separator
         line = line.rstrip(separator + " ").lstrip(" ")
-        if self.dialect.quoted and '"' in line and (cells := self.dialect.unquoted(line)):
-            return cells if self.columns else [separator.join(cells[:-1]), cells[-1]]
+        cells = self.dialect.unquoted(line) if '"' in line else None
+        if cells and self.columns:
+            return cells
+        if cells and cells[0] and cells[0] == cells[0].strip():  # `" a "` is a trigram
+            return [separator.join(cells[:-1]), cells[-1]]
         if not self.columns:
             return line.rsplit(separator, 1)
         return self.dialect.split(line) if separator == " " else line.split(separator)
+
+
+def _without_needless_quotes(chunk: bytes, separator: str) -> bytes:
+    """Many tools quote every word. Undoing that at once is far faster than line by line."""
+    mark = re.escape(separator).encode()
+    plain_cell = rb'"(?<![^%b\r\n]")(?! )([^"%b\r\n]++)(?<! )"(?![^%b\r\n])' % (mark, mark, mark)
+    return b"".join(re.split(plain_cell, chunk))  # keeps the group: what is between the quotes
 
 
 def whole_counts(chunk: bytes, separator: str) -> bytes:

@@ -10,6 +10,8 @@ from fsel.runtime.errors import InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.layout import LayoutOptions
 
+_TSV_CELL = r'(?:"(?:[^"\t]++|"")*+"|[^"\t\n]*+)'
+_STANDARD_TSV = re.compile(rf"{_TSV_CELL}(?:[\t\n]{_TSV_CELL})*+")
 _BARE_QUOTE = re.compile(r'(?:^|\t) *+[^"\t\n]++"', re.M)
 
 
@@ -29,6 +31,8 @@ def find_quoting(
             return escaped
     if is_csv:
         return quoted
+    if separator == "\t" and '""' in text and _STANDARD_TSV.fullmatch(text):
+        return quoted  # plainly a CSV writer's work, which spares a long file the test below
     opens_a_cell = re.search(f'(?:^|{separator}) *"', text, re.M)
     if not opens_a_cell or not (rows := _rows(source, text, quoted)):
         return plain
