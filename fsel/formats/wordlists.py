@@ -1,6 +1,7 @@
 """Word lists with parts of speech: Longman's, 4lang, WordNet's indexes, CSV, TSV and JSON."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
@@ -42,6 +43,7 @@ def _pairs(
             line_counts.drop("no part of speech")
             continue
         line_counts.kept += 1
+        word = unicodedata.normalize("NFC", word)  # JSON and Parquet may have loose accents
         optional = word[-1] == ")" and re.fullmatch(r"(\w+)\((\w+)\)", word)  # backward(s)
         for form in (optional[1], optional[1] + optional[2]) if optional else (word,):
             for label in labels:

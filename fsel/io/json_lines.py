@@ -2,7 +2,6 @@
 
 import json
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -32,6 +31,5 @@ def json_values(source: Input, text: str) -> Iterator[tuple[int, Any]]:
 
 
 def json_text(text: str) -> str:
-    """JSON can spell a NUL or half of a surrogate pair, which are not text, and loose accents."""
-    text = text.encode(errors="replace").decode().replace("\0", " ")
-    return unicodedata.normalize("NFC", text).strip()
+    """JSON can spell a NUL or half of a surrogate pair, which are not text."""
+    return text.encode(errors="replace").decode().replace("\0", " ").strip()

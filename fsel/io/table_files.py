@@ -47,12 +47,12 @@ def read_parquet(source: Input) -> Table:
 
 
 def _as_texts(column: pl.Expr, kind: Any) -> pl.Expr:
-    """As a text file would give them: composed, and with no NUL, which marks a text's end."""
+    """Without NULs, which mark a text's end. Accents stay as they are, as saved models saw them."""
     if kind == pl.List:
         return column.list.eval(_as_texts(pl.element(), kind.inner)).fill_null([])
     texts = column.struct.json_encode() if kind == pl.Struct else column.cast(pl.String)
     if not kind.is_numeric():
-        texts = texts.str.replace_all("\0", " ", literal=True).str.normalize("NFC")
+        texts = texts.str.replace_all("\0", " ", literal=True)
     return texts.fill_null("")
 
 

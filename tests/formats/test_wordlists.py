@@ -70,3 +70,7 @@ def test_surplus_cells_are_not_dropped(row):
 def test_options_overrule_the_guess():
     found = lexicon("7:NN:dog\n9:VBD:ran\n", separator=":", columns=("_", "pos", "word"))
     assert found == {("dog", "NN"), ("ran", "VBD")}
+
+
+def test_accents_that_json_spells_apart_are_composed():
+    assert lexicon(r'{"cafe\u0301": "noun"}') == {("café", "noun")}
