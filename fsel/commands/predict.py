@@ -19,7 +19,7 @@ from fsel.store.catalog import Catalog
 
 def predict(store: Catalog, options: PredictOptions) -> pl.DataFrame:
     model = load_model(options.model)
-    return predictions(model, NewInput(store, options.inputs, options.encoding, options.columns))
+    return predictions(model, NewInput(store, options.inputs, options.encoding, options))
 
 
 def load_model(path: PathLike) -> Model[Any]:

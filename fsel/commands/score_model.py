@@ -23,7 +23,7 @@ from fsel.store.catalog import Catalog
 def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores:
     """A word with no evidence counts as an error."""
     model = load_model(path)
-    new = NewInput(store, options.file, options.encoding, text=options.text, label=options.label)
+    new = NewInput(store, options.file, options.encoding, options, options.text, options.label)
     if model.recipe.sequence:
         return _of_sentences(model, new, options.types)
     if (read_labelled := task_of(model).read_labelled) is None:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 import polars as pl
 
+from fsel.linguistics.lowercase import lower_polars
+
 _form = pl.col.form
 _KR_PART = re.compile(r"[<>]|[^<>]+")
 
@@ -19,7 +21,7 @@ def _shape(column: pl.Expr) -> pl.Expr:
 # One value a token.
 SINGLE: dict[str, pl.Expr] = {
     "form": _form,
-    "lower": _form.str.to_lowercase(),
+    "lower": lower_polars(_form),
     "lemma": pl.col.lemma,
     "tag": pl.col.tag,
     "pos": pl.coalesce(pl.col.kr.str.extract(r"([A-Z][A-Z-]*)(?:<.*)?$"), "tag"),

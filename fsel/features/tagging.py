@@ -48,7 +48,7 @@ def featurise(model: Model[SequenceRecipe], new: NewInput) -> Dataset:
 def read_tokens(
     model: Model[SequenceRecipe], new: NewInput
 ) -> Iterator[tuple[Columns, pl.DataFrame]]:
-    roles, labelled_by = new.columns, str(model.recipe.sequence)
+    roles, labelled_by = new.layout.columns, str(model.recipe.sequence)
     for source in token_lines(new.inputs, new.encoding, labelled_by, bool(roles)):
         columns = read_columns(source, LineCounts())
         tokens = with_morphology(columns.tokens(roles))

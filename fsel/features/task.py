@@ -1,9 +1,10 @@
 """What a task does: build a dataset, and give new input the same features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from fsel.spec.options.layout import NO_OPTIONS, LayoutOptions
 from fsel.spec.recipes import Recipe
 from fsel.spec.results.ingested import Built
 from fsel.store.catalog import Catalog
@@ -24,7 +25,7 @@ class NewInput:
     store: Catalog
     inputs: Any  # paths, texts, a frame or a matrix
     encoding: str
-    columns: Sequence[str] = ()
+    layout: LayoutOptions = NO_OPTIONS
     text: str | None = None
     label: str | None = None
 

@@ -4,18 +4,10 @@ from typing import Any
 
 from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Listed, Options, option
+from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.shared import Encoded, OneSplit, source_of, stored_as
 
 MAX_RADIUS = 10
-
-
-class TokenColumns(Options):
-    columns: Listed[str] = option(
-        "What each column of a file of one token a line holds, such as form,_,tag,chunk. By "
-        "default this is worked out.",
-        default=(),
-        repeats=True,
-    )
 
 
 class PtbOptions(OneSplit, Encoded):
@@ -26,7 +18,7 @@ class SzegedOptions(OneSplit, Encoded):
     name: str = stored_as("szeged")
 
 
-class ConllOptions(OneSplit, TokenColumns, Encoded):
+class ConllOptions(OneSplit, LayoutOptions, Encoded):
     name: str = stored_as("conll")
 
 

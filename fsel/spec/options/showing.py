@@ -4,7 +4,7 @@ from typing import Any
 
 from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Listed, Options, Paths, option
-from fsel.spec.options.corpora import TokenColumns
+from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.shared import Encoded
 from fsel.spec.options.tables import LabelColumn, TextColumn
 
@@ -26,7 +26,7 @@ class WithModel(Encoded):
     model: PathLike = option("A model file that `fsel train` wrote.", kw_only=False)
 
 
-class PredictOptions(WithModel, TokenColumns):
+class PredictOptions(WithModel, LayoutOptions):
     inputs: Any = option(
         "Files like those that were ingested, or the words, stems or texts themselves.",
         kw_only=False,
@@ -36,12 +36,12 @@ class PredictOptions(WithModel, TokenColumns):
     )
 
 
-class ScoreFileOptions(Encoded):
+class ScoreFileOptions(LabelColumn, LayoutOptions, Encoded):
     file: Paths = option("The file to score.", kw_only=False, reads_stdin=True)
     types: Listed[str] = option("Score only the chunks of these types.", default=())
 
 
-class ScoreOptions(ScoreFileOptions, TextColumn, LabelColumn):
+class ScoreOptions(ScoreFileOptions, TextColumn):
     model: PathLike | None = option(
         "Score this saved model. The file is then labelled input, like what was ingested.",
         default=None,
@@ -66,7 +66,7 @@ class ExplainFeatureOptions(InDataset):
     top: int = _top(8)
 
 
-class ExplainPredictionOptions(WithModel):
+class ExplainPredictionOptions(WithModel, LayoutOptions):
     item: str = option("A word, a stem, a text or a file.", kw_only=False, metavar="INPUT")
     row: int = option("Which instance or token of the input to explain.", default=1, least=1)
     top: int = _top(10)
