@@ -17,42 +17,28 @@ from fsel.spec.registry import load
 from fsel.spec.results.showing import FeatureExplanation, PredictionExplanation
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
+from fsel.store.manifest import Manifest
 from fsel.store.views import needed
 
 
 def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureExplanation:
-    feature, dataset = options.feature, options.dataset
-    if dataset:
-        store.entry(dataset, "dataset")
-    with store.connect(tables=needed("feature_scores, weights, ratios")) as db:
-        named = f"name = {literal(feature)}"
-        having = dict(db.execute(f"select dataset, feature from features where {named}").fetchall())
-        dataset = dataset or min(having, key=lambda name: (len(name), name), default=None)
-        if dataset is None or dataset not in having:
-            near = f"""
-                select distinct name from features where contains(lower(name), lower({literal(feature)}))
-                order by length(name), name limit 3"""
-            hint = "".join(f" Or {name!r}?" for (name,) in db.execute(near).fetchall())
-            where = dataset or "the store"
-            raise FselError(
-                f"There is no feature {feature!r} in {where}.{hint} `fsel select` lists names."
-            )
-        own, entry = f"dataset = {literal(dataset)}", store.entry(dataset)
-        current = [
-            int(n)
-            for n, run in store.manifest().runs.items()
-            if run.inputs == {dataset: entry.version}
-        ]
+    feature = options.feature
+    dataset, column = _find_feature(store, feature, options.dataset)
+    manifest, entry = store.manifest(), store.entry(dataset)
+    runs = {n: run for n, run in manifest.runs.items() if run.inputs == {dataset: entry.version}}
+    named, own = f"name = {literal(feature)}", f"dataset = {literal(dataset)}"
+    read = needed("feature_scores, weights, ratios")
+    with store.connect(Manifest({dataset: entry}, runs), read) as db:
         evidence = ""
         if behind := _evidence(entry.kind):
             evidence = f"inner join ({behind.of_feature(dataset, feature)}) using (name)"
         queries = {
             "by_label": f"""
                 select label, a, b, c, d, chi2, log10_p, gain from feature_scores
-                where {own} and feature = {having[dataset]} order by chi2 desc, label limit 12""",
+                where {own} and feature = {column} order by chi2 desc, label limit 12""",
             "weights": f"""
                 select run, model, label, avg(weight) as mean_weight, count(*) as fits from weights
-                where {named} and run in {literal(current or [0])} group by all
+                where {named} group by all
                 order by run desc, abs(mean_weight) desc, label""",
             "examples": f"""
                 select * exclude (instance) from (
@@ -60,7 +46,7 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
                     from instances where {own} and split != 'test'
                 )
                 inner join (
-                    select instance, value from cells where {own} and feature = {having[dataset]}
+                    select instance, value from cells where {own} and feature = {column}
                 ) using (instance) {evidence}
                 order by hash(instance) limit {options.top}""",
         }
@@ -73,6 +59,23 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
     )
     tables = {key: frame.to_dicts() for key, frame in found.items()}
     return FeatureExplanation(summary=summary, dataset=dataset, **tables)
+
+
+def _find_feature(store: Catalog, feature: str, dataset: str | None) -> tuple[str, int]:
+    """The dataset, by default the one with the shortest name that has `feature`, and its column."""
+    entries = {dataset: store.entry(dataset, "dataset")} if dataset else None
+    with store.connect(entries, ["features"]) as db:
+        named = f"""
+            select dataset, feature from features where name = {literal(feature)}
+            order by length(dataset), dataset limit 1"""
+        if found := db.execute(named).fetchall():
+            return found[0]
+        near = f"""
+            select distinct name from features where contains(lower(name), lower({literal(feature)}))
+            order by length(name), name limit 3"""
+        hint = "".join(f" Or {name!r}?" for (name,) in db.execute(near).fetchall())
+    where = dataset or "the store"
+    raise FselError(f"There is no feature {feature!r} in {where}.{hint} `fsel select` lists names.")
 
 
 def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> PredictionExplanation:

@@ -15,7 +15,7 @@ from fsel.spec.options.shared import SPLITS
 from fsel.spec.options.store import SqlFeaturesOptions
 from fsel.spec.recipes import Recipe
 from fsel.spec.results.ingested import Built
-from fsel.store import datasets, query
+from fsel.store import datasets, plan, query
 from fsel.store.catalog import Catalog, check_name
 
 _ROW = ("label", "split", "group")
@@ -29,16 +29,19 @@ class SqlRecipe(Recipe):
 
 def build(store: Catalog, options: SqlFeaturesOptions) -> Built:
     name, sql = options.name, options.sql
-    check_name(store.manifest(), name, "dataset")
-    sources = {n: entry for n, entry in store.manifest().entries.items() if n != name}
+    manifest = store.manifest()
+    check_name(manifest, name, "dataset")
     cells = query.sql(store, sql).rename(str.lower)
     if missing := {"instance", "label", "feature"} - set(cells.columns):
         raise FselError(f"The query has no column {min(missing)!r}. It must give {_SHAPE}.")
     dataset = _dataset(cells, SqlRecipe(task="sql", query=sql, valued="value" in cells))
-    used = {n: entry for n, entry in sources.items() if f"'{n}'" in sql}
-    return datasets.save(
-        store, name, dataset, used or {n: e for n, e in sources.items() if e.role == "source"}
-    )
+    read = plan.parts_read(store, manifest, sql)
+    inputs = {
+        other: entry
+        for other, entry in manifest.entries.items()
+        if other != name and not read.isdisjoint(entry.parts())
+    }
+    return datasets.save(store, name, dataset, inputs)
 
 
 def featurise(model: Model[SqlRecipe], new: NewInput) -> Dataset:

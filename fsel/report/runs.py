@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,19 +40,22 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     out = options.out
     store.check_output(out)
     document.check_ending(out)
-    recorded = sorted(map(int, store.manifest().runs))
+    manifest = store.manifest()
+    recorded = sorted(map(int, manifest.runs))
     numbers = list(options.runs) or recorded[::-1][:LATEST]
     if not numbers or set(numbers) - set(recorded):
         there = f"runs up to {recorded[-1]}: see the view `runs`" if recorded else "no runs yet"
         raise FselError(f"There is no such run to report on. The store has {there}.")
-    with store.connect(tables=("runs", "selections", "weights", "predictions")) as db:
+    chosen = replace(manifest, runs={str(n): manifest.runs[str(n)] for n in numbers})
+    stale = chosen.stale_runs()
+    with store.connect(chosen, ("runs", "selections", "weights", "predictions")) as db:
         sections = [_section(db, number) for number in numbers]
     if Path(out).suffix.lower() == ".csv":
         firsts = [
             next((b for b in s.blocks if isinstance(b, Table)), Table("", [])) for s in sections
         ]
         joined = [
-            {"run": n, **row}
+            {"run": n, **row, **({"stale": str(n) in stale} if stale else {})}
             for n, table in zip(numbers, firsts, strict=True)
             for row in table.rows
         ]
@@ -66,6 +70,11 @@ def _section(db: "DuckDBPyConnection", number: int) -> Section:
     section = Section(f"Run {number}: {record['command']} {run.dataset}")
     options = _options(json.loads(record["options"]), record["version"])
     section.blocks.append(f"{rows.heading(run)}. Finished {record['finished']}. {options}")
+    if record["stale"]:
+        section.blocks.append(
+            f"This run is stale: {run.dataset} has since been built again or removed, so these "
+            "results are about its former data."
+        )
     section.blocks.extend(_overview(run, f"Scores in percent, run {number}"))
     if (focus := _focus(run)) is None:
         return section

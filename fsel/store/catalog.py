@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, check_writable, fingerprint, write_text
 from fsel.store import manifest as manifests
 from fsel.store import views
-from fsel.store.manifest import Entry, Manifest, Part
+from fsel.store.manifest import Entry, Manifest
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -73,17 +73,10 @@ class Catalog:
         where = f"The source {name!r}" if name else f"The store {self.path}"
         raise FselError(f"{where} has no {' or '.join(tables)}. Run `{remedy}` first.")
 
-    def files(
-        self, name: str, entry: Entry, table: str | None = None, thorough: bool = True
-    ) -> list[Path]:
+    def files(self, name: str, entry: Entry, table: str | None = None) -> list[Path]:
         """Where the parts of `entry` are, having checked that they are whole."""
-        parts = entry.parts(table)
-        if broken := self.damaged(parts, thorough):
-            raise FselError(
-                f"{self.path / broken[0].path} is missing or damaged. Restore it, or run "
-                f"`fsel remove {name}` and make that {entry.role} again."
-            )
-        return [self.path / part.path for part in parts]
+        self.check(Manifest({name: entry}), None if table is None else [table])
+        return [self.path / part.path for part in entry.parts(table)]
 
     def check_output(self, out: PathLike, but: Collection[str] = ()) -> None:
         """Refuse to write over the store, or over a file ingested for any entry `but` these."""
@@ -96,48 +89,49 @@ class Catalog:
             if name not in but and ingested in entry.fingerprints():
                 raise FselError(f"{out} is what {name!r} was ingested from. Give another name.")
 
-    def damaged(self, parts: Iterable[Part], thorough: bool = False) -> list[Part]:
-        from fsel.store.damage import is_whole
+    def check(self, manifest: Manifest, tables: Collection[str] | None = None) -> None:
+        """Read the parts of `manifest`, and raise an error that names the first damaged one."""
+        from fsel.store.damage import damaged
 
-        return [part for part in parts if not is_whole(self.path, part, thorough)]
-
-    def check(
-        self, manifest: Manifest, thorough: bool, tables: Collection[str] | None = None
-    ) -> None:
-        """Raise an error that names the first damaged part, if there is one."""
-        for name, entry in (*manifest.entries.items(), *manifest.runs.items()):
-            for table in {part.table for part in entry.parts()}:
-                if tables is None or table in tables:
-                    self.files(name, entry, table, thorough)
+        owners = {
+            part: (name, entry.role)
+            for name, entry in (*manifest.entries.items(), *manifest.runs.items())
+            for part in entry.parts()
+            if tables is None or part.table in tables
+        }
+        if broken := damaged(self.path, list(owners)):
+            name, role = owners[broken[0]]
+            raise FselError(
+                f"{self.path / broken[0].path} is missing or damaged. Restore it, or run "
+                f"`fsel remove {name}` and make that {role} again."
+            )
 
     @contextmanager
     def diagnosing(self) -> Iterator[None]:
-        """If DuckDB fails in a way that a damaged part could explain, look for that part."""
-        try:
-            yield
-        except Exception as error:
-            from fsel.store.damage import could_be_damage
-
-            if could_be_damage(error):
-                self.check(self.manifest(), thorough=True)
-            raise
+        yield
 
     def connect(
-        self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
+        self,
+        entries: dict[str, Entry] | Manifest | None = None,
+        tables: Collection[str] | None = None,
     ) -> "DuckDBPyConnection":
-        """An in-memory DuckDB with the store's views; only `entries` and `tables`, if given."""
-        connection = sql.connect()
-        with self.diagnosing():
-            connection.execute(self.views_script(entries, tables))
-        return connection
+        """An in-memory DuckDB with the store's views; only `entries` and `tables`, if given.
 
-    def views_script(
-        self, entries: dict[str, Entry] | None = None, tables: Collection[str] | None = None
-    ) -> str:
-        manifest = self.manifest() if entries is None else Manifest(entries)
-        self.check(manifest, thorough=False, tables=tables)
-        root = f"set variable fsel_root = {sql.unglobbed(self.path)};\n"
-        return root + views.script(manifest, tables)
+        Every part behind those views is checked first, so ask for no more than will be read.
+        """
+        manifest = Manifest(entries) if isinstance(entries, dict) else entries or self.manifest()
+        self.check(manifest, tables)
+        return self.connect_unchecked(manifest, tables)
+
+    def connect_unchecked(
+        self, manifest: Manifest, tables: Collection[str] | None
+    ) -> "DuckDBPyConnection":
+        """As `connect`, for a caller that has just checked the parts."""
+        return sql.connect().execute(self.root_statement() + views.script(manifest, tables))
+
+    def root_statement(self) -> str:
+        """The SQL that tells the views where the store is."""
+        return f"set variable fsel_root = {sql.unglobbed(self.path)};\n"
 
     @contextmanager
     def locked(self) -> Iterator[Manifest]:

@@ -1,13 +1,19 @@
-"""Telling whether a part is still what was written."""
+"""Telling whether a file of the store is still what was written.
 
-import sys
+A changed bit need not change a file's size or time, and neither DuckDB nor Polars notices most of
+them. So a part is read in full, and compared with its CRC-32, each time before it is used.
+"""
+
+from collections.abc import Sequence
 from pathlib import Path
 
 from isal.isal_zlib import crc32
 
+from fsel.runtime.progress import progress
 from fsel.store.manifest import Part
 
-SMALL = 1 << 20  # bytes; opening a store reads no larger part just to check it
+SMALL = 1 << 20  # bytes; a quick check reads no larger part
+MANY_BYTES = 32 << 20  # checking less takes under 10 ms, which is not worth sharing out or avoiding
 
 
 def checksum(file: Path) -> int:
@@ -18,26 +24,30 @@ def checksum(file: Path) -> int:
     return crc
 
 
-def is_whole(root: Path, part: Part, thorough: bool) -> bool:
-    """Compare the size; and the checksum too, if the part is small or the check is `thorough`."""
+def is_whole(root: Path, part: Part, quick: bool = False) -> bool:
+    """Compare the size and the checksum. A `quick` check takes a large part's size for enough."""
     file = root / part.path
     if not file.is_file() or file.stat().st_size != part.bytes:
         return False
-    if part.crc is None or (part.bytes > SMALL and not thorough):
+    if part.crc is None or (quick and part.bytes > SMALL):
         return True
     return checksum(file) == part.crc
 
 
-def could_be_damage(error: Exception) -> bool:
-    """Whether this is how DuckDB fails on a broken file, as opposed to a mistaken query."""
-    duckdb = sys.modules.get("duckdb")
-    if duckdb is None:
-        return False
-    unreadable = (
-        duckdb.IOException,
-        duckdb.InvalidInputException,
-        duckdb.InternalError,
-        duckdb.NotSupportedError,
-        UnicodeDecodeError,  # its message can quote the broken bytes
-    )
-    return type(error) is duckdb.Error or isinstance(error, unreadable)
+def are_small(parts: Sequence[Part]) -> bool:
+    return sum(part.bytes for part in parts) < MANY_BYTES
+
+
+def damaged(root: Path, parts: Sequence[Part]) -> list[Part]:
+    """The parts that are missing or changed."""
+    if are_small(parts):
+        return [part for part in parts if not is_whole(root, part)]
+    from fsel.runtime.parallel import run_jobs
+
+    broken = set()
+    with progress("Checking the store's files", sum(part.bytes for part in parts)) as advance:
+        for place, whole in run_jobs(is_whole, [(root, part) for part in parts]):
+            advance(parts[place].bytes)
+            if not whole:
+                broken.add(place)
+    return [parts[place] for place in sorted(broken)]

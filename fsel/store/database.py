@@ -1,5 +1,8 @@
 """The whole store as one DuckDB database file."""
 
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 from fsel import sql
@@ -10,6 +13,17 @@ from fsel.spec.options.store import DatabaseOptions
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
 from fsel.store.schema import TABLES
+
+OLDEST_READER = "v1.4.0"  # of DuckDB
+
+_TRY_LOCK = """
+import fcntl, sys
+with open(sys.argv[1], "r+b") as file:
+    try:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        print("locked")
+"""
 
 
 def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
@@ -23,10 +37,7 @@ def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
         raise FselError(
             f"{out} exists, and may hold tables of your own. Add --replace to lose them."
         )
-    if Path(f"{out}.wal").exists():
-        raise FselError(
-            f"{out} is open in a shell, or was not closed. Close it, or give another --out."
-        )
+    _check_closed(out)
     if not store.manifest().entries:
         raise FselError(f"{store.path} is empty. Ingest something first.")
     tables = ["sources", *TABLES]
@@ -35,13 +46,30 @@ def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
             _copy(store, tables, scratch)
         finally:
             Path(f"{scratch}.wal").unlink(missing_ok=True)
+        _check_closed(out)  # the copy can take minutes
     return tables
 
 
+def _check_closed(database: Path) -> None:
+    """Whoever has it open would go on writing to the old file, and lose that work."""
+    if Path(f"{database}.wal").exists() or (database.exists() and _is_locked(database)):
+        raise FselError(
+            f"{database} is open in a shell or program, or was not closed. Close it, or give "
+            "another --out."
+        )
+
+
+def _is_locked(database: Path) -> bool:
+    """Another process tries DuckDB's lock, since this one would not see its own, and drop it."""
+    if os.name != "posix":  # Windows itself refuses to replace an open file
+        return False
+    command = [sys.executable, "-I", "-S", "-c", _TRY_LOCK, str(database)]
+    return subprocess.run(command, capture_output=True).stdout.strip() == b"locked"
+
+
 def _copy(store: Catalog, tables: list[str], file: Path) -> None:
-    store.check(store.manifest(), thorough=True)
     with store.connect() as db:
-        db.execute(f"attach {sql.literal(file)} as target")
+        db.execute(f"attach {sql.literal(file)} as target (storage_version '{OLDEST_READER}')")
         with progress("Copying tables", len(tables)) as advance:
             for table in tables:
                 db.execute(f"create table target.{table} as from {table}")

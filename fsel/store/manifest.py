@@ -1,13 +1,14 @@
 """The manifest: the one file that says what a store holds."""
 
-import json
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import write_text
 from fsel.spec.record import Json
+from fsel.store import checked_json
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -51,6 +52,13 @@ class Entry:
         pieces = (self.pieces[key] for key in sorted(self.pieces))
         return [part for piece in pieces for part in piece.parts if table in (None, part.table)]
 
+    def only(self, keep: Callable[[Part], bool]) -> "Entry":
+        pieces = {
+            key: replace(piece, parts=list(filter(keep, piece.parts)))
+            for key, piece in self.pieces.items()
+        }
+        return replace(self, pieces=pieces)
+
     def fingerprints(self) -> set[str]:
         """Of the files that it was read from. An ingested dataset has them in its recipe."""
         lists = [piece.files for piece in self.pieces.values()]
@@ -68,6 +76,19 @@ class Manifest:
     def parts(self) -> Iterator[Part]:
         for entry in (*self.entries.values(), *self.runs.values()):
             yield from entry.parts()
+
+    def only(self, keep: Callable[[str, Part], bool]) -> "Manifest":
+        """The same entries and runs with fewer parts. `keep` gets the owner's name and the part."""
+
+        def narrowed(owners: dict[str, Entry]) -> dict[str, Entry]:
+            return {name: entry.only(partial(keep, name)) for name, entry in owners.items()}
+
+        return Manifest(narrowed(self.entries), narrowed(self.runs), self.last_run)
+
+    def stale_runs(self) -> set[str]:
+        """The runs whose dataset has been built again or removed."""
+        versions = {(name, entry.version) for name, entry in self.entries.items()}
+        return {number for number, run in self.runs.items() if not run.inputs.items() <= versions}
 
     def stale_inputs(self, entry: Entry) -> list[str]:
         """The inputs of `entry` that were replaced or removed after it was built."""
@@ -93,7 +114,7 @@ def load(root: Path) -> Manifest:
             )
         return Manifest()
     try:
-        raw = json.loads(path.read_bytes())
+        raw = checked_json.loads(path.read_bytes())
         if (version := raw["fsel_format"]) <= FORMAT:
             return Manifest(_entries(raw["entries"]), _entries(raw["runs"]), raw["last_run"])
     except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -108,7 +129,7 @@ def load(root: Path) -> Manifest:
 
 
 def save(root: Path, manifest: Manifest) -> None:
-    write_text(root / MANIFEST, json.dumps({"fsel_format": FORMAT, **vars(manifest)}, default=vars))
+    write_text(root / MANIFEST, checked_json.dumps({"fsel_format": FORMAT, **vars(manifest)}))
 
 
 def _piece(raw: Json) -> Piece:

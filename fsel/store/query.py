@@ -16,9 +16,9 @@ from typing import TYPE_CHECKING, Any
 from fsel.runtime.errors import FselError
 from fsel.spec.record import Json
 from fsel.sql import literal
+from fsel.store import plan, views
 from fsel.store.catalog import Catalog
 from fsel.store.schema import TABLES
-from fsel.store.views import needed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -36,14 +36,17 @@ def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
     """Run `query` over the store's views, and yield the result to fetch its rows from."""
     import duckdb
 
-    with store.connect(tables=needed(query)) as connection, tempfile.TemporaryDirectory() as spill:
+    manifest = plan.checked_for(store, query)
+    with (
+        store.connect_unchecked(manifest, views.needed(query)) as connection,
+        tempfile.TemporaryDirectory() as spill,
+    ):
         connection.execute(f"set temp_directory = {literal(spill)}")
         try:
             if not connection.extract_statements(query):
                 raise FselError("The query is empty. Try: select * from sources")
-            with store.diagnosing():
-                result = connection.sql(query)  # None for a statement that gives no rows
-                yield connection.sql("select 1 where false") if result is None else result
+            result = connection.sql(query)  # None for a statement that gives no rows
+            yield connection.sql("select 1 where false") if result is None else result
         except duckdb.Error as error:
             raise FselError(str(error)) from error
 
@@ -78,20 +81,22 @@ def _plain(value: Any) -> Any:
 
 def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     """Run the stock DuckDB shell on the store, and return its exit status."""
-    views = ", ".join(["sources", *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"])
+    store.check(manifest := store.manifest())  # there is no telling what will be asked
+    names = ", ".join(["sources", *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"])
     if sys.stdin.isatty():
-        for line in (f"Store: {store.path}", f"Views: {views}", f"Macros: {MACRO_NAMES}"):
+        for line in (f"Store: {store.path}", f"Views: {names}", f"Macros: {MACRO_NAMES}"):
             print(textwrap.fill(line, 88, subsequent_indent="  "), file=sys.stderr)
         print("Try:  from sources;   describe feature_scores;   .quit", file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         # A copy of views.sql that names the store: it is right even where that file cannot be
-        # refreshed, and no path of the user's passes through the shell's own quoting rules.
+        # refreshed, and its path never passes through the shell's own quoting rules.
         script = Path(folder) / "views.sql"
         settings = (
             f"set autoinstall_known_extensions = false; set temp_directory = {literal(folder)};\n"
         )
-        script.write_text(settings + store.views_script(), encoding="utf-8")
-        command = [sys.executable, "-m", "duckdb_cli", "-cmd", f".read '{script}'", *arguments]
+        script.write_text(settings + store.root_statement() + views.script(manifest), "utf-8")
+        quoted = str(script).replace("\\", "\\\\").replace('"', '\\"')
+        command = [sys.executable, "-m", "duckdb_cli", "-cmd", f'.read "{quoted}"', *arguments]
         process = subprocess.Popen(command)
         previous = signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C belongs to the shell
         try:

@@ -12,6 +12,11 @@ class Table:
     columns: dict[str, tuple[str, str]]  # name -> (type, comment)
     varies: bool = False  # whether a part may have columns that another lacks
 
+    @property
+    def takes_further_columns(self) -> bool:
+        """Whether its parts may also have columns of the user's own."""
+        return self.varies and self.owner == "source"
+
 
 TEXT, INT, LONG, REAL = "varchar", "integer", "bigint", "double"
 
@@ -37,10 +42,11 @@ _POINT = {
     "method": (TEXT, "the selection method; 'all' for no selection"),
     "size": (TEXT, "the size asked for, such as k=200, p=0.001 or C=4"),
     "k": (INT, "the number of features asked for, if the size is a number"),
-    "protocol": (TEXT, "where the fold comes from: random, grouped, test, or 'all' rows"),
+    "protocol": (TEXT, "where the fold comes from: random, grouped, dev, test, or 'all' rows"),
     "fold": (INT, "number of the fold, from 0"),
 }
 _FEATURE = {"feature": (INT, "column of the matrix, from 0"), "name": (TEXT, "its name")}
+_RUN_FEATURE = _FEATURE | {"feature": (INT, "column of the matrix; null if the run is stale")}
 
 TABLES: dict[str, Table] = {
     **{name: _ngrams(order) for order, name in NGRAM_TABLES.items()},
@@ -171,6 +177,7 @@ TABLES: dict[str, Table] = {
         {
             "command": (TEXT, "select, evaluate, sweep, tune, compare or train"),
             "dataset": (TEXT, "the dataset it ran on"),
+            "stale": ("boolean", "true if that dataset has since been built again or removed"),
             "finished": (TEXT, "when, as ISO 8601 in UTC"),
             "version": (TEXT, "the version of fsel that ran it; null for 0.2.0 and earlier"),
             "options": (TEXT, "its keywords as JSON, with every default spelt out"),
@@ -184,7 +191,7 @@ TABLES: dict[str, Table] = {
         {
             **_POINT,
             "rank": (INT, "1 for the best"),
-            **_FEATURE,
+            **_RUN_FEATURE,
             "score": (REAL, "what the method ranked it by"),
         },
     ),
@@ -193,9 +200,9 @@ TABLES: dict[str, Table] = {
         "one row per feature and binary model of a fitted linear classifier",
         {
             **_POINT,
-            **_FEATURE,
+            **_RUN_FEATURE,
             "label": (TEXT, "the class that a positive weight speaks for"),
-            "weight": (REAL, "the weight; the row with a null feature holds the intercept"),
+            "weight": (REAL, "the weight; the row with a null name holds the intercept"),
         },
     ),
     "results": Table(
@@ -212,7 +219,7 @@ TABLES: dict[str, Table] = {
         "one row per held-out instance, method and size",
         {
             **_POINT,
-            **_INSTANCE,
+            "instance": (INT, "row of the matrix; null if the run is stale"),
             "name": (TEXT, "the instance's name"),
             "label": (TEXT, "its true class"),
             "predicted": (TEXT, "the class predicted"),

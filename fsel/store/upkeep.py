@@ -7,6 +7,7 @@ from pathlib import Path
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.results.store import Cleaned, EntryStatus, Removed, RunStatus, Status
+from fsel.store import damage
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import FORMAT, MANIFEST, Entry
 from fsel.store.writes import LOCK, RESUME, SPILL, is_running
@@ -25,9 +26,14 @@ def status(store: Catalog, verify: bool) -> Status:
     With `verify`, large files are read in full too, and compared with their checksums.
     """
     manifest = store.manifest()
+    parts, stale_runs = list(manifest.parts()), manifest.stale_runs()
+    if verify:
+        broken = set(damage.damaged(store.path, parts))
+    else:
+        broken = {part for part in parts if not damage.is_whole(store.path, part, quick=True)}
 
     def damaged(entry: Entry) -> bool:
-        return bool(store.damaged(entry.parts(), verify))
+        return not broken.isdisjoint(entry.parts())
 
     def described(role: str) -> list[EntryStatus]:
         return [
@@ -51,7 +57,9 @@ def status(store: Catalog, verify: bool) -> Status:
         sources=described("source"),
         datasets=described("dataset"),
         runs=[
-            RunStatus(run=int(run), command=entry.kind, damaged=damaged(entry))
+            RunStatus(
+                run=int(run), command=entry.kind, stale=run in stale_runs, damaged=damaged(entry)
+            )
             for run, entry in manifest.runs.items()
         ],
         unfinished=sum((folder / RESUME).exists() for folder in _write_folders(store)),

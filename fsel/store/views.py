@@ -1,7 +1,7 @@
 """The text of `views.sql`: every view of a store over explicit lists of files, and the macros."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from fsel import sql
 from fsel.sql import identifier, literal
@@ -28,16 +28,29 @@ SOURCES = Table(
         "sample": ("boolean", "true for a built-in sample"),
         "derived": (TEXT, "what fsel worked out by rule, where the data did not give it"),
         "filter": (TEXT, "the options that left data out or merged it"),
+        "whole": ("boolean", "for n-grams: false if ingested with --partial; null if not recorded"),
     },
 )
 
 
-def script(manifest: Manifest, names: Collection[str] | None = None) -> str:
+Columns = dict[str, tuple[str, str]]
+Scan = Callable[[list[Part], Table], str]
+
+
+def scan(parts: list[Part], table: Table) -> str:
+    """The table function that reads `parts`."""
+    root = "coalesce(getvariable('fsel_root'), '.')"
+    return sql.read_parquet(
+        (f"\n    {root} || {literal('/' + part.path)}" for part in parts), table.varies
+    )
+
+
+def script(manifest: Manifest, names: Collection[str] | None = None, scan: Scan = scan) -> str:
     """SQL that creates everything, with its comments; or only these tables and derived files."""
     statements = [HEADER, _sources(manifest)]
     for name, table in TABLES.items():
         if names is None or name in names:
-            statements.append(_view(name, table, _selects(manifest, name, table)))
+            statements.append(_view(name, table, _selects(manifest, name, scan)))
     if names is None:
         statements += [comments(), sql.script(sql.MACROS)]
     statements.append(sql.script(name for name in sql.DERIVED if names is None or name in names))
@@ -49,7 +62,8 @@ def needed(query: str) -> set[str] | None:
     if _ABOUT_ALL.search(text := query.lower()):
         return None
     for name in reversed(sql.DERIVED):  # each comes after those that it uses
-        text += sql.text(name) * (name in text)
+        if name in text:
+            text += sql.text(name)
     return {name for name in ("sources", *TABLES, *sql.DERIVED) if name in text} or None
 
 
@@ -64,7 +78,19 @@ def comments(kind: str = "view") -> str:
     return "\n".join(lines) + "\n"
 
 
-def _columns(table: Table) -> dict[str, tuple[str, str]]:
+def stored_columns(table: Table) -> Columns:
+    """Those that the parts hold. A run's parts carry its number, so one scan reads them all."""
+    if table.owner != "run":
+        return table.columns
+    return {name: column for name, column in _columns(table).items() if name != "stale"}
+
+
+def no_rows(columns: Columns) -> str:
+    nulls = (f"null::{kind} as {identifier(name)}" for name, (kind, _) in columns.items())
+    return f"select {', '.join(nulls)} where false"
+
+
+def _columns(table: Table) -> Columns:
     if not table.owner:
         return table.columns
     owner = (INT, "number of the run") if table.owner == "run" else (TEXT, f"the {table.owner}")
@@ -73,27 +99,34 @@ def _columns(table: Table) -> dict[str, tuple[str, str]]:
 
 def _view(name: str, table: Table, selects: list[str]) -> str:
     """The typed, empty first branch supplies the columns that a part does not have."""
-    nulls = ", ".join(f"null::{t} as {identifier(c)}" for c, (t, _) in _columns(table).items())
-    branches = "\nunion all by name ".join([f"select {nulls} where false", *selects])
+    branches = "\nunion all by name ".join([no_rows(_columns(table)), *selects])
     return f"create or replace view {name} as\n{branches};\n"
 
 
-def _selects(manifest: Manifest, name: str, table: Table) -> list[str]:
-    if table.owner == "run":  # these parts carry their run's number, so one scan reads them all
-        parts = [part for run in manifest.runs.values() for part in run.parts(name)]
-        return [f"select * from {_scan(parts, table.varies)}"] if parts else []
+def _selects(manifest: Manifest, name: str, scan: Scan) -> list[str]:
+    table = TABLES[name]
+    if table.owner == "run":
+        return _run_selects(manifest, name, scan)
     return [
-        f"select {literal(owner)} as {table.owner}, * from {_scan(parts, table.varies)}"
+        f"select {literal(owner)} as {table.owner}, * from {scan(parts, table)}"
         for owner, entry in manifest.entries.items()
         if (parts := entry.parts(name))
     ]
 
 
-def _scan(parts: list[Part], columns_differ: bool) -> str:
-    root = "coalesce(getvariable('fsel_root'), '.')"
-    return sql.read_parquet(
-        (f"\n    {root} || {literal('/' + part.path)}" for part in parts), columns_differ
-    )
+def _run_selects(manifest: Manifest, name: str, scan: Scan) -> list[str]:
+    """The current runs, and then the stale ones, whose ids would now mean other rows."""
+    table, stale_runs = TABLES[name], manifest.stale_runs()
+    current: list[Part] = []
+    stale: list[Part] = []
+    for number, run in manifest.runs.items():
+        (stale if number in stale_runs else current).extend(run.parts(name))
+    if name == "runs":
+        branches = [("*, false as stale", current), ("*, true as stale", stale)]
+    else:
+        ids = ", ".join(column for column in ("feature", "instance") if column in table.columns)
+        branches = [("*", current), (f"* exclude ({ids})" if ids else "*", stale)]
+    return [f"select {shown} from {scan(parts, table)}" for shown, parts in branches if parts]
 
 
 def _sources(manifest: Manifest) -> str:

@@ -39,10 +39,9 @@ def test_a_changed_byte_is_found(bench, capsys, name, table, command):
     assert "DAMAGED" in cli("status")
 
 
-def test_a_large_part_is_checked_only_on_demand_or_failure(bench, capsys, monkeypatch):
+def test_status_reads_a_large_part_only_on_demand(bench, monkeypatch):
     monkeypatch.setattr("fsel.store.damage.SMALL", 0)
-    cli = Cli(bench.reset(), capsys)
-    spoil(cli.store, "pos", "features", -1)
-    assert not cli.store.status()["datasets"][0]["damaged"]
-    assert cli.store.status(verify=True)["datasets"][0]["damaged"]
-    assert "fsel remove pos" in cli.error("sql", "from features")
+    store = bench.reset()
+    spoil(store, "pos", "features", -1)
+    assert not store.status()["datasets"][0]["damaged"]
+    assert store.status(verify=True)["datasets"][0]["damaged"]

@@ -17,8 +17,11 @@ class EntryStatus(Record):
 
 
 class RunStatus(Record):
+    """A run. It is `stale` if its dataset has since been built again or removed."""
+
     run: int
     command: str
+    stale: bool
     damaged: bool
 
 

@@ -1,0 +1,83 @@
+"""Asking DuckDB which parts a query reads, so that only those need checking."""
+
+import re
+from typing import TYPE_CHECKING
+
+from fsel import sql
+from fsel.store import views
+from fsel.store.catalog import Catalog
+from fsel.store.damage import are_small
+from fsel.store.manifest import Manifest, Part
+from fsel.store.schema import TABLES, Table
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+_STAND_IN = "fsel_stand_in_"
+
+# Their parts add columns to the view, whether or not a query reads any of their rows.
+_SHAPING = {name for name, table in TABLES.items() if table.takes_further_columns}
+
+
+def checked_for(store: Catalog, query: str) -> Manifest:
+    """The store's manifest, with at least the parts that `query` needs. All of them are whole."""
+    manifest, tables = store.manifest(), views.needed(query)
+    parts = [part for part in manifest.parts() if tables is None or part.table in tables]
+    if are_small(parts):
+        store.check(manifest, tables)
+        return manifest
+    read = parts_read(store, manifest, query)
+    store.check(manifest.only(lambda _, part: part in read and part.table not in _SHAPING))
+    return manifest.only(lambda _, part: part in read or part.table in _SHAPING)
+
+
+def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
+    """The parts whose rows `query` can read; if DuckDB cannot say, all of the tables that it names.
+
+    The query is planned over views in which an empty table stands in for each source's or dataset's
+    files, since a damaged file could mislead the planner. A condition such as `source = 'x'` drops
+    the other stand-ins from the plan.
+    """
+    import duckdb
+
+    tables = views.needed(query)
+    store.check(manifest, _SHAPING if tables is None else _SHAPING & tables)
+    groups: list[list[Part]] = []
+    with sql.connect() as db:
+
+        def stand_in(parts: list[Part], table: Table) -> str:
+            name = f"{_STAND_IN}{len(groups)}"
+            groups.append(parts)
+            db.execute(f"create table {name} as {_no_rows(parts, table)}")
+            return name
+
+        db.execute(store.root_statement())
+        db.execute(views.script(manifest, tables, stand_in))
+        try:
+            plan = _plan(db, query)
+        except duckdb.Error:  # running it will report the mistake, if it is one
+            plan = None
+    if plan is not None:
+        planned = set(re.findall(rf"{_STAND_IN}(\d+)", plan))
+        groups = [parts for number, parts in enumerate(groups) if str(number) in planned]
+    return {part for parts in groups for part in parts}
+
+
+def _no_rows(parts: list[Part], table: Table) -> str:
+    if table.takes_further_columns:
+        return f"from {views.scan(parts, table)} limit 0"
+    return views.no_rows(views.stored_columns(table))
+
+
+def _plan(db: "DuckDBPyConnection", query: str) -> str | None:
+    """None for anything but one plain query: what a later statement reads depends on the earlier."""
+    from duckdb import StatementType
+
+    # Statistics would show that the stand-ins are empty; and a look at a pipe would use it up.
+    db.execute(
+        "set disabled_optimizers = 'statistics_propagation'; set enable_external_access = false"
+    )
+    if [each.type for each in db.extract_statements(query)] != [StatementType.SELECT]:
+        return None
+    [(_, plan)] = db.execute(f"explain (format json) {query}").fetchall()
+    return str(plan)
