@@ -80,7 +80,7 @@ def _find_feature(store: Catalog, feature: str, dataset: str | None) -> tuple[st
 
 def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> PredictionExplanation:
     model, row = load_model(options.model), options.row
-    instances, x = featurised(model, NewInput(store, options.item, options.encoding))
+    instances, x = featurised(model, NewInput(store, options.item, options.encoding, options))
     if "known" in instances and not instances["known"].any():
         raise FselError(
             f"There is no evidence about {options.item!r}, so the model predicts nothing."
