@@ -52,7 +52,8 @@ def _by_ending(out: Path) -> Export:
 
 
 def _names(features: PathLike | Iterable[str]) -> list[str]:
-    from fsel.io.paths import single
+    from fsel.io.name_lists import read_names
 
-    names = single(features).lines() if isinstance(features, str | os.PathLike) else features
-    return list(dict.fromkeys(filter(None, map(str, names))))
+    if isinstance(features, str | os.PathLike):
+        return list(dict.fromkeys(read_names(features)))
+    return list(dict.fromkeys(filter(None, map(str, features))))

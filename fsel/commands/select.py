@@ -9,10 +9,10 @@ from fsel.commands.options import DEFAULT_K, SelectOptions
 from fsel.evaluate import folds
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.tables import Fitted
+from fsel.io.name_lists import write_names
 from fsel.models.copies import fingerprints
 from fsel.models.registry import Sees
 from fsel.runtime.errors import FselError
-from fsel.runtime.files import replacing, write_lines
 from fsel.runtime.progress import log
 from fsel.select import registry
 from fsel.select.base import Selection
@@ -58,8 +58,7 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
         attributes=attributes,
     )
     if options.out:
-        with replacing(options.out) as scratch, scratch.open("wb") as stream:
-            write_lines(stream, [feature.name for feature in result.features])
+        write_names(options.out, [feature.name for feature in result.features])
     final = [Fitted(point, fold, kept, None)]
     return experiment.record("select", result, spelt_out(options, point), final=final)
 
