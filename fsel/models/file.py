@@ -1,12 +1,12 @@
 """The model file: a NumPy `.npz` archive of a JSON header and plain arrays. No pickle."""
 
+import io
 import json
 import zipfile
-import zlib
 from dataclasses import dataclass, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import IO, Any, Generic, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -77,25 +77,15 @@ def load(path: PathLike) -> Model[Recipe]:
             f"There is no model file {path}. Make one with `fsel train DATASET --out {path}`."
         )
     try:
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError("too large")
-        with np.load(path, allow_pickle=False) as arrays:
-            header = json.loads(arrays["header"].tobytes())
-            if (version := header.pop("fsel_model")) <= FORMAT:
-                header["classifier"] = _decoded(header["classifier"], arrays)
-                header["recipe"] = Recipe.from_json(header["recipe"])
-                header["about"] = ModelSummary.from_json(header["about"])
-                return Model(**header)
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        EOFError,
-        RecursionError,
-        zipfile.BadZipFile,
-        zlib.error,
-    ) as error:
+        with Path(path).open("rb") as stream:
+            arrays = _arrays(stream)
+        header = json.loads(arrays["header"].tobytes())
+        if (version := header.pop("fsel_model")) <= FORMAT:
+            header["classifier"] = _decoded(header["classifier"], arrays)
+            header["recipe"] = Recipe.from_json(header["recipe"])
+            header["about"] = ModelSummary.from_json(header["about"])
+            return Model(**header)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise damaged(path) from error
     raise FselError(
         f"{path} is a model of format {version}, newer than this fsel reads. Upgrade fsel."
@@ -106,7 +96,25 @@ def damaged(path: PathLike) -> FselError:
     return FselError(f"{path} is not an fsel model, or is damaged. Train it again.")
 
 
-def _decoded(value: Any, arrays: Any) -> Any:
+def _arrays(stream: IO[bytes]) -> dict[str, np.ndarray]:
+    """Each member is read to its end, which compares its checksum, before NumPy parses it."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ValueError("too large")
+            return {
+                name.removesuffix(".npy"): np.lib.format.read_array(
+                    io.BytesIO(archive.read(name)), allow_pickle=False
+                )
+                for name in archive.namelist()
+            }
+    except MemoryError:
+        raise
+    except Exception as error:  # a changed bit can ask for any method, password or offset
+        raise ValueError("not a whole archive of arrays") from error
+
+
+def _decoded(value: Any, arrays: dict[str, np.ndarray]) -> Any:
     if isinstance(value, list):
         return [_decoded(item, arrays) for item in value]
     if not isinstance(value, dict):

@@ -1,5 +1,8 @@
 """Ways to look into a store."""
 
+import os
+from contextlib import contextmanager
+
 from fsel.store.catalog import Catalog
 
 
@@ -21,3 +24,17 @@ def manifest(store):
 def part_file(store, name, table=None):
     """The first file of a source or dataset, or of one of its tables."""
     return store.path / manifest(store).entries[name].parts(table)[0].path
+
+
+@contextmanager
+def changed_bit(file, bit):
+    """Change one bit of a file for the length of the block, but not its size or time."""
+    whole, stat = file.read_bytes(), file.stat()
+    data = bytearray(whole)
+    data[bit // 8] ^= 1 << bit % 8
+    file.write_bytes(data)
+    os.utime(file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    try:
+        yield
+    finally:
+        file.write_bytes(whole)
