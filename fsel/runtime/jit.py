@@ -7,9 +7,8 @@ from typing import Any
 
 import numba
 from numba.core import event
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
+from fsel.runtime.kernel_cache import KernelCache
 from fsel.runtime.progress import log
 
 # Kernels that allocate nothing need no reference counting.
@@ -21,23 +20,13 @@ def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     dispatcher = numba.njit(nogil=True, **_OPTIONS | options)(function)
     # If neither the package's folder nor the user's cache can be written, each run compiles.
     with suppress(RuntimeError):
-        dispatcher._cache = _QuickCache(function)
+        dispatcher._cache = KernelCache(function)
     return dispatcher
 
 
 def allocating(function: Callable[..., Any]) -> Callable[..., Any]:
     """A kernel that makes arrays of its own."""
     return kernel(function, _nrt=True)
-
-
-class _QuickCache(FunctionCache):
-    """Numba's cache, without importing the whole compiler first: half a second a command."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(sig, target_context)
-        return None
 
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
