@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 import scipy.sparse as sp
-from threadpoolctl import threadpool_limits
 
+from fsel.runtime.blas import one_blas_thread
 from fsel.runtime.parallel import cores, run_jobs
 from fsel.runtime.progress import progress
 from fsel.solver import newton
@@ -58,7 +58,7 @@ def solve_all(
     done = {k for k, solution in solutions.items() if solution.gap <= settings.tolerance}
     if hard := [k for k in range(len(problems)) if k not in done]:
         size = 50 * x.nnz + 100 * sum(x.shape) * max(problems[k].outputs for k in hard)
-        with threadpool_limits(1, "blas"):  # its sums depend on how many threads it has
+        with one_blas_thread():
             _run("Finishing hard fits", by_newton, hard, min(threads, max(1, TOTAL_BYTES // size)))
     return [solutions[k] for k in range(len(problems))]
 
