@@ -13,6 +13,11 @@ PathLike = str | os.PathLike[str]
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
+# How network, FUSE and virtual machines' file systems decline to sync. A folder may also be one
+# that can be written to but not opened, as all are on Windows.
+_NOT_SUPPORTED = (errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS)
+_FOLDER_NOT_SYNCED = (*_NOT_SUPPORTED, errno.EACCES, errno.EPERM, errno.EBADF)
+
 
 def token() -> str:
     """Twelve random hex digits, for names that must not collide."""
@@ -26,14 +31,17 @@ def fingerprint(path: Path, member: str | None = None) -> str:
 
 
 def sync(path: Path) -> None:
-    """Flush a file, or a folder's list of names, to disk."""
-    if os.name == "nt" and path.is_dir():  # Windows cannot open a folder
-        return
-    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    """Flush a file, or a folder's list of names, to disk, where the file system can do that."""
+    is_folder = path.is_dir()
     try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        descriptor = os.open(path, os.O_RDONLY if is_folder else os.O_RDWR)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (_FOLDER_NOT_SYNCED if is_folder else _NOT_SUPPORTED):
+            raise
 
 
 def check_writable(target: PathLike) -> Path:

@@ -2,15 +2,18 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import progress
 
 T = TypeVar("T")
+
+WORKER_SECONDS = 20.0  # how long a cluster may be without a worker, while one starts or restarts
 
 
 def cores() -> int:
@@ -35,7 +38,8 @@ def run_jobs(
         return
     with ExitStack() as stack:
         if scheduler:
-            executor = stack.enter_context(_cluster(scheduler)).get_executor(pure=False)
+            cluster = stack.enter_context(closing(_Cluster(scheduler)))
+            executor = cluster.client.get_executor(pure=False)
         else:
             executor = stack.enter_context(ThreadPoolExecutor(threads, "fsel"))
         futures = {}
@@ -46,6 +50,8 @@ def run_jobs(
                 # The time-out lets Ctrl-C through where a wait cannot be interrupted.
                 for future in wait(futures, 0.2, "FIRST_COMPLETED").done:
                     yield futures.pop(future), future.result()
+                if scheduler and futures:
+                    cluster.check_workers()
         finally:
             if stop:
                 stop.set()
@@ -68,12 +74,39 @@ def map_jobs(
     return [results[place] for place in range(len(arguments))]
 
 
-def _cluster(address: str) -> Any:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise FselError('--scheduler needs Dask: pip install ".[cluster]"') from error
-    try:
-        return Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise FselError(f"No Dask scheduler answers at {address}. Check the address.") from error
+class _Cluster:
+    """A connection to a Dask scheduler, which by itself would wait for workers for ever."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            from distributed import Client
+        except ImportError as error:
+            raise FselError('--scheduler needs Dask: pip install ".[cluster]"') from error
+        self.address = address
+        with self._answering():
+            self.client = Client(address, timeout=10, set_as_default=False)
+        self.last_staffed = time.monotonic()
+
+    def check_workers(self) -> None:
+        with self._answering():
+            workers = self.client.nthreads()
+        if workers:
+            self.last_staffed = time.monotonic()
+        elif time.monotonic() - self.last_staffed > WORKER_SECONDS:
+            raise FselError(
+                f"The Dask scheduler at {self.address} has had no workers for "
+                f"{WORKER_SECONDS:g} seconds. Start some with `dask worker {self.address}`, or "
+                "leave out --scheduler."
+            )
+
+    def close(self) -> None:
+        self.client.close()
+
+    @contextmanager
+    def _answering(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, ValueError) as error:
+            raise FselError(
+                f"No Dask scheduler answers at {self.address}. Check the address."
+            ) from error

@@ -47,3 +47,15 @@ def test_a_cluster_that_loses_a_worker_gives_the_same(pos, write, tmp_path):
     here = pos.sweep("pos", k=[3, 9], folds=3)
     assert (swept["points"], swept["answer"]) == (here["points"], here["answer"])
     assert swept.selections.equals(here.selections)
+
+
+def test_a_cluster_without_workers_gives_a_message(store, write, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    monkeypatch.setattr("fsel.runtime.parallel.WORKER_SECONDS", 0.3)
+    options = {"n_workers": 0, "dashboard_address": "127.0.0.1:0", "host": "127.0.0.1"}
+    with (
+        distributed.LocalCluster(**options) as cluster,
+        pytest.raises(fsel.FselError, match="no workers"),
+    ):
+        store.ingest_ngrams(write("a.gz", body("a", 10)), scheduler=cluster.scheduler_address)
+    assert store.status().sources == []
