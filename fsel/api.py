@@ -501,8 +501,7 @@ class Store:
         *arguments: P.args,
         **keywords: P.kwargs,
     ) -> R:
-        with self._catalog.diagnosing():
-            return function(self._catalog, *arguments, **keywords)
+        return function(self._catalog, *arguments, **keywords)
 
     def _ingest(self, format: str, options: Options) -> Any:
         return self._run(FORMATS[format].load(), options)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from fsel.commands.options import OneMethod, RunOptions
@@ -113,7 +114,7 @@ class Experiment:
             (self.options.dataset, self.entry),
             used,
             result,
-            lambda: {table: tables.frame(table) for table in _TABLES},
+            [(table, partial(tables.frame, table)) for table in _TABLES],
         )
         return replace(result, run=number, tables=tables)
 

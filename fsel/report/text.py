@@ -87,6 +87,8 @@ def _built(result: Built) -> str:
 def _status(status: Status) -> str:
     if not (status.sources or status.datasets or status.runs or status.unfinished):
         return f"{status.store} is empty. Try `fsel demo`, or see `fsel ingest --help`."
+    stale = [str(run.run) for run in status.runs if run.stale]
+    listed = ", ".join(stale if len(stale) <= 12 else [*stale[:6], "...", *stale[-6:]])
     damaged = [str(run.run) for run in status.runs if run.damaged]
     return lines(
         f"Store: {status.store}",
@@ -96,6 +98,7 @@ def _status(status: Status) -> str:
             if entries
         ),
         f"\nRuns: {len(status.runs)}, in the view `runs`." if status.runs else None,
+        f"STALE runs, whose dataset was built again or removed: {listed}." if stale else None,
         f"DAMAGED runs, to take out with `fsel remove`: {', '.join(damaged)}." if damaged else None,
         "An ingest is running or was interrupted; its command resumes it."
         if status.unfinished

@@ -106,10 +106,6 @@ class Catalog:
                 f"`fsel remove {name}` and make that {role} again."
             )
 
-    @contextmanager
-    def diagnosing(self) -> Iterator[None]:
-        yield
-
     def connect(
         self,
         entries: dict[str, Entry] | Manifest | None = None,

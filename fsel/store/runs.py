@@ -1,7 +1,7 @@
 """Recording a run in the store."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 
 import polars as pl
@@ -11,8 +11,8 @@ from fsel.runtime.progress import log
 from fsel.runtime.version import VERSION
 from fsel.spec.results.runs import Run
 from fsel.store.catalog import Catalog, ReadOnlyError
-from fsel.store.manifest import Entry, Piece
-from fsel.store.writes import committing, writing
+from fsel.store.manifest import Entry, Part, Piece
+from fsel.store.writes import Write, committing, writing
 
 
 def record(
@@ -21,9 +21,12 @@ def record(
     dataset: tuple[str, Entry],
     options: Mapping[str, object],
     summary: Run,
-    tables: Callable[[], dict[str, pl.DataFrame]],
+    tables: Sequence[tuple[str, Callable[[], pl.DataFrame]]],
 ) -> int | None:
-    """Return the run's number; or None, if the store cannot take it. The result stands anyway."""
+    """Return the run's number; or None, if the store cannot take it. The result stands anyway.
+
+    Each of `tables` makes one part, only when it is to be written. A table may come several times.
+    """
     name, entry = dataset
     try:
         with store.editing() as manifest:
@@ -36,15 +39,10 @@ def record(
             "options": json.dumps(options, default=str),
             "summary": json.dumps({**summary, "run": number}),
         }
-        frames = {"runs": pl.DataFrame([row]), **tables()}
-        run = pl.lit(number, pl.Int32).alias("run")
+        makers = [("runs", lambda: pl.DataFrame([row])), *tables]
         with writing(store) as write:
-            jobs = [
-                (table, frame.select(run, pl.all()))
-                for table, frame in frames.items()
-                if len(frame)
-            ]
-            pieces = {"run": Piece(write.id, map_jobs(write.frame, jobs))}
+            parts = map_jobs(_part, [(write, number, table, make) for table, make in makers])
+            pieces = {"run": Piece(write.id, [part for part in parts if part])}
             with committing(store, write) as manifest:
                 manifest.runs[str(number)] = Entry(
                     "run", command, pieces, {}, {name: entry.version}
@@ -53,3 +51,9 @@ def record(
         log.warning("This run is not recorded: %s", error)
         return None
     return number
+
+
+def _part(write: Write, number: int, table: str, make: Callable[[], pl.DataFrame]) -> Part | None:
+    if not len(frame := make()):
+        return None
+    return write.frame(table, frame.select(pl.lit(number, pl.Int32).alias("run"), pl.all()))
