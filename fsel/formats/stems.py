@@ -69,12 +69,9 @@ def _add_list(records: Records, stems: dict[str, Stem], line_counts: LineCounts)
         if not stem or label not in spelling or len(stem) > MAX_STEM:
             problem = f"a row needs a label, and a stem of up to {MAX_STEM} letters."
             raise InputError(source, line, problem)
-        row = (
-            line,
-            stem,
-            spelling[label],
-            unicodedata.normalize("NFKC", group).lower().rstrip("."),
-        )
+        stem = unicodedata.normalize("NFC", stem)  # JSON and Parquet may have loose accents
+        group = unicodedata.normalize("NFKC", group).lower().rstrip(".")
+        row = (line, stem, spelling[label], group)
         first = stems.setdefault(stem.lower(), row)
         if first[2] != row[2]:
             problem = f"{stem!r} has another label in line {first[0]}. Keep one."

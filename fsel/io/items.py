@@ -17,6 +17,7 @@ from fsel.io.records import is_binary, is_records, read_records
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
+_NOT_TEXT = re.compile("[\ud800-\udfff]")  # how Python hands over bytes that are not UTF-8
 _FILE_NAME = re.compile(
     r"\S*\w\.(txt|[ct]sv|lst|list|jsonl?|parquet|gz|xz|bz2|zip)|\.{0,2}/\S*\w", re.I
 )
@@ -38,6 +39,8 @@ def arguments(inputs: Any, encoding: str, folders: bool = False) -> Iterator[str
         # One that looks like a missing file is no word either.
         if only_paths or not isinstance(each, str) or (not literal and _names_a_file(each)):
             yield from expand(each, encoding)
+        elif _NOT_TEXT.search(each):
+            raise FselError(f"{each!a:.60} is not UTF-8 text. Give it in a file, with --encoding.")
         else:
             if not literal and exists(each):
                 log.info("%r is taken as typed. For the file or folder, write ./%s.", each, each)

@@ -1,5 +1,6 @@
 import pytest
 
+from fsel import FselError
 from fsel.io.items import read_items
 
 
@@ -17,3 +18,8 @@ from fsel.io.items import read_items
 )
 def test_words_to_predict(write, name, text, expected):
     assert read_items(write(name, text), "utf-8", "word") == expected
+
+
+def test_an_argument_that_is_not_text():
+    with pytest.raises(FselError, match="not UTF-8"):
+        read_items(["run", "a \udcff"], "utf-8", "word")
