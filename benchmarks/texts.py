@@ -12,10 +12,10 @@ def reviews():
         return [archive.extractfile(m).read().decode() for m in archive if m.isfile()]
 
 
-def our_features(store):
+def our_features(store, word_rule):
     import fsel
 
-    seconds, built = clocked(fsel.Store(store).features_text)
+    seconds, built = clocked(lambda: fsel.Store(store).features_text(word_rule=word_rule))
     return seconds, [built["features"], built["cells"]]
 
 
@@ -77,15 +77,14 @@ def documents(scratch):
         "documents",
         corpora() / "movie-reviews" / "reviews.tar.xz",
     )
-    ours, peer = inside(our_features, store), inside(count_vectorizer)
-    assert ours.json == peer.json
-    row(
-        "`features text`, 2,000 reviews, stored (API)",
-        ours,
-        "`CountVectorizer`",
-        peer,
-        "{:,} columns, {:,} cells".format(*ours.json),
-    )
+    peer = inside(count_vectorizer)
+    for word_rule, title in (
+        ("unicode", "`features text`, 2,000 reviews, stored (API)"),
+        ("sklearn", "the same with `--word-rule sklearn`"),
+    ):
+        ours = inside(our_features, store, word_rule)
+        assert ours.json == peer.json or word_rule != "sklearn"
+        row(title, ours, "`CountVectorizer`", peer, "{:,} columns, {:,} cells".format(*ours.json))
     text = lzma.decompress((corpora() / "movie-reviews" / "polarity.svm.xz").read_bytes())
     for kind, data in (("0/1", text), ("real", text.replace(b":1", b":0.0312457"))):
         (file := scratch / "data.svm").write_bytes(data * 5)

@@ -9,7 +9,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.linguistics import grams, tokens, word_rules
-from fsel.linguistics.lowercase import lower, lower_polars
+from fsel.linguistics.lowercase import lower
 from fsel.spec.dataset import check_size, matrix
 from fsel.spec.recipes import Recipe
 
@@ -40,7 +40,7 @@ def ngram_matrix(
     lowercase, found = not recipe.keep_case, []
     if recipe.words:
         parts = None if wanted is None else pl.Series(wanted, dtype=pl.String).str.split(" ")
-        found += _ngrams(*words(texts, lowercase), recipe.words, "", " ", parts)
+        found += _ngrams(*_in_name_order(*words(texts, lowercase)), recipe.words, "", " ", parts)
     if recipe.chars:
         found += _ngrams(*characters(texts, lowercase), recipe.chars, CHARS, "")
     rows, places, lists = zip(*found, strict=True)
@@ -85,16 +85,26 @@ def _ngrams(
     return found
 
 
+def _in_name_order(ids: np.ndarray, vocabulary: pl.Series) -> Tokens:
+    """Then each length's n-grams come out sorted, and sorting them all is ten times faster."""
+    vocabulary, places = grams.in_name_order(vocabulary)
+    return np.append(places, np.int32(tokens.BREAK))[ids], vocabulary
+
+
 def _words(texts: list[str], lowercase: bool) -> Tokens:
     return _tokenised(texts, word_rules.WORDS).result(lowercase)
 
 
 def _characters(texts: list[str], lowercase: bool) -> Tokens:
     """The lower case of a character can depend on its neighbours, so it is taken first."""
-    whole = tokens.respelt(pl.Series(texts, dtype=pl.String))
-    whole = lower_polars(whole) if lowercase else whole
-    spaced = [" ".join(text.replace("\0", " ").split()) for text in whole]
-    return _tokenised(spaced, word_rules.CHARACTERS).result()
+    if not all(text.isascii() for text in texts):
+        texts = tokens.respelt(pl.Series(texts)).to_list()
+    texts = [lower(text) for text in texts] if lowercase else texts
+    spaced = [" ".join(text.replace("\0", " ").split()) for text in texts]
+    ids, points = tokens.code_points(spaced)  # much faster, and mostly enough
+    if points.str.contains(word_rules.COMBINING).any():
+        return _tokenised(spaced, word_rules.CHARACTERS).result()
+    return ids, points
 
 
 def _sklearn_words(texts: list[str], lowercase: bool) -> Tokens:
@@ -106,7 +116,7 @@ def _sklearn_words(texts: list[str], lowercase: bool) -> Tokens:
 def _sklearn_characters(texts: list[str], lowercase: bool) -> Tokens:
     texts = [lower(text) for text in texts] if lowercase else texts
     spaced = [re.sub(r"\s\s+", " ", text.replace("\0", " ")) for text in texts]
-    return _tokenised(spaced, word_rules.SKLEARN_CHARACTERS).result()
+    return tokens.code_points(spaced)
 
 
 def _tokenised(texts: list[str], rule: word_rules.Rule) -> tokens.Tokeniser:

@@ -48,7 +48,7 @@ class Tokeniser:
 
     def add(self, piece: str) -> None:
         """Add a piece that ends with a text or before white space. A NUL in it ends a text."""
-        codes = np.frombuffer((piece + "\0").encode("utf-32-le"), np.uint32)
+        codes = _codes(piece + "\0")
         characters = _characters(self.rule.as_sklearn)
         characters.learn(np.arange(128) if piece.isascii() else codes)
         if len(self._pool) < (room := self._filled + 2 * len(codes)):
@@ -88,6 +88,17 @@ class Tokeniser:
 def joined(texts: Iterable[str]) -> str:
     """Whole texts as one piece, with a NUL to end each. A NUL inside one counts as a space."""
     return "\0".join([*(text.replace("\0", " ") for text in texts), ""])
+
+
+def code_points(texts: Iterable[str]) -> tuple[np.ndarray, pl.Series]:
+    """What `Tokeniser.result` would give for whole texts if each code point were a token."""
+    [codes], _, ids = grams.distinct([_codes(joined(texts))])
+    points = pl.Series([chr(code) for code in codes[1:]], dtype=pl.String)
+    return ids - 1, points  # the first code is NUL, which becomes BREAK
+
+
+def _codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 
 def respelt(texts: pl.Series) -> pl.Series:

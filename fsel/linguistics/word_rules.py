@@ -53,15 +53,17 @@ class Rule:
     as_sklearn: bool = False
 
 
+_MARKS = ("mark", "joiner", "keycap", "stacker")
+
+
 def _to(state: str, *kinds: str) -> dict[str, str]:
     return dict.fromkeys(kinds, state)
 
 
 def _with_marks(steps: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
     """A mark stays with the character before it, and leaves the state as it was (WB4)."""
-    marks = ("mark", "joiner", "keycap", "stacker")
     return {
-        state: moves if state == "start" else _to(state, *marks) | moves
+        state: moves if state == "start" else _to(state, *_MARKS) | moves
         for state, moves in steps.items()
     }
 
@@ -122,12 +124,11 @@ WORDS = Rule(
 # A character as a reader sees it: with its marks, or a whole emoji or flag.
 _ANY = _to("whole", *KINDS) | {"emoji": "emoji", "flag": "half a flag"}
 CHARACTERS = Rule(_with_marks({"start": _ANY, **_IN_EMOJI}), words=tuple(_IN_EMOJI))
+# In text that has none of these, each code point is a character.
+COMBINING = "|".join(KINDS[kind] for kind in (*_MARKS, "flag"))
 
 SKLEARN_WORDS = Rule(
     {"start": {"letter": "one"}, "one": {"letter": "more"}, "more": {"letter": "more"}},
     words=("more",),
     as_sklearn=True,
-)
-SKLEARN_CHARACTERS = Rule(
-    {"start": _to("one", "letter", "sign"), "one": {}}, words=("one",), as_sklearn=True
 )
