@@ -217,12 +217,14 @@ def _longest(
     at, state, digest = start, np.uint8(_START), np.uint64(0)
     found = (start + 1, np.uint8(_STUCK), digest)
     while True:
-        code = codes[np.uint64(at)]
-        state = steps[state, kinds[code]]
+        state = steps[state, kinds[codes[np.uint64(at)]]]
         if state == _STUCK:
             return found
-        digest = digest * np.uint64(0x100000001B3) + np.uint64(code)
-        at += 1
+        while True:  # a run of letters stays in one state, so no step need wait for the last
+            digest = digest * np.uint64(0x100000001B3) + np.uint64(codes[np.uint64(at)])
+            at += 1
+            if steps[state, kinds[codes[np.uint64(at)]]] != state:
+                break
         if ends[state]:
             found = (at, state, digest)
 

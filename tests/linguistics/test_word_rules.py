@@ -3,6 +3,7 @@
 import random
 import re
 import unicodedata
+from pathlib import Path
 
 import pytest
 from uniseg.graphemecluster import grapheme_clusters
@@ -153,3 +154,11 @@ def test_characters_are_whole():
 def test_the_sklearn_rule_is_its_pattern(script):
     text = generated(SCRIPTS[script], script)
     assert tokens(text, SKLEARN_WORDS) == re.findall(r"(?u)\b\w\w+\b", text)
+
+
+def test_the_manuals_examples():
+    page = (Path(__file__).parents[2] / "docs" / "words.md").read_text(encoding="utf-8")
+    examples = re.findall(r"\| `([^`]+)` \| ((?:`[^`]+` )+)\|$", page, re.MULTILINE)
+    assert len(examples) > 10
+    for text, expected in examples:
+        assert tokens(text) == expected.replace("`", "").split()
