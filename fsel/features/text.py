@@ -20,6 +20,7 @@ from fsel.models.file import Model
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
+from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.texts import TextOptions
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
@@ -68,9 +69,8 @@ def build(store: Catalog, options: TextOptions) -> Built:
 
 def featurise(model: Model[TextRecipe], new: NewInput) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
-    named = [
-        pair for each in arguments(new.inputs, new.encoding, folders=True) for pair in _texts(each)
-    ]
+    sources = arguments(new.inputs, new.encoding, folders=True)
+    named = [pair for source in sources for pair in _texts(source, new.layout)]
     x, names = ngram_matrix([text for _, text in named], model.recipe, model.names)
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
     return Dataset(x, instances, names.to_frame("name"), model.recipe)
@@ -81,18 +81,18 @@ def read_labelled(model: Model[TextRecipe], new: NewInput) -> Labelled:
     return Labelled(truth["text"], truth)
 
 
-def _texts(source: str | Input) -> Iterable[tuple[str, str]]:
-    """The names and the texts in one argument."""
+def _texts(source: str | Input, layout: LayoutOptions) -> Iterable[tuple[str, str]]:
+    """The names and the texts in one argument. To give a layout is to say that it is a table."""
     if isinstance(source, str):
         return [(source, source)]
     if source.location == "-":
         source = source.in_memory()
-        if not is_table(source, _TEXTS):
+        if not (layout.overrules or is_table(source, _TEXTS)):
             lines = [line for line in source.lines() if line.strip()]
             return zip(lines, lines, strict=True)
-    elif not is_records(source):
+    elif not (layout.overrules or is_records(source)):
         return [(str(source), source.text().strip())]
-    records = read_records(source, LineCounts(), _TEXTS)
+    records = read_records(source, LineCounts(), _TEXTS, layout)
     return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
 
 

@@ -45,6 +45,15 @@ def test_a_model_cuts_new_text_by_its_own_rule(store, tmp_path, word_rule, label
     assert store.predict(tmp_path / "m", ["I don't"])["label"].to_list() == [label]
 
 
+def test_a_layout_makes_any_file_a_table_to_predict(store, write, tmp_path):
+    store.ingest_documents(pl.DataFrame({"text": ["fine", "dull"], "label": ["good", "bad"]}))
+    store.features_text()
+    store.train("text", tmp_path / "m")
+    new = write("new.txt", "a|dull\nb|fine\n")
+    found = store.predict(tmp_path / "m", new, separator="|", columns="id,text")
+    assert found.select("name", "label").rows() == [("a", "bad"), ("b", "good")]
+
+
 def test_every_command_finds_the_same_words(store, write):
     text = "İzmir ΟΔΟΣ.ΚΑΙ Don’t e\u0301te\u0301 किताब 很好 a👩\u200d👧b U.S.A co\u00adop x-ray"
     features = feature_names(store, [text, "other"], words=1)[0]
