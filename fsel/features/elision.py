@@ -65,12 +65,12 @@ def build(store: Catalog, options: ElisionOptions) -> Built:
 
 
 def featurise(model: Model[ElisionRecipe], new: NewInput) -> Dataset:
-    stems = read_items(new.inputs, new.encoding, "stem")
+    stems = read_items(new.inputs, new.encoding, "stem", new.layout)
     return dataset_of(pl.DataFrame({"name": stems}), model.recipe)
 
 
 def read_labelled(model: Model[ElisionRecipe], new: NewInput) -> Labelled:
-    truth = read_stems(expand(new.inputs, new.encoding), LineCounts())
+    truth = read_stems(expand(new.inputs, new.encoding), LineCounts(), new.layout)
     return Labelled(truth["stem"], truth)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from fsel.io.cells import unquote
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json
-from fsel.io.layout import NO_OPTIONS, Expected, find_separator, sample_of
+from fsel.io.layout import NO_OPTIONS, Expected, LayoutOptions, find_separator, sample_of
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import header_key
 from fsel.io.paths import as_list, expand, is_frame
@@ -52,28 +52,32 @@ def _names_a_file(argument: str) -> bool:
     return argument == "-" or unlike_a_word or bool(_FILE_NAME.fullmatch(argument))
 
 
-def read_items(inputs: Any, encoding: str, heading: str) -> list[str]:
+def read_items(
+    inputs: Any, encoding: str, heading: str, options: LayoutOptions = NO_OPTIONS
+) -> list[str]:
     """Each argument itself; or, if it is a file, its column `heading`, or else its first."""
     items: list[str] = []
     for each in arguments(inputs, encoding):
-        items += [each] if isinstance(each, str) else _listed(each, heading)
+        items += [each] if isinstance(each, str) else _listed(each, heading, options)
     if not items:
         raise FselError(f"There is nothing to predict. Give {heading}s, or a file with one a line.")
     return items
 
 
-def _listed(source: Input, heading: str) -> list[str]:
-    expected = Expected({heading: [heading]}, headed=False, ragged=True)
-    if not is_binary(source):
+def _listed(source: Input, heading: str, options: LayoutOptions) -> list[str]:
+    if not (is_binary(source) or options.separator or len(options.columns) > 1):
         source = source.in_memory()
         text = source.text()
-        separator = find_separator(source, sample_of(text), Expected(tokens=True), NO_OPTIONS)
+        separator = find_separator(source, sample_of(text), Expected(tokens=True), options)
         if separator in (None, " ") and not is_json(source, text):  # an item may hold a space
             firsts = (line.partition("\t")[0].strip() for line in split_lines(text))
             items = [unquote(first) for first in firsts if first]
             # Atop a plain list, `word` is a word like any other.
-            has_header = len(items) > 1 and is_records(source) and header_key(items[0]) == heading
-            return items[1:] if has_header else items
-    records = read_records(source, LineCounts(), expected)
-    items = records.text(records.header.column([heading]) or 0).to_list()
-    return [item for item in items if item]
+            may_have_header = len(items) > 1 and is_records(source) and not options.no_header
+            return items[1:] if may_have_header and header_key(items[0]) == heading else items
+    expected = Expected({heading: [heading]}, headed=False, ragged=True)
+    records = read_records(source, LineCounts(), expected, options)
+    if options.columns:
+        records.header.require(None, [heading])
+    place = records.header.column([heading]) or 0
+    return [item for item in records.text(place).to_list() if item]

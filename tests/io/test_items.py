@@ -2,6 +2,7 @@ import pytest
 
 from fsel import FselError
 from fsel.io.items import read_items
+from fsel.io.layout import LayoutOptions
 
 
 @pytest.mark.parametrize(
@@ -23,3 +24,16 @@ def test_words_to_predict(write, name, text, expected):
 def test_an_argument_that_is_not_text():
     with pytest.raises(FselError, match="not UTF-8"):
         read_items(["run", "a \udcff"], "utf-8", "word")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("word\nice cream\n", {"no_header": True}, ["word", "ice cream"]),
+        ("1,run\n2,walk\n", {"columns": "_,word"}, ["run", "walk"]),
+        ("run verb\ndog noun\n", {"separator": "space"}, ["run", "dog"]),
+        ("1,000\n2,000\n", {"separator": "tab"}, ["1,000", "2,000"]),
+    ],
+)
+def test_options_overrule_the_guess(write, text, options, expected):
+    assert read_items(write("a.csv", text), "utf-8", "word", LayoutOptions(**options)) == expected
