@@ -1,6 +1,6 @@
 """`score --model`: a saved model on labelled input of the kind that it was trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -33,7 +33,7 @@ def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores
     if "label" not in truth or "label" not in found:
         raise FselError("For rows of several labels, ingest them with --split test, and evaluate.")
     gold = one_spelling(truth["label"], known=model.classes)
-    if REST in model.classes:
+    if REST in model.classes and not model.recipe.real_rest:
         gold = gold.set(~gold.is_in(model.classes), REST)
     if not gold.is_in(model.classes).any():
         known = ", ".join(model.classes[:12])
@@ -43,23 +43,37 @@ def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores
 
 def _of_sentences(model: Model[SequenceRecipe], new: NewInput, types: Sequence[str]) -> Scores:
     """A chunker is scored on the types that it has learned."""
-    from fsel.features import tagging
-
-    recipe, column = model.recipe, str(model.recipe.sequence)
-    frames: list[pl.DataFrame] = []
-    for columns, tokens in tagging.read_tokens(model, new):
-        if column not in tokens or tokens[column].null_count() or not len(tokens):
-            raise InputError(columns.source, None, f"not every token has a true {column} label.")
-        predicted = tagging.labels_of(model, tokens)
-        frames.append(tokens.select("sentence", gold=column, predicted=predicted, file=len(frames)))
-    tokens = pl.concat(frames)
+    recipe, tokens = model.recipe, pl.concat(_tagged(model, new))
     if not recipe.has_chunks:
         return labels.of_labels(tokens["gold"], tokens["predicted"])
     learned = chunks.ChunkLabels(model.classes, bool(recipe.merge_np_kinds)).kinds
     sentences = tokens.select(pl.struct("file", "sentence").rle_id()).to_series()
-    # The truth in the letters that the model writes, or right tokens would count as wrong.
-    names, codes = grams.in_name_order(tokens["gold"])
+    # The truth as the model writes it, or right tokens would count as wrong.
+    names, codes = grams.in_name_order(chunks.one_spelling(tokens["gold"]))
     written = chunks.ChunkLabels(names.to_list())
     true = written.chunks(codes, chunks.sentence_starts(sentences.to_numpy()))
-    gold = chunks.labelled(true, written.kinds, len(codes), str(recipe.letters))
+    as_learned = {kind.upper(): kind for kind in learned}
+    kinds = [as_learned.get(kind.upper(), kind) for kind in written.kinds]
+    gold = chunks.labelled(true, kinds, len(codes), str(recipe.letters))
     return labels.of_chunks(gold, tokens["predicted"], sentences, types or learned)
+
+
+def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFrame]:
+    """For each file, its tokens' `gold` and `predicted` labels."""
+    from fsel.features import sequences, tagging
+    from fsel.formats.columns.names import stored_name
+
+    wanted, as_chunks = new.label or model.recipe.learned, model.recipe.has_chunks
+    for file, (columns, tokens) in enumerate(tagging.read_tokens(model, new, labelled=True)):
+        column = stored_name(wanted, tokens.columns)
+        if column is None or tokens[column].null_count() == len(tokens):
+            problem = f"it has no true {wanted!r} labels. Name their column with --label."
+            raise InputError(columns.source, None, problem)
+        if column == "tag" and tokens[column].has_nulls():
+            line = tokens["line"].filter(tokens[column].is_null())[0]
+            raise InputError(columns.source, line, "this token has no true tag.")
+        gold = sequences.true_labels(tokens, column, as_chunks)
+        if as_chunks:
+            replace(columns, rows=tokens).check_labels(gold, "Check --label.")
+        predicted = tagging.labels_of(model, tokens)
+        yield tokens.select("sentence", gold=gold, predicted=predicted, file=pl.lit(file))

@@ -35,6 +35,8 @@ def of_chunks(
         chunks.ChunkLabels(names.to_list()),
         chunks.sentence_starts(sentences.to_numpy()),
     )
+    if absent := sorted(kinds - {kind.upper() for kind in chunk_labels.kinds}):
+        log.info("There are no %s chunks, true or predicted.", " or ".join(absent))
     block = np.zeros(len(gold), np.int64)
     true, found = codes.reshape(2, -1)
     tally = tallies.of_chunks(chunk_labels, true, found, starts, block)[0]

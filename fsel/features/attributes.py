@@ -72,3 +72,15 @@ SEVERAL: dict[str, tuple[tuple[str, ...], Callable[..., list[str]]]] = {
     "trigram": (("form",), trigrams),
     "piece": (("tag", "kr", "feats"), pieces),
 }
+
+
+def single(attribute: str) -> pl.Expr:
+    """An attribute of one value a token. Any name that fsel does not define is a column's."""
+    return SINGLE[attribute] if attribute in SINGLE else pl.col(attribute).cast(pl.String)
+
+
+def columns_of(attribute: str) -> tuple[str, ...]:
+    """The columns of the tokens that an attribute reads."""
+    if attribute in SEVERAL:
+        return SEVERAL[attribute][0]
+    return tuple(sorted(set(single(attribute).meta.root_names())))

@@ -3,7 +3,6 @@
 from fsel.features import sequences, tagging, templates
 from fsel.features.config import with_config
 from fsel.features.task import TaskCode
-from fsel.runtime.errors import FselError
 from fsel.spec.options.corpora import TagOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.ingested import Built
@@ -18,18 +17,16 @@ WORD = (
 
 def build(store: Catalog, options: TagOptions) -> Built:
     options = with_config(options)
-    texts = list(options.template) or [f"form[{-options.radius}:{options.radius}]", *WORD]
+    corpus = sequences.read_corpus(store, options, "tag", "a tag")
+    usual = [] if options.template else [f"form[{-options.radius}:{options.radius}]", *WORD]
     if options.history:
-        texts += templates.HISTORY
-    if {a for each in templates.parse(texts) for a in each.attributes} & {"tag", "pos", "piece"}:
-        raise FselError("A tagger's templates cannot use tag, pos or piece: those are its answer.")
-    corpus, entry, tokens = sequences.read_corpus(store, options.name, options.corpus)
-    sequences.require(tokens, "tag", corpus, "a tag")
+        usual += templates.HISTORY
+    texts = sequences.template_texts(corpus, options.template, usual)
     recipe = SequenceRecipe(
         task="tag", sequence="tag", templates=texts, min_count=options.min_count
     )
-    tokens = tokens.with_columns(label="tag")
-    return sequences.save(store, options.name, (corpus, entry), tokens, recipe)
+    labels = sequences.true_labels(corpus.tokens, corpus.learned, as_chunks=False)
+    return sequences.save(store, options.name, corpus, labels, recipe)
 
 
 TASK = TaskCode(SequenceRecipe, tagging.featurise, build)

@@ -1,14 +1,15 @@
 """Feature templates over a window of tokens, as text: `form[-2:2]`, `tag[-1]|tag[0]`."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
-from fsel.features.attributes import SEVERAL, SINGLE
+from fsel.features.attributes import SEVERAL, SINGLE, columns_of
 from fsel.runtime.errors import FselError
 from fsel.spec.options.corpora import MAX_RADIUS
 
 HISTORY = ("label[-1]", "label[-2]|label[-1]")
-_TERM = re.compile(r"(\w+)\[([+-]?\d{1,3})(?::([+-]?\d{1,3}))?\]")
+_TERM = re.compile(r"([^\[\]]+)\[([+-]?\d{1,3})(?::([+-]?\d{1,3}))?\]")
 
 
 class Template(NamedTuple):
@@ -17,13 +18,18 @@ class Template(NamedTuple):
     attributes: tuple[str, ...]
     offsets: tuple[int, ...]
 
+    @property
+    def columns(self) -> set[str]:
+        """The columns of the tokens that it reads."""
+        return {column for attribute in self.attributes for column in columns_of(attribute)}
+
     def __str__(self) -> str:
         return "|".join(f"{a}[{o}]" for a, o in zip(self.attributes, self.offsets, strict=True))
 
 
-def parse(texts: list[str]) -> list[Template]:
-    """The templates in the order of their features' names."""
-    templates = {template for text in texts for template in _expanded(text)}
+def parse(texts: list[str], columns: Collection[str] = ()) -> list[Template]:
+    """The templates in the order of their features' names. They may name these `columns` too."""
+    templates = {template for text in texts for template in _expanded(text, columns)}
     if not templates:
         raise FselError("There are no feature templates. Give at least one, such as form[0].")
     return sorted(templates, key=lambda template: f"{template}=")
@@ -35,14 +41,15 @@ def patterns(radius: int) -> list[str]:
     return ["|".join(f"pos[{offset}]" for offset in range(a, b + 1)) for a, b in spans]
 
 
-def _expanded(text: str) -> list[Template]:
-    terms = [_TERM.fullmatch(term.strip()) for term in str(text).split("|")]
-    found = [term for term in terms if term and term[1] in SINGLE | SEVERAL]
+def _expanded(text: str, columns: Collection[str]) -> list[Template]:
+    singles = dict.fromkeys([*SINGLE, *columns])
+    terms = [_TERM.fullmatch(term.strip().lower()) for term in str(text).split("|")]
+    found = [term for term in terms if term and (term[1] in singles or term[1] in SEVERAL)]
     alone = len(terms) == 1
-    if len(found) < len(terms) or not (alone or all(t[1] in SINGLE and not t[3] for t in found)):
+    if len(found) < len(terms) or not (alone or all(t[1] in singles and not t[3] for t in found)):
         raise FselError(
             f"{text!r} is not a template. Write form[-2:2] or tag[-1]|tag[0], with: "
-            f"{', '.join(SINGLE)}; or, on their own, {', '.join(SEVERAL)}."
+            f"{', '.join(singles)}; or, on their own, {', '.join(SEVERAL)}."
         )
     if alone:
         offsets = range(int(found[0][2]), int(found[0][3] or found[0][2]) + 1)

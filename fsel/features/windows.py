@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.features.attributes import SEVERAL, SINGLE
+from fsel.features.attributes import SEVERAL, columns_of, single
 from fsel.features.templates import Template
 from fsel.linguistics import grams
 from fsel.linguistics.chunks import sentence_starts
@@ -21,7 +21,7 @@ from fsel.runtime.parallel import cores, map_jobs
 from fsel.spec.dataset import check_size, matrix
 
 BEFORE, AFTER = "<S>", "</S>"
-COLUMNS = ("form", "lemma", "tag", "kr", "feats", "label")
+_INDEX = "[index]"  # no column of a corpus has brackets in its name
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,7 @@ class _Layer:
 
 class _Layout:
     def __init__(self, tokens: pl.DataFrame, radius: int) -> None:
-        absent = {name: pl.lit(None, pl.String) for name in COLUMNS if name not in tokens}
-        self.tokens = tokens.with_columns(**absent)
+        self.tokens = tokens
         starts = sentence_starts(tokens["sentence"].to_numpy())
         sentences = np.cumsum(starts)
         self.places = (np.arange(len(tokens)) + radius * (2 * sentences - 1)).astype(np.int32)
@@ -44,11 +43,11 @@ class _Layout:
 
     def _distinct(self, columns: tuple[str, ...]) -> tuple[pl.DataFrame, np.ndarray]:
         """The distinct rows of some columns, and each token's place among them."""
-        types = self.tokens.select(columns).unique().with_row_index()
-        found = self.tokens.select(columns).join(
-            types, columns, "left", nulls_equal=True, maintain_order="left"
-        )
-        return types.drop("index"), found["index"].to_numpy()
+        absent = [pl.lit(None, pl.String).alias(x) for x in columns if x not in self.tokens]
+        values = self.tokens.with_columns(absent).select(columns)
+        types = values.unique().with_row_index(_INDEX)
+        found = values.join(types, columns, "left", nulls_equal=True, maintain_order="left")
+        return types.drop(_INDEX), found[_INDEX].to_numpy()
 
     def _padded(self, ids: np.ndarray, before: int, after: int) -> np.ndarray:
         padded = np.full(self.size, after, np.int32)
@@ -61,14 +60,12 @@ class _Layout:
             found = grams.distinct([np.roll(p.ids, -s) for p, s in zip(parts, shifts, strict=True)])
             names = grams.joined([part.names for part in parts], found.members, " ")
             return _Layer(found.inverse, _identity(len(names)), names)
-        if attributes[0] in SINGLE:
-            expression = SINGLE[attributes[0]]
-            types, ids = self._types(tuple(sorted(set(expression.meta.root_names()))))
-            texts = _spaceless(types.select(expression).to_series().fill_null("_"))
+        types, ids = self._types(columns_of(attributes[0]))
+        if attributes[0] not in SEVERAL:
+            texts = _spaceless(types.select(single(attributes[0])).to_series().fill_null("_"))
             names, ranks = grams.in_name_order(pl.concat([texts, pl.Series([BEFORE, AFTER])]))
             return _Layer(self._padded(ranks[ids], *ranks[-2:]), _identity(len(names)), names)
-        columns, split = SEVERAL[attributes[0]]
-        types, ids = self._types(columns)
+        _, split = SEVERAL[attributes[0]]
         lists = [split(*row) for row in types.iter_rows()]
         names, ranks = grams.in_name_order(
             _spaceless(pl.Series([x for some in lists for x in some], dtype=pl.String))

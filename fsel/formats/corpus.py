@@ -8,6 +8,7 @@ import polars as pl
 
 from fsel.io.line_counts import LineCounts
 from fsel.linguistics.trees import Phrase, Token, maximal_nps
+from fsel.spec.recipes import FileColumn
 
 MAX_DEPTH = 1000  # of a tree
 BATCH = 200_000  # tokens held as Python objects
@@ -24,7 +25,9 @@ class Corpus:
 
     line_counts: LineCounts = field(default_factory=LineCounts)
     traces_dropped: int = 0
+    markers_dropped: int = 0  # of speakers, disfluencies and the like
     derived: str | None = None  # what was worked out by rule
+    layout: list[FileColumn] = field(default_factory=list)  # of the last file of columns
     sentences: int = 0
     _tokens: list[Token] = field(default_factory=list)
     _chunks: list[str | None] = field(default_factory=list)

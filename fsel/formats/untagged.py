@@ -16,35 +16,40 @@ from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
+from fsel.spec.options.layout import LayoutOptions
 
 SAMPLE = 200  # lines
+_TABS = LayoutOptions(separator="tab")
+_FORMS_ALONE = LayoutOptions(separator="tab", no_header=True, columns="form")
 # How a treebank's file starts: a banner or rule, a tree, or words with their tags after a slash.
 _TREEBANK = re.compile(r"\*x\*|={5}|(\(\s*)*\([^\s()]+\s+\(|(\[ )?\S+/[A-Z]+\$? (\S+/\S+|\])")
 
 
-def token_lines(inputs: Any, encoding: str, column: str, has_columns: bool) -> Iterator[Input]:
-    """Each argument as an input of columns. A tree's last is the `column` of true labels."""
+def token_lines(
+    inputs: Any, encoding: str, layout: LayoutOptions, with_chunks: bool
+) -> Iterator[tuple[Input, LayoutOptions]]:
+    """Each argument as an input of columns, with what is known of its layout."""
     if is_frame(inputs) or not (sources := list(arguments(inputs, encoding, folders=True))):
         raise FselError("Give sentences, or files of running text, trees or one token a line.")
     for source in sources:
         if isinstance(source, str):
             if re.fullmatch(r"\S*\w[./]\w+", source):
                 raise InputError(source, None, "there is no such file or folder. Check the path.")
-            yield Input("the text", data=_running(source).encode())
+            yield Input("the text", data=_running(source).encode()), _FORMS_ALONE
         elif source.name.endswith(".xml"):
-            yield _holding(source, _parsed(source, column))
+            yield _holding(source, _parsed(source, with_chunks)), _TABS
         else:
             held = _holding(source, text := source.text())  # a pipe can be read only once
             lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
-            if has_columns or not lines:
-                yield held
+            if layout.overrules or not lines:
+                yield held, layout
             elif _TREEBANK.match("\n".join(lines)):
-                yield _holding(source, _parsed(held, column))
+                yield _holding(source, _parsed(held, with_chunks)), _TABS
             elif _is_running(lines):
                 log.info("Reading %s as running text. If it has columns, give --columns.", source)
-                yield _holding(source, _running(text))
+                yield _holding(source, _running(text)), _FORMS_ALONE
             else:
-                yield held
+                yield held, layout
 
 
 def _holding(source: Input, text: str) -> Input:
@@ -75,7 +80,7 @@ def _running(text: str) -> str:
     return forms.str.join("\n")[0].strip("\n")
 
 
-def _parsed(source: Input, column: str) -> str:
+def _parsed(source: Input, with_chunks: bool) -> str:
     from fsel.formats import ptb, szeged
 
     is_szeged = source.name.endswith(".xml") or b"##" in (source.data or b"")[:1000]
@@ -83,7 +88,7 @@ def _parsed(source: Input, column: str) -> str:
     if not corpus.sentences:
         return ""
     tokens = corpus.tables("test", 0)["tokens"]
-    names = ["form", "lemma", "tag", *([column] if column != "tag" else [])]
+    names = ["form", "lemma", "tag", "chunk"] if with_chunks else ["form", "lemma", "tag"]
     names = [name for name in names if tokens[name].null_count() < len(tokens)]
     line = pl.concat_str(pl.col(names).fill_null("_"), separator="\t")
     sentences = tokens.group_by("sentence", maintain_order=True).agg(text=line.str.join("\n"))

@@ -12,7 +12,7 @@ from fsel.store.catalog import Catalog
 
 
 def ingest(store: Catalog, options: ConllOptions) -> IngestedCorpus:
-    read = partial(read_conll, roles=options.columns)
+    read = partial(read_conll, options=options)
     target = Target(options.name, "conll", options.replace)
     inputs = expand(options.paths, options.encoding)
     return ingest_corpus(store, target, options.split, inputs, read)

@@ -1,5 +1,7 @@
 """`ingest szeged`: the Szeged corpus and treebanks."""
 
+from functools import partial
+
 from fsel.formats.szeged import read
 from fsel.ingest.corpus import ingest_corpus
 from fsel.ingest.sources import Target
@@ -18,4 +20,4 @@ def ingest(store: Catalog, options: SzegedOptions) -> IngestedCorpus:
         "not corpus text",
     )
     target = Target(options.name, "szeged", options.replace)
-    return ingest_corpus(store, target, options.split, inputs, read)
+    return ingest_corpus(store, target, options.split, inputs, partial(read, options=options))

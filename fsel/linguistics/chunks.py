@@ -1,16 +1,20 @@
 """Chunk labels in any scheme (BIO, IOB1, IOE, BIOES, BILOU, BIE1), and the chunks they mark."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
+from fsel.runtime.progress import log
+
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 _PLACES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END}
 _PLACES |= dict.fromkeys("1SU", SINGLE)
 _LABEL = re.compile(r"([BIMELSU1])(?:[-_](.+))?", re.I)
+_TYPED, _BARE = r"^[A-Za-z1][-_].", r"(?i)^[BIMELSU1]$"
 NP_KINDS = ("N_1", "N_2+")  # HunTag's two kinds of NP
 
 
@@ -31,22 +35,64 @@ def parse(label: str) -> tuple[int, str] | None:
     return (_PLACES[found[1].upper()], found[2] or "") if found else None
 
 
+def are_labels(column: pl.Series, in_sentences: bool = True) -> bool:
+    """Whether a column marks chunks. Most of it, not all, so that a slip in it can be reported."""
+    marked = column.filter(~column.is_in(["O", "o"]))
+    has_outside = len(marked) < len(column)
+    if marked.is_empty():
+        return has_outside and in_sentences
+    typed, bare = (int(marked.str.contains(pattern).sum()) for pattern in (_TYPED, _BARE))
+    if 2 * (typed + bare) < len(marked):
+        return False
+    parsed = [parse(label) for label in marked.unique()]
+    places = {found[0] for found in parsed if found}
+    if BEGIN in places and (INSIDE in places or {END, SINGLE} <= places):
+        return bool(typed) or bare > 0.9 * len(marked)
+    if typed:  # B-cell and T-cell are classes
+        return bool(places) and (has_outside or all(parsed))
+    return has_outside and in_sentences and all(parsed) and places != {SINGLE}  # so are I and E
+
+
 def standard(label: str, kinds: Collection[str] = ()) -> str:
-    """`b_np` as `B-NP`; and as `O`, if `kinds` are given and its kind is not one of them."""
+    """`b_np` as `B-np`; and as `O`, if `kinds` (in upper case) are given and lack its kind."""
     place, kind = parse(label) or (OUTSIDE, "")
     if place == OUTSIDE or (kinds and kind.upper() not in kinds):
         return "O"
-    return f"{label[0]}-{kind}".upper().removesuffix("-")
+    return _written(label[0].upper(), "-", kind)
+
+
+def one_spelling(labels: pl.Series) -> pl.Series:
+    """A stray `b_per` among `B-PER` and `I-PER` as `B-PER`: each part as it is mostly written."""
+    counts = sorted(labels.drop_nulls().alias("label").value_counts().iter_rows())
+    is_lower, joiners, kinds = Counter[bool](), Counter[str](), Counter[str]()
+    for label, count in counts:
+        is_lower[label[0].islower()] += count if label[0].isalpha() else 0
+        joiners[label[1:2]] += count if label[1:] else 0
+        kinds[label[2:]] += count
+    usual_kinds = {kind.upper(): kind for kind, _ in reversed(kinds.most_common())}
+    case = str.lower if is_lower[True] > is_lower[False] else str.upper
+    joiner = "_" if joiners["_"] > joiners["-"] else "-"
+    usual = {x: _written(case(x[0]), joiner, usual_kinds[x[2:].upper()]) for x, _ in counts}
+    if not (changes := {label: to for label, to in usual.items() if label != to}):
+        return labels
+    log.info("Read the label %r as %r, which is how most are written.", *min(changes.items()))
+    return labels.replace(changes)
 
 
 def letters(labels: Sequence[str]) -> str:
     """How these labels write a chunk's first, inner, last and only token: BIIB for BIO."""
     used = {found[0]: label[0] for label in labels if (found := parse(label))}
     if END not in used and SINGLE not in used:
-        return "BIIB"
-    if BEGIN not in used and SINGLE not in used:
-        return "IIEE"
-    return "B" + used.get(INSIDE, "I") + used.get(END, "E") + used.get(SINGLE, "S")
+        scheme = "BIIB"
+    elif BEGIN not in used and SINGLE not in used:
+        scheme = "IIEE"
+    else:
+        scheme = "B" + used.get(INSIDE, "I") + used.get(END, "E") + used.get(SINGLE, "S")
+    return scheme.lower() if "".join(used.values()).islower() else scheme
+
+
+def _written(letter: str, joiner: str, kind: str) -> str:
+    return f"{letter}{joiner}{kind}" if kind else letter
 
 
 class ChunkLabels:
@@ -100,7 +146,9 @@ def sentence_starts(sentences: np.ndarray) -> np.ndarray:
     return np.diff(sentences.astype(np.int64), prepend=-1) != 0
 
 
-def labelled(found: Chunks, kinds: list[str], length: int, letters: str) -> pl.Series:
+def labelled(
+    found: Chunks, kinds: list[str], length: int, letters: str, joiner: str = "-"
+) -> pl.Series:
     """A label for each token. `letters` are those of a first, inner, last and only token."""
     change = np.zeros(length + 1, np.int64)
     change[found.first] += found.kind + 1
@@ -108,5 +156,6 @@ def labelled(found: Chunks, kinds: list[str], length: int, letters: str) -> pl.S
     kind, place = np.cumsum(change[:-1]), np.ones(length, np.int64)
     place[found.first], place[found.last] = 0, 2
     place[found.first[found.first == found.last]] = 3
-    names = ["O"] * 4 + [f"{letter}-{name}".rstrip("-") for name in kinds for letter in letters]
+    names = ["o" if letters.islower() else "O"] * 4
+    names += [_written(letter, joiner, name) for name in kinds for letter in letters]
     return pl.Series(names).gather(4 * kind + place)

@@ -9,7 +9,9 @@ NOTE = "chunks, from dependencies"
 
 # Universal Dependencies' relations and the Szeged dependency treebank's, without subtypes.
 _INSIDE = {"det", "amod", "nmod", "nummod", "compound", "flat", "fixed", "name", "att", "ne", "num"}
-_NOMINAL = {"NOUN", "PROPN", "PRON"}
+# Those of Stanford's dependencies and of CoNLL's conversions of the Penn Treebank.
+_INSIDE |= {"nn", "poss", "possessive", "predet", "prep", "number", "title", "suffix", "posthon"}
+_NOMINAL = {"NOUN", "PROPN", "PRON", "NN", "NNS", "NNP", "NNPS", "PRP", "WP"}
 
 
 def derived_nps(
@@ -50,5 +52,5 @@ def _is_attribute(relation: str, precedes: bool) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_nominal(tag: str | None) -> bool:
-    """A universal tag, or an MSD code of a noun or pronoun."""
+    """A universal tag, a Penn tag or an MSD code, of a noun or pronoun."""
     return tag is not None and (tag in _NOMINAL or (tag[0] in "NP" and not tag[1:2].isupper()))

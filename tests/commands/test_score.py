@@ -60,7 +60,7 @@ def test_score_reproduces_conlleval(corpora):
     "text",
     [
         "n n\nv n\nv v\nv v\n",
-        "gold,predicted\nn,n\nv,n\nv,v\nv,V\n",
+        "gold,predicted\nn,n\nv,n\nv,v\nv,v\n",
         "Results\nPredicted;Gold;Note\nn;n;x\nn;v;x\nv;v;x\nv;v;x\n",
     ],
 )
@@ -74,3 +74,33 @@ def test_score_takes_one_file(write):
     write("both/a", "n n\n")
     with pytest.raises(FselError, match="one file"):
         fsel.score(write("both/b", "n v\n").parent)
+
+
+@pytest.mark.parametrize(
+    ("text", "accuracy", "classes"),
+    [
+        ("I I\nE I\nE E\nI I\n", 75, ["E", "I"]),
+        ("I O\nO O\n", 50, ["I", "O"]),
+        ("B-cell B-cell\nB-cell T-cell\n", 50, ["B-cell", "T-cell"]),
+        ("Polish polish\npolish polish\n", 50, ["Polish", "polish"]),
+        ("1 1.0\n0 1.0\n", 50, ["0", "1"]),
+        ("truth,mine\n" + "a,a\nb,a\n" * 10, 50, ["a", "b"]),
+    ],
+)
+def test_classes_are_scored_as_they_are_written(write, text, accuracy, classes):
+    found = fsel.score(write("scored", text))
+    assert (found["accuracy"], found.phrases) == (accuracy, None)
+    assert [each["class"] for each in found["per_class"]] == classes
+
+
+def test_types_that_differ_in_case_are_errors_with_a_warning(write, caplog):
+    assert fsel.score(write("tagged", "a B-person B-PERSON\nb O O\n"))["f1"] == 0
+    assert "'PERSON' and 'person' count as different" in caplog.text
+
+
+def test_an_inner_layer_is_not_taken_for_the_truth(write):
+    file = write("tagged", "1\tBonn\tB-ORG\tB-LOC\tB-ORG\n2\tCollege\tI-ORG\tO\tI-ORG\n")
+    with pytest.raises(FselError, match=r"column 3 .* or column 4"):
+        fsel.score(file)
+    assert fsel.score(file, columns="_,_,gold,_,predicted")["f1"] == 100
+    assert fsel.score(file, columns="_,_,outer,inner,predicted", label="inner")["f1"] == 0

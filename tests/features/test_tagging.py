@@ -2,6 +2,7 @@ import pytest
 
 import fsel
 from fsel import FselError
+from tests.support.corpora import conllu
 
 TREE = "( (S (NP (DT The) (NN {})) (VP (VBD saw) (NP (DT a) (NN cat))) (. .)) )\n"
 
@@ -49,3 +50,98 @@ def test_a_chunker_reads_the_trees_that_it_was_trained_on(cli, store, trees, wri
     assert (found["phrases"], found["f1"]) == (24, 100)
     assert store.score(trees, model=model) == found
     assert "each token's tag" in cli.error("predict", model, "The dog saw a cat.")
+
+
+def entities(first, with_labels=True):
+    """Only the gazetteer tells a person from a place, and no name comes twice."""
+    lines = []
+    for n in range(first, first + 40):
+        listed, kind = [("name", "person"), ("city", "place")][n % 3 == 0]
+        rows = [("see", "-", "O", "B-act"), (f"w{n}", listed, f"B-{kind}", "O")]
+        lines += ["\t".join(row[: 4 if with_labels else 2]) for row in rows] + [""]
+    return "\n".join(lines)
+
+
+def test_a_column_serves_as_a_feature_and_another_as_the_label(store, write, tmp_path):
+    store.ingest_conll(write("train", "word\tGaz Type\tner\tacts\n" + entities(0)))
+    store.features_chunk(label="NER", template=["gaz type[-1:1]"])
+    store.train("chunk", model := tmp_path / "m")
+    found = store.predict(model, write("new", entities(99, with_labels=False)))
+    assert found["line"][:2].to_list() == ["see\t-\tO", "w99\tcity\tB-place"]
+    test = write("test", entities(200))
+    assert (store.score(test, model=model)["f1"], store.score(test, model=model).phrases) == (
+        100,
+        40,
+    )
+    with pytest.raises(FselError, match="needs each token's gaz type"):
+        store.predict(model, write("bare", "see\nw1\n"))
+
+    store.features_tag(label="gaz type", template=["ner[0]"])
+    store.train("tag", model)
+    assert store.score(test, model=model)["accuracy"] == 100
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"label": "ner", "template": ["form[0]|ner[1]"]}, "its answer"),
+        ({"template": ["chunk[-1]"]}, "its answer"),
+        ({"template": ["acts[0]"]}, "its answer"),  # `chunk` is a copy of it
+        ({"template": ["other[0]"]}, "not a template.*gaz, ner"),
+        ({"label": "other"}, "no column 'other'.*gaz, ner"),
+        ({"label": "gaz"}, "not a chunk label"),
+    ],
+)
+def test_the_answer_is_no_feature(store, write, options, message):
+    store.ingest_conll(write("train", "word\tgaz\tner\tacts\n" + entities(0)))
+    with pytest.raises(FselError, match=message):
+        store.features_chunk(**options)
+
+
+def test_the_usual_templates_leave_out_the_answer(store, write):
+    store.ingest_conll(write("train", "word\ttag\nMira\tB-PER\nleft\tO\n"))
+    store.features_chunk(conjunctions=True)
+    assert not store.dataset("chunk").names.str.contains("PER").any()
+
+
+def test_a_split_without_the_column_is_refused(store, write):
+    store.ingest_conll(write("train", "word\tgaz\tner\tacts\n" + entities(0)))
+    store.ingest_conll(write("test", "word\tpos\nsee\tVB\n"), split="test")
+    with pytest.raises(FselError, match="has a value in 'ner'"):
+        store.features_chunk(label="ner")
+
+
+@pytest.mark.parametrize("labels", ["B-person I-person O", "B_Per E_Per O", "b-per i-per o"])
+def test_labels_keep_their_spelling(store, write, tmp_path, labels):
+    text = "{}\t{}\n{}\t{}\n{}\t{}\n\n".format(
+        *(x for pair in zip(["Ana", "Kay", "left"], labels.split(), strict=True) for x in pair)
+    )
+    store.ingest_conll(file := write("train", text * 12))
+    store.features_chunk()
+    store.train("chunk", model := tmp_path / "m")
+    assert store.predict(model, file)["label"][:3].to_list() == labels.split()
+    assert store.score(write("upper", text.replace("per", "PER")), model=model)["f1"] == 100
+
+
+@pytest.mark.parametrize(("label", "phrases"), [(None, 24), ("name", 12)])
+def test_a_chunker_is_scored_on_conllu(store, write, tmp_path, label, phrases):
+    sentence = conllu(
+        "1 Mira _ NNP _ _ 2 nsubj _ name=B-PER",
+        "2 saw _ VBD _ _ 0 root _ _",
+        "3 a _ DT _ _ 4 det _ _",
+        "4 cat _ NN _ _ 2 dobj _ _",
+        "",
+    )
+    store.ingest_conll(file := write("a.conllu", ("# text = Mira saw a cat\n" + sentence) * 12))
+    store.features_chunk(label=label)
+    store.train("chunk", model := tmp_path / "m")
+    found = store.score(file, model=model)
+    assert (found["phrases"], found["f1"]) == (phrases, 100)
+
+
+def test_predictions_are_quoted_as_the_file_is(store, write, tmp_path):
+    store.ingest_conll(file := write("a.csv", "word,pos,note\n" + 'a,DT,x\n",",",",\n,,\n' * 12))
+    store.features_tag()
+    store.train("tag", model := tmp_path / "m")
+    lines = store.predict(model, file)["line"][:4].to_list()
+    assert lines == ["word,pos,note,predicted", "a,DT,x,DT", '",",",",,","', ",,"]

@@ -33,7 +33,6 @@ def test_columns_round_trip(text, separator, end, headed):
 @pytest.mark.parametrize(
     ("parser", "text", "message"),
     [
-        ("columns", "Tf A a\nNn-sn ház ház\n", "line 1: the first column holds tags"),
         ("columns", "a b " * 600, "line 1: over the limit of 1000 columns"),
     ],
     ids=lambda value: value[:12],

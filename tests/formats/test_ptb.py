@@ -50,3 +50,28 @@ def test_trees_round_trip(tree, gap):
 def test_tagged_text_round_trips(text, end):
     written = f"{end}====={end}".join(end.join(f"[ {w}/{t} ]" for w, t in s) for s in text)
     assert tokens(ptb.read, written, "sentence", "form", "tag") == numbered(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"( (S (NN smile) (SYM \))) )", "smile/NN )/SYM"),
+        (r"( (S (SYM \() (NN a) (SYM :\))) )", "(/SYM a/NN :)/SYM"),
+        (r"( (S (NN a) (SYM \)) )", "a/NN \\/SYM"),
+        ("( (NP (NNP AC/DC)) )", "AC/DC/NNP"),
+        (
+            "( @1a0001sx-a-11/CD )\n( END_OF_TEXT_UNIT )\n"
+            "( (S (NP-SBJ */XXX )\n (VP Name/VB (NP 1\\/2/CD fares/NNS ))))",
+            "Name/VB 1/2/CD fares/NNS",
+        ),
+        (
+            "( (CODE (SYM SpeakerA1) (. .) ))\n"
+            r"( (S (EDITED (RM (-DFL- \[) ) (NP (PRP We))) (VP (VBP go)) (-DFL- E_S) ))",
+            "We/PRP go/VBP",
+        ),
+        ("SpeakerB2/SYM ./.\nHi/UH ./.\n", "Hi/UH ./."),
+    ],
+)
+def test_escapes_and_the_markers_of_treebank_3(text, expected):
+    found = tokens(ptb.read, text, "sentence", "form", "tag")
+    assert found == [(0, *item.rsplit("/", 1)) for item in expected.split()]

@@ -1,3 +1,5 @@
+import lzma
+
 import pytest
 
 from fsel import FselError
@@ -9,7 +11,7 @@ from tests.support.limits import capped
     "text",
     [
         "The DT B-NP\n# # I-NP\n\nrose VBD O\n",
-        "\ufeff-DOCSTART- -X- O\r\n\r\nThe  DT b-np \r\n# # i-np\r\n\r\n\r\nrose VBD o",
+        "\ufeff-DOCSTART- -X- O\r\n\r\nThe  DT B-NP \r\n# # I-NP\r\n\r\n\r\nrose VBD o",
         "form\tpos\tgold\t\nThe\tDT\tB-NP\t\n#\t#\tI-NP\t\n\t\t\nrose\tVBD\tO\t\n",
         "My corpus\nCHUNK;WORD;TAG\nB-NP;The;DT\nI-NP;#;#\n;;\nO;rose;VBD\n",
         "# global.columns = ID FORM XPOS X:CHUNK\n"
@@ -81,3 +83,38 @@ FILES = {
 def test_a_file_at_a_limit(tmp_path, limit):
     reader, name, make, message = FILES[limit]
     assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())
+
+
+def test_the_flags_overrule_the_guess(store, write):
+    file = write("c", "word|tag|x\na b|c|y\n")
+    store.ingest_conll(file, separator="|", no_header=True, columns="tag,form,_")
+    assert stored_tokens(store, "form, tag") == [("tag", "word"), ("c", "a b")]
+    with pytest.raises(FselError, match="3 columns where 2 are named"):
+        store.ingest_conll(file, separator="|", no_header=True, columns="tag,form")
+    with pytest.raises(FselError, match="no column is named form"):
+        store.ingest_conll(file, separator="|", no_header=True, columns="a,b,c")
+
+
+def test_any_name_is_safe(store, write):
+    names = ["word", "pos", "Source", "*", "^a$", 'x"; --', "Gaz", "gaz", "line", "index"]
+    store.ingest_conll(write("c", "\t".join(names) + "\nMira\tNNP\t" + "\t".join("abcdefgh")))
+    columns = 'source, source_1, column4, _a_, "x""; --", Gaz, gaz_1, line_1, index'
+    assert stored_tokens(store, columns) == [("conll", *"abcdefgh")]
+
+
+def test_a_split_with_no_header_is_read_as_the_others(store, write):
+    store.ingest_conll(write("a", "Mira B-PER B-name\nleft O O\n"), columns="form,chunk,gaz")
+    store.ingest_conll(write("b", "Bonn B-LOC B-city\n"), split="test")
+    assert stored_tokens(store, "chunk, gaz")[-1] == ("B-LOC", "B-city")
+    store.ingest_conll(write("c", "Go VB O\n"), split="dev")
+    assert ("Go", "VB", "O") in stored_tokens(store)
+
+
+def test_the_spanish_entities(store, corpora):
+    files = {"train": "train", "dev": "testa", "test": "testb"}
+    reports = [store.ingest_conll(corpora / "ner" / f"esp.{files[x]}.xz", split=x) for x in files]
+    assert [report["sentences"] for report in reports] == [8323, 1915, 1517]
+    assert [report["tokens"] for report in reports] == [264_715, 52_923, 51_533]
+    written = lzma.decompress((corpora / "ner" / "esp.train.xz").read_bytes()).decode()
+    expected = [tuple(line.split(" ")) for line in written.split("\n") if line]
+    assert stored_tokens(store)[:264_715] == expected

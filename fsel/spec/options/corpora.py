@@ -14,7 +14,7 @@ class PtbOptions(OneSplit, Encoded):
     name: str = stored_as("ptb")
 
 
-class SzegedOptions(OneSplit, Encoded):
+class SzegedOptions(OneSplit, LayoutOptions, Encoded):
     name: str = stored_as("szeged")
 
 
@@ -32,12 +32,20 @@ def _history(default: bool) -> Any:
 
 
 class WindowOptions(Options):
+    name: str = stored_as("tokens")
     corpus: str | None = source_of("corpus")
+    label: str | None = option(
+        "The corpus column to learn, such as a second layer of entities. By default chunk for a "
+        "chunker, and tag for a tagger.",
+        default=None,
+        metavar="COLUMN",
+    )
     min_count: int = option(
         "Use only the features that at least this many training tokens have.", default=1, least=0
     )
     template: Listed[str] = option(
-        "A feature template to use instead of the usual ones, such as 'tag[-1]|form[0]'.",
+        "A feature template to use instead of the usual ones, such as 'tag[-1]|form[0]'. "
+        "It may name any column of the corpus.",
         default=(),
         many=True,
     )

@@ -1,0 +1,154 @@
+"""Telling tokens from comments, sentence breaks and the other lines of a file."""
+
+import re
+from dataclasses import dataclass
+
+import polars as pl
+
+from fsel.formats.columns.cells import CONLL_WIDTH, evened, split
+from fsel.formats.columns.layout import CORPUS, DOCUMENT_MARK, is_annotated, layout_of
+from fsel.formats.columns.names import role_of
+from fsel.io.cells import Dialect
+from fsel.io.inputs import Input
+from fsel.io.layout import Expected, Layout
+from fsel.io.line_counts import LineCounts
+from fsel.io.names import Header
+from fsel.linguistics import chunks
+from fsel.runtime.errors import InputError
+from fsel.spec.options.layout import NO_OPTIONS, LayoutOptions
+
+SAMPLE = 5000  # tokens, from which a column is judged
+NOT_A_WORD = "multiword token or empty node"
+
+_RANGE = r"^\d+[-.]\d+$"  # CoNLL-U's id of such a line
+_METADATA = re.compile(r"# ?\w[\w. ]*=|# \w+: ")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A file's tokens, as cells of text."""
+
+    header: Header  # with no names, if neither the file nor the user gives any
+    dialect: Dialect
+    lines: pl.Series  # every line of the file
+    rows: pl.DataFrame  # for each token: its `line` from 1, `sentence` from 0, and cells `filled`
+    cells: list[pl.Series]
+    numbered: bool  # whether the first column counts each sentence's tokens
+
+    @property
+    def source(self) -> Input:
+        return self.header.source
+
+    def check(self, bad: pl.Series, problem: str, shown: pl.Series) -> None:
+        """Raise at the first row where `bad` holds."""
+        if bad.any():
+            row = bad.fill_null(False).arg_true()[0]
+            raise InputError(self.source, self.rows["line"][row], f"{shown[row]!r:.40} {problem}")
+
+    def check_labels(self, labels: pl.Series, advice: str) -> None:
+        if wrong := [label for label in labels.drop_nulls().unique() if not chunks.parse(label)]:
+            problem = f"is not a chunk label such as B-NP, 1-NP or O. {advice}"
+            self.check(labels.is_in(wrong), problem, labels)
+
+    def lines_with(self, name: str, values: pl.Series) -> pl.Series:
+        """Every line of the file, with one more column."""
+        mark, value = self.dialect.separator, pl.lit(values)
+        if self.dialect.quoted:
+            in_quotes = '"' + value.str.replace_all('"', '""') + '"'
+            value = pl.when(value.str.contains_any([mark, '"'])).then(in_quotes).otherwise(value)
+        marks = pl.lit(mark).repeat_by(len(self.cells) + 1 - pl.col.filled).list.join("")
+        added = pl.repeat(None, len(self.lines), dtype=pl.String, eager=True)
+        if len(values):
+            added.scatter(self.rows["line"] - 1, self.rows.select(marks + value).to_series())
+        if self.header.line:
+            added = added.set(self.lines == self.lines[self.header.line - 1], mark + name)
+        return (self.lines.str.strip_chars_end(f" \t{mark}") + added).fill_null(self.lines)
+
+
+def read_columns(
+    source: Input,
+    line_counts: LineCounts,
+    options: LayoutOptions = NO_OPTIONS,
+    expected: Expected = CORPUS,
+    lines: list[str] | None = None,
+) -> Columns:
+    """Cut the lines into cells, and drop what is not a token."""
+    every = pl.Series("text", source.lines() if lines is None else lines, pl.String)
+    layout = layout_of(source, every, expected, options)
+    rows = _filled_rows(every, layout, line_counts)
+    has_hash, names = rows["first"].str.starts_with("#"), layout.header.names
+    sample = rows[(~has_hash).arg_true().head(SAMPLE)]
+    numbered = _counts_tokens(sample) and (not names or role_of(names[0]) == "id")
+    is_comment = has_hash if numbered else _comments(rows, has_hash, sample)
+    rows = _without(rows, is_comment, "comment", line_counts)
+    if numbered:
+        rows = _without(rows, rows["first"].str.contains(_RANGE), NOT_A_WORD, line_counts)
+    rows, width = evened(rows, layout.header, layout.dialect, numbered)
+    line_counts.kept += len(rows)
+    cells = rows.select(
+        pl.col.cells.list.get(place, null_on_oob=True).fill_null("").alias(str(place))
+        for place in range(width)
+    )
+    rows = rows.select("line", pl.col.sentence.rle_id().cast(pl.Int32), "filled")
+    return Columns(layout.header, layout.dialect, every, rows, cells.get_columns(), numbered)
+
+
+def _filled_rows(lines: pl.Series, layout: Layout, line_counts: LineCounts) -> pl.DataFrame:
+    """The lines that are tokens or comments. Each of the others ends a `sentence`."""
+    rows = lines.to_frame().with_columns(
+        line=pl.int_range(1, pl.len() + 1), cells=split(lines, layout.dialect)
+    )
+    rows = rows.with_columns(filled=pl.col.cells.list.len(), first=pl.col.cells.list.first())
+    header = lines[layout.header.line - 1] if layout.header.line else None
+    reasons = rows.select(
+        pl.when((pl.col.filled <= 1) & (pl.col.first.fill_null("") == ""))
+        .then(pl.lit("empty"))
+        .when(
+            (pl.col.line <= layout.skip) | pl.col.text.eq_missing(header)
+        )  # joined files repeat it
+        .then(pl.lit("title or header"))
+        .when(pl.col.text.str.contains(DOCUMENT_MARK))
+        .then(pl.lit("document mark"))
+    ).to_series()
+    for reason, dropped in reasons.drop_nulls().value_counts().iter_rows():
+        line_counts.drop(reason, dropped)
+    return rows.with_columns(sentence=reasons.is_not_null().cum_sum()).filter(reasons.is_null())
+
+
+def _without(rows: pl.DataFrame, these: pl.Series, reason: str, counts: LineCounts) -> pl.DataFrame:
+    counts.drop(reason, int(these.sum()))
+    return rows.filter(~these) if these.any() else rows
+
+
+def _counts_tokens(sample: pl.DataFrame) -> bool:
+    """Whether the first cells are ids: numbers that start at 0 or 1 and go up by one."""
+    rows = sample.filter(~pl.col.first.str.contains(_RANGE))
+    if rows.is_empty() or rows["filled"].max() == 1:
+        return False
+    number = pl.col.first.cast(pl.Int64, strict=False)
+    starts = pl.col.sentence.is_first_distinct() | (pl.col.filled >= CONLL_WIDTH)
+    in_order = (number == number.shift() + 1).fill_null(False) | (starts & (number <= 1))
+    return rows.select(in_order.fill_null(False).mean()).item() > 0.8
+
+
+def _comments(rows: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame) -> pl.Series:
+    """Which rows are comments, in a file where `#` and `#hashtag` may also be tokens."""
+    if not has_hash.any():
+        return has_hash
+    usual = sample if len(sample) else rows
+    width, last_cells = usual["filled"].mode().max(), set(sample["cells"].list.last())
+    rows = rows.with_columns(is_token=~has_hash).with_columns(
+        above_tokens=pl.col.is_token.cum_sum().over("sentence") == 0
+    )
+
+    def is_comment(text: str, cells: list[str], above_tokens: bool) -> bool:
+        if _METADATA.match(text) or cells[0].startswith("# "):
+            return True
+        if len(cells) != width:  # below a token, it is a token with a fault if it looks like one
+            return above_tokens or not is_annotated(cells[1:])
+        like_a_token = is_annotated(cells[1:]) or "#" in cells[1:] or cells[-1] in last_cells
+        return above_tokens and cells[0] == "#" and len(cells) > 1 and not like_a_token
+
+    suspects = rows.filter(has_hash).select("text", "cells", "above_tokens")
+    found = [is_comment(*row) for row in suspects.iter_rows()]
+    return has_hash.clone().scatter(has_hash.arg_true(), found)

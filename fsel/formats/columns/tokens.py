@@ -1,0 +1,102 @@
+"""A file's cells as rows of the `tokens` table."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from fsel.formats.columns.lines import Columns
+from fsel.formats.columns.names import own_name, role_of, stored_names
+from fsel.formats.columns.roles import Contents, fits, guessed_names, main_layer
+from fsel.linguistics.tagsets import with_morphology
+from fsel.runtime.errors import InputError
+from fsel.runtime.progress import log
+from fsel.spec.options.layout import SKIPPED
+from fsel.spec.recipes import FileColumn
+
+MAX_MISC_KEYS = 50  # that become columns; `misc` keeps them all
+BLANK_TOKEN = " "
+
+
+def name_columns(columns: Columns, *usual: Sequence[FileColumn]) -> list[FileColumn]:
+    """As the header or --columns says; or as one of the `usual` files has them; or by a guess."""
+    contents, written = Contents(columns), columns.header.names
+    has_labels = [place in contents.labels for place in contents.places]
+    names = stored_names(written, has_labels) if written else []
+    if written and "form" not in names and not columns.header.line:
+        problem = "no column is named form. In --columns, write form for the column of words."
+        raise InputError(columns.source, None, problem)
+    if "form" in names:
+        for given, name in zip(written, names, strict=True):
+            if given and name not in (given.lower(), role_of(given)):
+                log.info("%s: the column %r is stored as %r.", columns.source, given, name)
+    elif not written and (known := next((x for x in usual if fits(contents, x)), None)):
+        return list(known)
+    else:
+        names = _guess(contents, names)
+    return [FileColumn(name=x, has_labels=has) for x, has in zip(names, has_labels, strict=True)]
+
+
+def _guess(contents: Contents, from_header: list[str]) -> list[str]:
+    """A header in other words still names the columns that get no role."""
+    if contents.columns.rows.is_empty():
+        return ["form", *[SKIPPED] * (len(contents.cells) - 1)]
+    names = guessed_names(contents)
+    for place, name in enumerate(from_header):
+        if not role_of(names[place]) and name not in names:
+            names[place] = name
+    if len(names) > 1:
+        shown = ",".join(names if len(names) <= 15 else [*names[:14], "..."])
+        log.info("%s is read as --columns %s.", contents.columns.source, shown)
+    return names
+
+
+def tokens_of(columns: Columns, layout: Sequence[FileColumn]) -> pl.DataFrame:
+    """Each token's `line`, `sentence` and cells. An empty cell is null."""
+    cells = {x.name: cells for x, cells in zip(layout, columns.cells, strict=True)}
+    cells.pop(SKIPPED, None)
+    for role in ("tag", "chunk"):
+        if role in cells and (empty := cells[role] == "").any() and not empty.all():
+            columns.check(empty & (cells["form"] != ""), f"has no {role}.", cells["form"])
+    sentences = _sentences(columns, cells.get("sentence"), cells.get("id"))
+    if "sentence" in cells:  # fsel numbers the sentences itself
+        cells[own_name("sentence", cells)] = cells.pop("sentence")
+    if blank := (cells["form"] == "").sum():
+        log.info("%s: blank tokens are kept as a space (%d in all).", columns.source, blank)
+        cells["form"] = cells["form"].replace("", BLANK_TOKEN)
+    tokens = pl.DataFrame({"line": columns.rows["line"], "sentence": sentences, **cells})
+    annotations = pl.exclude("line", "sentence", "form", "id")
+    is_given = ~annotations.is_in(["", "_"] if "id" in cells else [""])
+    tokens = tokens.with_columns(pl.when(is_given).then(annotations))
+    if "xpos" in tokens:
+        tokens = tokens.with_columns(tag=pl.coalesce(x for x in ("tag", "xpos") if x in tokens))
+    layers = [x.name for x in layout if x.has_labels and x.name not in (SKIPPED, "form")]
+    if layers and "chunk" not in tokens:
+        main = layers[main_layer([cells[name] for name in layers], range(len(layers)))]
+        tokens = tokens.with_columns(chunk=tokens[main])
+    if "chunk" in tokens:
+        columns.check_labels(tokens["chunk"], "If its column has none, name it with --columns.")
+    return with_morphology(_with_misc(tokens) if "misc" in tokens else tokens)
+
+
+def _sentences(columns: Columns, named: pl.Series | None, ids: pl.Series | None) -> pl.Series:
+    """Empty lines end sentences, and so does a new value in the column `sentence`."""
+    sentences = columns.rows["sentence"]
+    if named is not None:
+        named = named.replace("", None).forward_fill()
+        sentences = pl.DataFrame([sentences, named]).to_struct().rle_id().cast(pl.Int32)
+    if ids is not None and columns.numbered:
+        restarts = (ids.cast(pl.Int64, strict=False).diff() <= 0) & (sentences.diff() == 0)
+        columns.check(restarts, "is not the next id. Is an empty line missing?", ids)
+    return sentences
+
+
+def _with_misc(tokens: pl.DataFrame) -> pl.DataFrame:
+    """A column for each key of CoNLL-U's `key=value|key=value`."""
+    pairs = tokens["misc"].drop_nulls().unique().str.split("|").explode()
+    keys = pairs.str.extract(r"^([^=]+)=").drop_nulls().alias("key").value_counts()
+    commonest = keys.sort("count", "key", descending=[True, False])["key"].head(MAX_MISC_KEYS)
+    found: dict[str, pl.Expr] = {}
+    for key in sorted(commonest):
+        pattern = rf"(?:^|\|){pl.escape_regex(key)}=([^|]*)"
+        found[own_name(key, {*tokens.columns, *found})] = pl.col.misc.str.extract(pattern)
+    return tokens.with_columns(**found)
