@@ -12,6 +12,9 @@ from fsel.evaluate.tables import Fitted
 from fsel.models import file
 from fsel.models.classifier import Outlined
 from fsel.models.training import Job
+from fsel.spec.dataset import Dataset
+from fsel.spec.options.learning import REST
+from fsel.spec.recipes import Recipe
 from fsel.spec.results.runs import ModelSummary, Trained
 from fsel.store.catalog import Catalog
 
@@ -36,9 +39,16 @@ def train(store: Catalog, options: TrainOptions) -> Trained:
         tree=classifier.text(names, classes) if isinstance(classifier, Outlined) else None,
     )
     places = list(range(len(names))) if columns is None else columns.tolist()
-    model = file.Model(classifier, classes, names, places, examples.dataset.recipe, about)
+    model = file.Model(classifier, classes, names, places, _recipe(examples.dataset), about)
     file.save(model, options.out)
     size = Path(options.out).stat().st_size
     result = Trained(**vars(about), run=None, out=str(options.out), bytes=size)
     final = [Fitted(point, fold, kept, classifier, columns)]
     return experiment.record("train", result, spelt_out(options, point), final=final)
+
+
+def _recipe(dataset: Dataset) -> Recipe:
+    """`score` must know a label called `rest` from the class that stands for all other rows."""
+    if "label" in dataset.instances and (dataset.instances["label"] == REST).any():
+        return Recipe.from_json({**dataset.recipe, "real_rest": True})
+    return dataset.recipe

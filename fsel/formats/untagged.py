@@ -14,6 +14,7 @@ from fsel.io.items import arguments
 from fsel.io.paths import is_frame
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags
+from fsel.linguistics.word_rules import HYPHENATED_WORDS
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.layout import LayoutOptions
@@ -70,10 +71,10 @@ def _is_running(lines: list[str]) -> bool:
 
 
 def _running(text: str) -> str:
-    """Tokens and sentences as `ingest text` has them."""
+    """Tokens and sentences as `ingest text` has them, but with hyphenated words whole."""
     from fsel.linguistics.tokens import Tokeniser
 
-    tokeniser = Tokeniser(newlines=2)
+    tokeniser = Tokeniser(newlines=2, rule=HYPHENATED_WORDS)
     tokeniser.add(text)
     ids, words = tokeniser.result()
     forms = words.append(pl.Series([""])).gather(ids)  # a break is -1, the last

@@ -6,7 +6,7 @@ A character that starts no token is passed over.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # A character is of the first kind that matches it. WB is the Word_Break property of UAX 29.
 KINDS = {
@@ -26,6 +26,7 @@ KINDS = {
     "point": r"\p{WB=MidNumLet}",
     "middle dot": r"[\p{WB=MidLetter}--[:﹕：︓]]",
     "comma": r"[\p{WB=MidNum}--[，；]]",
+    "hyphen": r"[-\u2010\u2011]",
     "emoji": r"\p{Extended_Pictographic}",
     "flag": r"\p{WB=Regional_Indicator}",
     "vowel before": "[เ-ไເ-ໄ]",  # Thai and Lao vowels that are letters, and not marks
@@ -75,7 +76,7 @@ _AFTER_LETTER = _IN_WORD | _to("letter, apostrophe", *_APOSTROPHES, "middle dot"
 
 # Most states are named after what was read last. The numbers are those of UAX 29's rules.
 _START = {
-    **_to("sign", "sign", "quote", "point", "middle dot", "comma", *_APOSTROPHES),
+    **_to("sign", "sign", "hyphen", "quote", "point", "middle dot", "comma", *_APOSTROPHES),
     **_to("cluster", "consonant", "vowel after"),
     "vowel before": "open cluster",
     "letter": "initial",
@@ -119,6 +120,15 @@ WORDS = Rule(
     _with_marks({"start": _START, **_WORD_ENDS, **_SIGN_ENDS, **_UNFINISHED}),
     words=tuple(_WORD_ENDS),
     signs=tuple(_SIGN_ENDS),
+)
+
+# For taggers, since treebanks keep `well-known` and `10-year` whole.
+_BEFORE_A_HYPHEN = {
+    state: _WORD_ENDS[state] | {"hyphen": "word, hyphen"}
+    for state in ("letter", "initial", "hebrew", "digit")
+}
+HYPHENATED_WORDS = replace(
+    WORDS, steps={**WORDS.steps, **_with_marks({**_BEFORE_A_HYPHEN, "word, hyphen": _IN_WORD})}
 )
 
 # A character as a reader sees it: with its marks, or a whole emoji or flag.

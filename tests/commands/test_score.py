@@ -104,3 +104,15 @@ def test_an_inner_layer_is_not_taken_for_the_truth(write):
         fsel.score(file)
     assert fsel.score(file, columns="_,_,gold,_,predicted")["f1"] == 100
     assert fsel.score(file, columns="_,_,outer,inner,predicted", label="inner")["f1"] == 0
+
+
+@pytest.mark.parametrize(
+    ("other", "classes", "accuracy"), [("rest", (), 50), ("nap", "work,rest", 100)]
+)
+def test_only_a_made_up_rest_takes_in_other_labels(
+    store, write, tmp_path, other, classes, accuracy
+):
+    store.ingest_table(write("train.csv", "place,label\n" + f"desk,work\nbed,{other}\n" * 10))
+    store.train("table", model := tmp_path / "m", classes=classes)
+    file = write("new.csv", "place,label\ndesk,work\nbed,dream\n")
+    assert store.score(file, model=model)["accuracy"] == accuracy

@@ -31,6 +31,10 @@ def test_a_tagger_reads_running_text_and_trees(store, trees, write, tmp_path):
         ("The DT\ndog NN\n", "The dog"),
         ("The the x DT\ndog dog y NN\n", "The dog"),
         ("( ( O\ndog NN O\n", "( dog"),
+        (
+            "A well-known 10-year plan - or two- ends.\n",
+            "A well-known 10-year plan - or two - ends .",
+        ),
         ("[ The/DT dog/NN ]\n", "The dog"),
         ("I saw a cat.\nI saw # 5.\nI saw a dog.\n", "I saw a cat . I saw # 5 . I saw a dog ."),
     ],
