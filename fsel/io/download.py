@@ -1,5 +1,6 @@
-"""Streaming a URL, and trying a file again when the network lets it down."""
+"""Streaming a URL, and carrying on when the network lets it down."""
 
+import io
 import shutil
 import tempfile
 import time
@@ -13,8 +14,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
 PAUSES = (0.5, 1, 2, 4, 8)  # seconds before each new try
-TIMEOUT = 60  # seconds of silence
-PASSING = {408, 425, 429, 500, 502, 503, 504}
+LONGEST_PAUSE = 300  # seconds that a server may ask for, in Retry-After
 
 T = TypeVar("T")
 
@@ -23,63 +23,53 @@ class DownloadError(FselError):
     """A URL could not be read. The files that were finished stay, for the next run."""
 
 
-class Interrupted(DownloadError):
-    """A failure that another try may not meet."""
+class Passing(DownloadError):
+    """A failure that another try may not meet, after the `wait` that the server asks for."""
+
+    def __init__(self, problem: str, wait: float = 0) -> None:
+        super().__init__(problem)
+        self.wait = wait
+
+
+class Dropped(Passing):
+    """The bytes so far are good, so another try can go on after them."""
+
+
+class Interrupted(Passing):
+    """The bytes so far are in doubt, so another try must start from nothing."""
 
 
 @contextmanager
 def fetch(url: str) -> Iterator[IO[bytes]]:
     """The body at `url`, as it arrives. A body shorter than announced is an error."""
-    from urllib.request import getproxies, proxy_bypass
+    from fsel.io.http import Body  # loads requests
 
-    import urllib3
-
-    parts = urlsplit(url)
-    proxy = not proxy_bypass(parts.hostname or "") and getproxies().get(parts.scheme)
-    retries = urllib3.Retry(
-        total=5, connect=0, read=0, status=0, other=0, respect_retry_after_header=False
-    )  # redirects only: `retrying` starts the whole file again
-    try:
-        with urllib3.ProxyManager(proxy) if proxy else urllib3.PoolManager() as pool:
-            response = pool.request(
-                "GET", url, preload_content=False, decode_content=False,
-                timeout=TIMEOUT, retries=retries,
-            )  # fmt: skip
-            with response:
-                if response.status != 200:
-                    problem = f"{url}: the server answers {response.status} {response.reason}"
-                    if response.status in PASSING:
-                        raise Interrupted(problem)
-                    raise DownloadError(f"{problem}. Check the address.")
-                framed = response.length_remaining is not None or response.chunked
-                if not framed and not parts.path.lower().endswith((".gz", ".xz", ".bz2", ".zip")):
-                    raise DownloadError(
-                        f"{url}: the server does not give its length, so a cut could go unnoticed. "
-                        "Download it, and give its path."
-                    )
-                if parts.path.lower().endswith(".zip"):
-                    yield from _unzipped(url, response)  # type: ignore[arg-type]
-                else:
-                    yield response  # type: ignore[misc]
-    except urllib3.exceptions.HTTPError as error:
-        raise Interrupted(f"{url}: the connection failed ({type(error).__name__})") from error
+    with io.BufferedReader(Body(url)) as body:
+        if urlsplit(url).path.lower().endswith(".zip"):
+            yield from _unzipped(url, body)
+        else:
+            yield body
 
 
-def retrying(read: Callable[[], T]) -> T:
-    """Call `read`, which must start from nothing each time, until the network allows it."""
-    for pause in PAUSES:
+def retrying(read: Callable[[], T], failure: type[Passing] = Interrupted) -> T:
+    """Call `read` again after each such `failure`, a few times, with growing pauses."""
+    pauses = iter(PAUSES)
+    while True:
         try:
             return read()
-        except Interrupted as error:
-            log.info("%s; trying again in %g s.", error, pause)
-            time.sleep(pause)
-    try:
-        return read()
-    except Interrupted as error:
-        raise DownloadError(
-            f"{error}, after {len(PAUSES) + 1} tries. Run the same command later: it resumes "
-            "with the files that are not finished."
-        ) from error
+        except failure as error:
+            pause = next(pauses, None)
+            if pause is None or error.wait > LONGEST_PAUSE:
+                why = f"and asks for a wait of {error.wait:,.0f} s"
+                if pause is None:
+                    why = f"after {len(PAUSES) + 1} tries"
+                raise DownloadError(
+                    f"{error}, {why}. Run the same command later: it resumes with the files "
+                    "that are not finished."
+                ) from error
+            pause = max(pause, error.wait)
+            log.info("%s; trying again in %.3g s.", error, pause)
+        time.sleep(pause)
 
 
 def _unzipped(url: str, body: IO[bytes]) -> Iterator[IO[bytes]]:

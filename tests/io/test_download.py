@@ -1,45 +1,24 @@
 import gzip
-import threading
-from collections import Counter
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from fsel import FselError
 from fsel.io import download
 from tests.support.ngrams import body
+from tests.support.servers import serving, without_proxies
 from tests.support.stores import rows
 
 
 @pytest.fixture
 def server(monkeypatch):
-    """Serves /a and /a.gz for any letter. `faults[path]` are met first, one a request."""
+    """Serves /a and /a.gz, and so on to f."""
     monkeypatch.setattr(download, "PAUSES", (0, 0, 0))
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            site.asked[self.path] += 1
-            fault = site.faults[self.path].pop(0) if site.faults.get(self.path) else None
-            if fault == "drop":
-                return self.connection.close()
-            if isinstance(fault, int):
-                return self.send_error(fault)
-            data = gzip.compress(body(self.path[1])) if "." in self.path else body(self.path[1])
-            self.send_response(200)
-            if fault != "cut silently":
-                self.send_header("Content-Length", len(data))
-            self.end_headers()
-            return self.wfile.write(data[: len(data) // 2] if fault else data)
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
-        site.faults, site.asked, site.url = {}, Counter(), f"http://127.0.0.1:{site.server_port}"
-        threading.Thread(target=site.serve_forever, args=(0.01,), daemon=True).start()
+    without_proxies(monkeypatch)
+    with serving() as site:
+        for letter in "abcdef":
+            site.files[f"/{letter}"] = body(letter)
+            site.files[f"/{letter}.gz"] = gzip.compress(body(letter))
         yield site
-        site.shutdown()
 
 
 def totals(store):
@@ -76,3 +55,11 @@ def test_a_lasting_fault_shows_nothing_and_the_next_run_resumes(
     assert server.asked == {"/a.gz": 1, "/b.gz": 1, "/c.gz": tries + 1}
     assert totals(store) == (9000, 3 * 3000 * 3001 // 2)
     assert store.status()["unfinished"] == 0
+
+
+@pytest.mark.parametrize("name", ["/x.gz", "/x.xz", "/x.zip"])
+def test_a_packed_name_does_not_vouch_for_an_unpacked_reply(store, server, name):
+    server.files[name], server.faults[name] = b"a\t1\nb\t2\n", ["cut silently"]
+    with pytest.raises(FselError, match="unpacked and without its length"):
+        store.ingest_ngrams(server.url + name)
+    assert totals(store) == (0, 0)
