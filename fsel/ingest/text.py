@@ -23,7 +23,6 @@ from fsel.spec.options.texts import RunningTextOptions
 from fsel.spec.results.sources import IngestedNgrams
 from fsel.store.catalog import Catalog
 from fsel.store.datasets import read_part
-from fsel.store.manifest import Piece
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write, committing, writing
 
@@ -56,13 +55,12 @@ def ingest(store: Catalog, options: RunningTextOptions) -> IngestedNgrams:
         counter.spill()
         if not counter.outputs:
             raise InputError(inputs[0] if inputs else corpus, None, "there are no words in it.")
-        pieces = {}
-        for n, outputs in counter.outputs.items():
-            parts, facts = merge.merged(write, outputs, filters)
-            facts |= filters.facts() | {"format_cutoff": 1}
-            pieces[NGRAM_TABLES[n]] = Piece(write.id, parts, files, facts)
-        total = pieces["unigrams"].facts["sum"]
-        pieces[merge.TOTAL] = Piece(write.id, [], facts={"tokens": total})
+        pieces = {
+            NGRAM_TABLES[n]: merge.piece(write, outputs, filters, files)
+            for n, outputs in counter.outputs.items()
+        }
+        total = sum(output.sum for output in counter.outputs[1])
+        pieces[merge.TOTAL] = merge.total_piece(write, total)
         with committing(store, write) as manifest:
             target.kept(manifest, dict.fromkeys(NGRAM_TABLES.values(), files))
             manifest.entries.pop(name, None)  # orders counted from other text do not stay

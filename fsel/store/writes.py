@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsel import sql
-from fsel.runtime.errors import InputError
 from fsel.runtime.files import needing_room, sync, token, write_text
+from fsel.runtime.progress import log
 from fsel.store.catalog import Catalog
-from fsel.store.damage import checksum
+from fsel.store.damage import checksum, is_whole
 from fsel.store.manifest import Manifest, Part
 
 if TYPE_CHECKING:
@@ -45,13 +45,19 @@ class Write:
     def file(self, part: Part) -> Path:
         return self.folder / Path(part.path).name
 
+    def is_whole(self, part: Part) -> bool:
+        """Whether a part of this write is still what was sealed."""
+        return is_whole(self.folder.parents[1], part)
+
     def scan(self, parts: list[Part]) -> str:
         """An SQL table function over parts of this write."""
         return sql.read_parquet(sql.unglobbed(self.file(part)) for part in parts)
 
     def frame(self, table: str, frame: "pl.DataFrame") -> Part:
+        from fsel.store.columns import storable  # loads Polars
+
         with (file := self.new_file(table)).open("wb") as stream:
-            frame.write_parquet(stream, compression_level=1)
+            storable(table, frame).write_parquet(stream, compression_level=1)
         return self.seal(file)
 
     def query(self, table: str, connection: "DuckDBPyConnection", query: str) -> Part:
@@ -72,7 +78,8 @@ class Write:
 def writing(store: Catalog, resume_key: str | None = None) -> Iterator[Write]:
     """Yield a write. On the way out, whatever the manifest does not name is deleted.
 
-    With a `resume_key`, an interrupted write stays on disk, and the next with that key gets it.
+    With a `resume_key`, a write that fails after finishing some files stays on disk, and the next
+    with that key gets it.
     """
     from filelock import FileLock
 
@@ -89,13 +96,18 @@ def writing(store: Catalog, resume_key: str | None = None) -> Iterator[Write]:
         with needing_room(store.path):
             yield Write(folder)
     except BaseException as error:
-        keep = not isinstance(error, InputError) and any(folder.glob("done-*.json"))
+        keep = any(folder.glob("done-*.json")) and any(folder.glob("*.parquet"))
+        if keep and isinstance(error, Exception):
+            log.info(
+                "The files that were finished are kept for the next try. "
+                "`fsel clean --unfinished` deletes them."
+            )
         raise
     finally:
         with store.locked() as manifest:
             lock.release()
             if not keep:
-                _keep_only_named(store, manifest, folder)
+                _keep_only_named(manifest, folder)
 
 
 @contextmanager
@@ -119,18 +131,21 @@ def is_running(folder: Path) -> bool:
 
 
 def _resumable(store: Catalog, manifest: Manifest, key: str | None) -> Path | None:
+    if not key:
+        return None
     committed = {(store.path / part.path).parent for part in manifest.parts()}
-    for marker in (store.path / "parts").glob(f"*/{RESUME}") if key else ():
+    for marker in (store.path / "parts").glob(f"*/{RESUME}"):
         folder = marker.parent
         if marker.read_text("utf-8") == key and folder not in committed and not is_running(folder):
             return folder
     return None
 
 
-def _keep_only_named(store: Catalog, manifest: Manifest, folder: Path) -> None:
-    named = {store.path / part.path for part in manifest.parts()}
+def _keep_only_named(manifest: Manifest, folder: Path) -> None:
+    named = {part.path for part in manifest.parts()}
     shutil.rmtree(folder / SPILL, ignore_errors=True)
-    for file in set(folder.iterdir()) - named:
-        file.unlink()
+    for file in list(folder.iterdir()):
+        if f"parts/{folder.name}/{file.name}" not in named:
+            file.unlink()
     if not any(folder.iterdir()):
         folder.rmdir()

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from fsel import FselError
+from fsel.ingest.ngrams import sink
 from fsel.io import inputs
 from tests.support.commands import Cli
 from tests.support.faults import WRITES
@@ -173,6 +174,52 @@ def test_years_that_straddle_chunks_are_summed_before_the_minimum(store, write, 
     assert unigrams(store) == {"a": 60, "c": 90}
     assert (report["kept"], report["dropped"]) == (60, {"below --min-count": 30})
     assert total_and_cutoff(store) == (180, 60)
+
+
+@pytest.mark.parametrize("repeats", [0, 1, 500])
+@pytest.mark.parametrize("line", ["{}\t1990,{},1\n", "{}\t1990\t{}\t1\n"])
+def test_books_in_any_order(store, write, monkeypatch, repeats, line):
+    monkeypatch.setattr(inputs, "CHUNK", 500)
+    monkeypatch.setattr(sink, "RUN", 200)
+    rng = np.random.default_rng(0)
+    expected = {f"é{a} {b}": int(rng.integers(40, 999)) for a in range(50) for b in range(30)}
+    lines = [line.format(*each) for each in expected.items()]
+    for key in list(expected)[:repeats]:
+        lines.append(line.format(key, 7))
+        expected[key] += 7
+    rng.shuffle(lines)
+    report = store.ingest_ngrams([write(f"{n}.gz", "".join(lines[n::2])) for n in range(2)])
+    assert (report["bigrams"], bigrams(store)) == (1500, expected)
+    assert rows(store, "select count(*) from bigrams where w1 = 'é7'") == [(30,)]
+
+
+def test_the_minimum_is_not_applied_to_parts_of_a_count(store, write):
+    lines = "a\t1990\t70\t1\nb\t1990\t70\t1\na\t1991\t60\t1\nb\t1991\t5\t1\n"
+    with pytest.raises(FselError, match="several places"):
+        store.ingest_ngrams(write("v2", lines), min_count=50)
+
+
+def test_the_layout_options(cli, store, write):
+    file = write("n.txt", "1:of:the:90\n2:in:a:70\n3:a:b:5\n")
+    cli("ingest", "ngrams", file, "--separator", ":", "--columns", "_,w1,w2,count")
+    assert bigrams(store) == {"of the": 90, "in a": 70, "a b": 5}
+    with pytest.raises(FselError, match="line 1: the count"):
+        store.ingest_ngrams(write("h", "word\tcount\na\t5\n"), no_header=True)
+
+
+@pytest.mark.parametrize("damaged", [None, "*.parquet", "done-*.json"])
+def test_finished_files_are_kept_out_of_sight(cli, store, write, monkeypatch, damaged):
+    monkeypatch.setattr("fsel.runtime.parallel.cores", lambda: 1)
+    files = [write("1", "a\t12345\n"), write("2", "b\t2\nc\t3\nd\n")]
+    assert "line 3" in cli.error("ingest", "ngrams", *files)
+    assert (unigrams(store), store.status()["unfinished"]) == ({}, 1)
+    if damaged:
+        [file] = store.path.glob(f"parts/*/{damaged}")
+        file.write_bytes(file.read_bytes().replace(b"1", b"3"))
+    write("2", "b\t2\n")
+    cli("ingest", "ngrams", *files)
+    assert ("Resuming: 1 of 2" in cli.err) == (not damaged)
+    assert (unigrams(store), total_and_cutoff(store)[0]) == ({"a": 12345, "b": 2}, 12347)
 
 
 def test_a_list_is_summed_before_the_minimum(store, write):

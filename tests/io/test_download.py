@@ -63,3 +63,29 @@ def test_a_packed_name_does_not_vouch_for_an_unpacked_reply(store, server, name)
     with pytest.raises(FselError, match="unpacked and without its length"):
         store.ingest_ngrams(server.url + name)
     assert totals(store) == (0, 0)
+
+
+@pytest.mark.parametrize("bad", [b"<html>\n<h1>Try later</h1>\n</html>\n", b"a\t1\nb\t2\nc\n", b""])
+def test_finished_files_survive_a_bad_later_one(cli, store, server, monkeypatch, bad):
+    monkeypatch.setattr("fsel.runtime.parallel.cores", lambda: 1)
+    urls = [f"{server.url}/{letter}.gz" for letter in "abcdef"]
+    good, server.files["/f.gz"] = server.files["/f.gz"], bad
+    assert "f.gz" in cli.error("ingest", "ngrams", *urls)
+    assert totals(store) == (0, 0)
+    server.files["/f.gz"] = good
+    assert store.ingest_ngrams(urls)["read"] == 18_000
+    assert list(server.asked.values()) == [1, 1, 1, 1, 1, 2]
+
+
+def test_a_file_that_lists_the_addresses(store, server, write):
+    lines = f"\ufeff# Words\r\n{server.url}/a.gz \r\n\r\n{server.url}/b\r\n{server.url}/b\r\n"
+    store.ingest_ngrams([write("urls.txt", lines), f"{server.url}/a.gz", write("z", "z\t1\n")])
+    assert totals(store) == (6001, 3000 * 3001 + 1)
+    with pytest.raises(FselError, match=r"bad\.txt, line 2: a list of addresses"):
+        store.ingest_ngrams(write("bad.txt", f"{server.url}/a.gz\nb.gz\n"))
+
+
+def test_addresses_are_fetched_only_from_a_list_that_is_named(store, server, write):
+    write("in/urls.txt", f"{server.url}/a.gz\n")
+    store.ingest_ngrams(write("in/visits.csv", f"{server.url}/a,5\n{server.url}/b,2\n").parent)
+    assert (totals(store), server.asked) == ((2, 7), {})

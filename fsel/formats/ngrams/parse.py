@@ -1,5 +1,6 @@
 """One n-gram file to batches of rows, with every line accounted for."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
@@ -9,15 +10,19 @@ import numpy as np
 import pyarrow as pa
 
 from fsel.formats.ngrams import scan
-from fsel.formats.ngrams.count_lists import whole_counts
+from fsel.formats.ngrams.count_lists import filled, share, whole_counts
 from fsel.formats.ngrams.layouts import ALL_YEARS, Layout, sniff
 from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.total_rows import TOTAL_ROW, is_total_name
 from fsel.runtime.errors import InputError
+from fsel.spec.ngrams import END, START
+from fsel.spec.options.layout import NO_OPTIONS, LayoutOptions
 from fsel.spec.options.ngrams import MAX_ORDER
 
 TAGGED_WORDS = -1  # the "order" of unigrams such as run_VERB
+DEPENDENCIES = "it has dependency pairs such as run=>to, which are not n-grams"
+_DEPENDENCY = re.compile(r"[^\s=]+=>\S+\t")
 
 _FAULTS = {
     scan.NO_COUNT: "the count is missing. A line is an n-gram, a separator and a count",
@@ -48,10 +53,13 @@ class Batch:
 class Parser:
     source: Input
     years: tuple[int, int] = ALL_YEARS
-    line_counts: LineCounts = field(
-        default_factory=LineCounts
-    )  # the caller counts the rows that it keeps
+    options: LayoutOptions = NO_OPTIONS
+    # The caller counts the rows that it keeps.
+    line_counts: LineCounts = field(default_factory=LineCounts)
     layout: Layout = field(default_factory=Layout)
+    is_empty: bool = True  # no line has had a count yet
+    # The summed counts of the bigrams that begin with START, and of those that end with END.
+    boundaries: dict[str, int] = field(default_factory=lambda: {START: 0, END: 0})
     _line: int = 1
     _sum: int = 0  # of all counts so far
     _total_row: int | None = None  # the last line so far, if it adds up the others
@@ -81,7 +89,11 @@ class Parser:
     def _start(self, chunk: bytes) -> bytes:
         """Settle the layout, and return the first chunk without its title and header."""
         self.source.decode(chunk)
-        self.layout = sniff(self.source, chunk)
+        self.layout = sniff(self.source, chunk, self.options)
+        if self.layout.published and b"=>" in chunk:
+            lines = filled(chunk.decode().splitlines())
+            if share(lines, _DEPENDENCY.match) > 0.9:
+                raise InputError(self.source, None, f"{DEPENDENCIES}. Leave it out.")
         if self.years != ALL_YEARS and self.layout.kind == scan.COUNT_LIST:
             raise InputError(self.source, None, "this file has no years. Leave out --years.")
         skip = self.layout.dialect.skip
@@ -114,6 +126,7 @@ class Parser:
         n, lines, empty, zero, fault, place = found
         if fault:
             raise self._error(chunk, place, _FAULTS[fault])
+        self.is_empty &= lines == empty
         self.line_counts.drop("empty", empty)
         self.line_counts.drop(
             "zero count" if self.years == ALL_YEARS else "outside the years", zero
@@ -146,6 +159,10 @@ class Parser:
             self._orders[abs(order)] += chosen.shape[1]
             if order < 0:
                 self.line_counts.drop("tagged repeat", chosen[scan.LINES].sum())
+            if order == 2 and tags:
+                after_start, before_end = scan.boundary_counts(text, chosen)
+                self.boundaries[START] += after_start
+                self.boundaries[END] += before_end
             if order >= TAGGED_WORDS and (batch := _batch(text, chosen, order)):
                 yield batch
 

@@ -11,6 +11,7 @@ from numba.cpython.unsafe import numbers
 from numba.extending import intrinsic
 
 from fsel.runtime.jit import inline, kernel
+from fsel.spec import ngrams
 
 COUNT_LIST, BOOKS_V1, BOOKS_V2, BOOKS_V3 = range(4)
 OK, NO_COUNT, BAD_COUNT, NO_WORDS, BAD_YEARS = range(5)
@@ -19,6 +20,9 @@ MAX_DIGITS = 17  # so that sums stay within 64 bits
 TAB, LF, CR, SPACE, COMMA, ZERO, UNDERSCORE = b"\t\n\r ,0_"
 TAGS = ("NOUN", "VERB", "ADJ", "ADV", "PRON", "DET", "ADP", "NUM", "CONJ", "PRT", "X", ".")
 _TAG_CODES = tuple(int.from_bytes(tag.encode(), "little") for tag in TAGS)
+_START_CODE, _END_CODE = (
+    int.from_bytes(mark.encode(), "little") for mark in (ngrams.START, ngrams.END)
+)
 
 PADDING = 16  # bytes after the text and after each output, since both go eight at a time
 START, END, COUNT, LINES = range(4)  # the rows of `rows`
@@ -246,6 +250,28 @@ def classify(
             tagged |= tags and _has_tag(text, start, stop)
             start, stop = _word(text, stop, ends[i])
         orders[i] = -words if tagged else words
+
+
+@inline
+def _short_code(text: np.ndarray, start: int, end: int) -> int:
+    """A word of up to seven bytes as a number, and any longer one as 0."""
+    if end - start > 7:
+        return 0
+    return _signed(_eight(text, start)) & ((1 << 8 * (end - start)) - 1)
+
+
+@kernel
+def boundary_counts(text: np.ndarray, rows: np.ndarray) -> tuple[int, int]:
+    """The summed counts of the bigrams `_START_ word`, and of the bigrams `word _END_`."""
+    after_start = before_end = 0
+    for i in range(rows.shape[1]):
+        start, stop = _word(text, rows[START, i], rows[END, i])
+        if _short_code(text, start, stop) == _START_CODE:
+            after_start += rows[COUNT, i]
+        start, stop = _word(text, stop, rows[END, i])
+        if _short_code(text, start, stop) == _END_CODE:
+            before_end += rows[COUNT, i]
+    return after_start, before_end
 
 
 @kernel

@@ -1,36 +1,34 @@
 """`ingest ngrams`: choose the files, run a job for each, and commit what they made."""
 
-import json
 import re
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from concurrent.futures import CancelledError
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from fsel import sql
-from fsel.formats.ngrams.layouts import ALL_YEARS, WEB1T
+from fsel.formats.ngrams.layouts import ALL_YEARS
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Parser
-from fsel.formats.ngrams.totals import TOTALS, read_total
 from fsel.ingest import sample
-from fsel.ingest.ngrams import job, merge
+from fsel.ingest.ngrams import job, merge, sets
+from fsel.ingest.ngrams.files import named_order, sort_out, total_of
 from fsel.ingest.ngrams.job import Done
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
 from fsel.io.download import retrying
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import choose, expand
+from fsel.linguistics.lowercase import lower
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import run_jobs
 from fsel.runtime.progress import log, progress
-from fsel.spec.options.base import Paths
+from fsel.spec.ngrams import END, START, OnlyPos
+from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.ngrams import NgramsOptions
 from fsel.spec.results.sources import IngestedNgrams
 from fsel.store.catalog import Catalog
-from fsel.store.manifest import Piece
+from fsel.store.manifest import Entry, Part, Piece
 from fsel.store.schema import NGRAM_TABLES
 from fsel.store.writes import Write, committing, writing
 
@@ -42,18 +40,24 @@ def ingest(store: Catalog, options: NgramsOptions) -> IngestedNgrams:
         log.info(sample.NGRAMS_NOTE)
         paths, total, cutoff = sample.ngram_files(), total or sample.TOTAL, cutoff or sample.CUTOFF
     filters = Filters(
-        _years(options.years), options.lowercase, options.min_count, options.max_order
+        _years(options.years),
+        options.lowercase,
+        options.min_count,
+        options.max_order,
+        options.only(LayoutOptions),
     )
-    inputs, totals = _files(paths, options.max_order)
+    files = sort_out(paths, options.max_order)
+    sets.check(files, options.partial)
+    inputs = files.counts
     if (old := target.kept(store.manifest(), {})) and not options.replace:
         again = {each.fingerprint for each in inputs}
         staying = {key: p for key, p in old.pieces.items() if not set(p.files) <= again}
-        merge.check_agreement(name, {**staying, "": Piece("", [], facts=filters.facts())})
-    from_files = _total(totals, filters.years)
-    limits = (options.diagnostics, options.vocabulary) if options.only_pos else None
+        merge.check_agreement(name, staying, filters)
+    from_files = total_of(files.totals, filters.years)
+    limits = [options.diagnostics, options.vocabulary] if options.only_pos else None
 
-    with writing(store, json.dumps([name, asdict(filters), limits])) as write:
-        ingest = _Ingest(store, target, write, options.scheduler)
+    with writing(store, repr([name, filters, limits])) as write:
+        ingest = _Ingest(store, target, write, options)
         if limits:
             first = [each for each in inputs if _is_unigrams(each, filters)]
             ingest.read(first, filters)
@@ -61,13 +65,11 @@ def ingest(store: Catalog, options: NgramsOptions) -> IngestedNgrams:
         else:
             ingest.read(inputs, filters)
         pieces = ingest.pieces
-        if not pieces and (inputs or not totals):
+        if inputs and not pieces:
             dropped = ", ".join(f"{n:,} {why}" for why, n in ingest.line_counts.dropped.items())
-            where = inputs[0] if inputs else paths
-            raise InputError(where, None, f"no n-grams are left ({dropped or 'no lines'}).")
+            raise InputError(inputs[0], None, f"no n-grams are left ({dropped or 'no lines'}).")
         if tokens := total or from_files:
-            facts = {"tokens": tokens} | ({} if total else {"years": list(filters.years)})
-            pieces[merge.TOTAL] = Piece(write.id, [], facts=facts)
+            pieces[merge.TOTAL] = merge.total_piece(write, tokens, None if total else filters.years)
         with committing(store, write) as manifest:
             entry = merge.add(manifest, target, pieces, cutoff)
     return merge.report(target, ingest.line_counts, pieces, entry)
@@ -76,43 +78,59 @@ def ingest(store: Catalog, options: NgramsOptions) -> IngestedNgrams:
 class _Ingest:
     """The pieces that one command's files have given so far."""
 
-    def __init__(self, store: Catalog, target: Target, write: Write, scheduler: str | None) -> None:
-        self.store, self.target, self.write, self.scheduler = store, target, write, scheduler
+    def __init__(
+        self, store: Catalog, target: Target, write: Write, options: NgramsOptions
+    ) -> None:
+        self.store, self.target, self.write = store, target, write
+        self.scheduler, self.partial = options.scheduler, options.partial
         self.pieces: dict[str, Piece] = {}
         self.line_counts = LineCounts()
 
-    def read(
-        self, inputs: list[Input], filters: Filters, limits: tuple[int, int] | None = None
-    ) -> None:
+    def read(self, inputs: list[Input], filters: Filters, limits: list[int] | None = None) -> None:
+        """With `limits`, keep only the bigrams that POS features within them need."""
         if not inputs:
             return
-        facts: dict[str, Any] = {}
+        only_pos = None
         if limits:
             words, unigrams = self._top_words(max(limits))
+            only_pos = OnlyPos(limits=limits, unigrams=unigrams.files)
+            marks = tuple(_spelt(mark, filters) for mark in (START, END))
             filters = replace(
-                filters, diagnostics=words[: limits[0]], vocabulary=words[: limits[1]]
+                filters,
+                diagnostics=(*words[: only_pos.diagnostics], *marks),
+                vocabulary=(*words[: only_pos.vocabulary], *marks),
             )
-            facts["only_pos"] = {"limits": limits, "unigrams": unigrams.files}
+        results = self._run(inputs, filters)
         outputs: dict[int, list[Output]] = defaultdict(list)
-        files: dict[int, list[str]] = defaultdict(list)
-        for done in self._run(inputs, filters):
+        files: dict[int, set[str]] = defaultdict(set)
+        for done in results:
             self.line_counts.add(done.line_counts)
             for output in done.outputs:
                 outputs[output.order].append(output)
-                files[abs(output.order)].append(done.fingerprint)
+                files[abs(output.order)].add(done.fingerprint)
         tagged = outputs.pop(TAGGED_WORDS, None)
         for order, found in sorted(outputs.items()):
             if NGRAM_TABLES[order] in self.pieces:
                 raise FselError("With --only-pos, each file must hold n-grams of one order.")
-            parts, counted = merge.merged(self.write, found, filters)
+            other_parts: list[Part] = []
             if order == 1 and tagged:
-                parts.append(merge.tagged_lexicon(self.write, tagged, filters.lowercase))
-            cutoffs = {output.cutoff for output in found}
-            counted["format_cutoff"] = cutoffs.pop() if len(cutoffs) == 1 else None
-            piece = Piece(
-                self.write.id, parts, sorted(set(files[order])), facts | filters.facts() | counted
+                other_parts = [merge.tagged_lexicon(self.write, tagged, filters.lowercase)]
+            if order == 2 and only_pos:
+                lists = [done.first_words for done in results if done.first_words]
+                other_parts = [merge.first_words(self.write, lists)]
+            self.pieces[NGRAM_TABLES[order]] = merge.piece(
+                self.write,
+                found,
+                filters,
+                sorted(files[order]),
+                whole=not self.partial,
+                only_pos=only_pos,
+                # The bigrams of some of the files would give too low a count.
+                boundaries=_boundaries(results, filters)
+                if order == 2 and not self.partial
+                else None,
+                other_parts=other_parts,
             )
-            self.pieces[NGRAM_TABLES[order]] = piece
 
     def _run(self, inputs: list[Input], filters: Filters) -> list[Done]:
         results = {each: job.finished(each, self.write, filters) for each in inputs}
@@ -136,6 +154,9 @@ class _Ingest:
             ]
             for place, done in run_jobs(job.run, arguments, self.scheduler, stop):
                 results[todo[place]] = done
+                if done.is_empty and not self.partial:
+                    problem = f"it has no n-grams. Get a new copy, or {sets.IF_PARTIAL}."
+                    raise InputError(todo[place], None, problem)
                 if self.scheduler or todo[place].remote:
                     advance(todo[place].size)
                 # Refuse a clash now, not after the last of hundreds of files.
@@ -148,39 +169,21 @@ class _Ingest:
         piece = self.pieces.get("unigrams") or (old.pieces.get("unigrams") if old else None)
         if piece is None:
             raise FselError("--only-pos needs the unigrams: ingest them first, or in this command.")
-        files = [self.store.path / part.path for part in piece.parts if part.table == "unigrams"]
+        source = Entry("source", self.target.kind, {"unigrams": piece})
+        files = self.store.files(self.target.name, source, "unigrams")
         scan = sql.read_parquet(map(sql.unglobbed, files))
         with sql.connect() as connection:
             query = f"select word from {scan} order by count desc, word limit {limit}"
             return tuple(word for (word,) in connection.execute(query).fetchall()), piece
 
 
-def _files(paths: Paths, max_order: int) -> tuple[list[Input], list[Input]]:
-    """The data files and the totals files."""
-    inputs = expand(paths, urls=True)
-    names = {each.name for each in inputs}
-    web1t = any(WEB1T.fullmatch(name) for name in names)
-
-    def wanted(each: Input) -> bool:
-        return bool(not web1t or WEB1T.fullmatch(each.name) or TOTALS.fullmatch(each.name))
-
-    def is_data(each: Input) -> bool:
-        named = WEB1T.fullmatch(each.name)
-        if each.name.endswith(".idx") or (each.name == "vocab_cs" and "vocab" in names):
-            log.info("Skipped %s, which is an index or repeats vocab.", each)
-            return False
-        return not (named and named[1] and int(named[1]) > max_order)
-
-    inputs = choose(list(filter(is_data, inputs)) or inputs, wanted, "not part of Web 1T's data")
-    totals = [each for each in inputs if TOTALS.fullmatch(each.name)]
-    return [each for each in inputs if each not in totals], totals
+def _spelt(mark: str, filters: Filters) -> str:
+    return lower(mark) if filters.lowercase else mark
 
 
-def _total(totals: list[Input], years: tuple[int, int]) -> int | None:
-    found = {retrying(partial(read_total, each, years)) for each in totals}
-    if len(found) > 1:
-        raise FselError(f"{totals[0]} and {totals[-1]} give different totals. Give only one.")
-    return found.pop() if found else None
+def _boundaries(results: list[Done], filters: Filters) -> dict[str, int] | None:
+    counts = sum((Counter(done.boundaries) for done in results), Counter())
+    return {_spelt(mark, filters): count for mark, count in counts.items()} or None
 
 
 def _years(years: str | int | None) -> tuple[int, int]:
@@ -195,9 +198,9 @@ def _years(years: str | int | None) -> tuple[int, int]:
 
 
 def _is_unigrams(source: Input, filters: Filters) -> bool:
-    if named := re.match(r"(?:googlebooks-.*-)?([1-5])(?:gram-|gm-|-\d{5}-of-)", source.name):
-        return named[1] == "1"
-    first = retrying(lambda: next(Parser(source, filters.years).batches(), None))
+    if order := named_order(source.name):
+        return order == 1
+    first = retrying(lambda: next(Parser(source, filters.years, filters.layout).batches(), None))
     return first is None or abs(first.order) == 1
 
 

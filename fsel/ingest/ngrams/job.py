@@ -1,9 +1,7 @@
 """The unit of an n-gram ingest: one file to Parquet parts. Threads and clusters run the same."""
 
 import hashlib
-import json
 from collections import Counter
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -14,15 +12,17 @@ import pyarrow.parquet as pq
 
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.ngrams.sink import Sink
 from fsel.io.download import retrying
 from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
+from fsel.linguistics.lowercase import lower_arrow
 from fsel.runtime.files import write_text
+from fsel.spec.ngrams import FIRST_WORDS
+from fsel.store import checked_json
 from fsel.store.manifest import Part
 from fsel.store.schema import NGRAM_TABLES, word_columns
 from fsel.store.writes import Write
-
-ROW_GROUP = 250_000
 
 
 @dataclass(frozen=True)
@@ -30,27 +30,38 @@ class Done:
     fingerprint: str
     outputs: list[Output]
     line_counts: LineCounts
+    is_empty: bool  # it has no line with a count, whatever the filters keep
+    boundaries: dict[str, int]  # as `Parser` has them
+    first_words: Part | None  # with --only-pos
 
 
 def run(source: Input, filters: Filters, write: Write, advance: Advance | None = None) -> Done:
-    """Ingest one file, and leave a record that lets an interrupted run skip it."""
-    fingerprint = source.fingerprint
-    outputs, line_counts = retrying(lambda: _convert(source, filters, write, advance))
-    record = {"outputs": [asdict(output) for output in outputs], **line_counts.report()}
-    write_text(_record(write, fingerprint, filters), json.dumps(record))
-    return Done(fingerprint, outputs, line_counts)
+    """Ingest one file, and leave a record that lets a later run skip it."""
+    done = retrying(lambda: _convert(source, filters, write, advance))
+    if not done.is_empty:  # the next run should look again
+        record = {
+            "outputs": [asdict(output) for output in done.outputs],
+            "boundaries": done.boundaries,
+            "first_words": asdict(done.first_words) if done.first_words else None,
+            **done.line_counts.report(),
+        }
+        write_text(_record(write, done.fingerprint, filters), checked_json.dumps(record))
+    return done
 
 
 def finished(source: Input, write: Write, filters: Filters) -> Done | None:
-    """What an interrupted run made of `source`, if it got to its end."""
-    path = _record(write, source.fingerprint, filters)
-    if not path.exists():
+    """What an earlier run made of `source`, if it got to its end and all of that is undamaged."""
+    try:
+        record = checked_json.loads(_record(write, source.fingerprint, filters).read_bytes())
+    except (FileNotFoundError, ValueError):
         return None
-    record = json.loads(path.read_bytes())
-    outputs = [Output(**{**o, "part": Part(**o["part"])}) for o in record["outputs"]]
-    if not all(output.part and write.file(output.part).exists() for output in outputs):
+    outputs = [Output(**{**each, "part": Part(**each["part"])}) for each in record["outputs"]]
+    first_words = Part(**record["first_words"]) if record["first_words"] else None
+    parts = [*(output.part for output in outputs), first_words]
+    if not all(write.is_whole(part) for part in parts if part):
         return None
-    return Done(source.fingerprint, outputs, LineCounts(record["kept"], Counter(record["dropped"])))
+    line_counts = LineCounts(record["kept"], Counter(record["dropped"]))
+    return Done(source.fingerprint, outputs, line_counts, False, record["boundaries"], first_words)
 
 
 def _record(write: Write, fingerprint: str, filters: Filters) -> Path:
@@ -58,38 +69,74 @@ def _record(write: Write, fingerprint: str, filters: Filters) -> Path:
     return write.folder / f"done-{digest[:12]}.json"
 
 
-def _convert(
-    source: Input, filters: Filters, write: Write, advance: Advance | None
-) -> tuple[list[Output], LineCounts]:
-    parser = Parser(source, filters.years)
-    needed = [
-        pa.array(words, pa.string()) for words in (filters.diagnostics, filters.vocabulary) if words
-    ]
+def _convert(source: Input, filters: Filters, write: Write, advance: Advance | None) -> Done:
+    fingerprint = source.fingerprint  # taken first, in case the file changes meanwhile
+    parser = Parser(source, filters.years, filters.layout)
+    pos_filter = _PosFilter(filters) if filters.diagnostics else None
     outputs: dict[int, Output] = {}
-    sinks: dict[int, _Sink] = {}
+    sinks: dict[int, Sink] = {}
     with ExitStack() as stack:
         for batch in parser.batches(advance):
             if batch.order > filters.max_order:
                 parser.line_counts.drop("above --max-order", batch.lines.sum())
                 continue
-            table = _filtered(batch, filters, needed, parser)
+            table = _filtered(batch, filters, pos_filter, parser)
             if batch.order not in outputs:
-                # A list may repeat a key far apart, so its counts are judged once summed.
-                owed = filters.lowercase or (filters.min_count > 1 and not parser.layout.published)
-                cutoff = parser.layout.cutoff(batch.order)
-                outputs[batch.order] = Output(batch.order, cutoff, settled=not owed)
+                outputs[batch.order] = _new_output(batch.order, filters, parser)
                 file = write.new_file(NGRAM_TABLES.get(batch.order, "tagged"))
-                sinks[batch.order] = stack.enter_context(closing(_Sink(file, table.schema)))
-            _note(outputs[batch.order], batch, table)
-            sinks[batch.order].add(table)
+                sinks[batch.order] = stack.enter_context(closing(Sink(file, table.schema)))
+            output = outputs[batch.order]
+            _note(output, batch, table)
+            # Any other unsettled output is summed later, and sorted then.
+            sinks[batch.order].add(table, output.expects_no_repeats and not output.settled)
         for sink in sinks.values():
             sink.flush()
     for order, sink in sinks.items():
         outputs[order].part = write.seal(sink.file)
-    return list(outputs.values()), parser.line_counts
+    return Done(
+        fingerprint,
+        list(outputs.values()),
+        parser.line_counts,
+        parser.is_empty,
+        parser.boundaries,
+        pos_filter.first_words(write) if pos_filter else None,
+    )
 
 
-def _filtered(batch: Batch, filters: Filters, needed: list[pa.Array], parser: Parser) -> pa.Table:
+def _new_output(order: int, filters: Filters, parser: Parser) -> Output:
+    published = parser.layout.published
+    # A list may repeat a key far apart, so its counts are judged once summed.
+    owed = filters.lowercase or (filters.min_count > 1 and not published)
+    no_repeats = published and not owed and order != TAGGED_WORDS
+    return Output(order, parser.layout.cutoff(order), not owed, expects_no_repeats=no_repeats)
+
+
+class _PosFilter:
+    """Picks the bigrams that POS features need, and notes which words start any bigram at all."""
+
+    def __init__(self, filters: Filters) -> None:
+        self._diagnostics = pa.array(filters.diagnostics, pa.string())
+        self._vocabulary = pa.array(filters.vocabulary, pa.string())
+        self._is_first = np.zeros(len(self._vocabulary), bool)
+
+    def needs(self, first: pa.Array, second: pa.Array) -> np.ndarray:
+        import pyarrow.compute as pc
+
+        places = pc.index_in(first, self._vocabulary)
+        self._is_first[places.drop_null().to_numpy()] = True
+        on_left = pc.and_(pc.is_in(first, self._diagnostics), pc.is_in(second, self._vocabulary))
+        on_right = pc.and_(places.is_valid(), pc.is_in(second, self._diagnostics))
+        return pc.or_(on_left, on_right).to_numpy(zero_copy_only=False)
+
+    def first_words(self, write: Write) -> Part:
+        file = write.new_file(FIRST_WORDS)
+        pq.write_table(pa.table({"w1": self._vocabulary.filter(self._is_first)}), file)
+        return write.seal(file)
+
+
+def _filtered(
+    batch: Batch, filters: Filters, pos_filter: _PosFilter | None, parser: Parser
+) -> pa.Table:
     """The batch's rows that the filters keep; the others go into the parser's line_counts."""
     words, keep = batch.words, np.ones(len(batch.counts), bool)
 
@@ -98,16 +145,13 @@ def _filtered(batch: Batch, filters: Filters, needed: list[pa.Array], parser: Pa
         keep[rows] = False
 
     if batch.order != TAGGED_WORDS:
-        if filters.lowercase or filters.diagnostics:
-            import pyarrow.compute as pc
         if filters.lowercase:
-            words = [pc.utf8_lower(column) for column in words]
+            # The columns share a buffer that has gaps, and `lower_arrow` looks at all of it.
+            words = [lower_arrow(pa.concat_arrays([column])) for column in words]
         elif filters.min_count > 1 and parser.layout.published:
             drop("below --min-count", batch.counts < filters.min_count)
-        if filters.diagnostics and batch.order == 2:
-            (d1, d2), (v1, v2) = ([pc.is_in(w, each) for w in words] for each in needed)
-            wanted = pc.or_(pc.and_(d1, v2), pc.and_(v1, d2))
-            drop("not needed for POS features", ~wanted.to_numpy(zero_copy_only=False))
+        if pos_filter and batch.order == 2:
+            drop("not needed for POS features", ~pos_filter.needs(*words))
         parser.line_counts.kept += int(batch.lines.sum(where=keep))
     counts = pa.Array.from_buffers(pa.int64(), len(keep), [None, pa.py_buffer(batch.counts)])
     table = pa.Table.from_arrays([*words, counts], [*word_columns(abs(batch.order)), "count"])
@@ -121,43 +165,3 @@ def _note(output: Output, batch: Batch, table: pa.Table) -> None:
     output.rows += table.num_rows
     output.sum += int(batch.counts.sum())  # of all rows: a filter must not shrink the total
     output.smallest = min(output.smallest, int(batch.counts.min()))
-
-
-class _Sink:
-    """A Parquet file that compresses one row group while the next is being parsed."""
-
-    def __init__(self, file: Path, schema: pa.Schema) -> None:
-        *words, count = schema.names
-        repeating = words[: len(words) > 1]  # sorted, so the first of several words repeats
-        encodings = dict.fromkeys(words[len(repeating) :], "DELTA_LENGTH_BYTE_ARRAY")
-        self.file, self._background = file, ThreadPoolExecutor(1)
-        self._held: list[pa.Table] = []
-        self._pending: Future[None] = self._background.submit(lambda: None)
-        self._writer = pq.ParquetWriter(
-            file,
-            schema,
-            compression="zstd",
-            compression_level=1,
-            use_dictionary=repeating,
-            column_encoding={**encodings, count: "DELTA_BINARY_PACKED"},
-            write_statistics=words[:1],  # its range finds a word's row groups
-            write_batch_size=1 << 14,
-        )
-
-    def add(self, table: pa.Table) -> None:
-        self._held.append(table)
-        if sum(map(len, self._held)) >= ROW_GROUP or len(self._held) > 100:
-            self.flush()
-
-    def flush(self) -> None:
-        self._pending.result()
-        if self._held:
-            self._pending = self._background.submit(
-                self._writer.write_table, pa.concat_tables(self._held)
-            )
-        self._held = []
-
-    def close(self) -> None:
-        self._background.shutdown()
-        self._writer.close()
-        self._pending.result()

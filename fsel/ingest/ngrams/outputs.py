@@ -1,9 +1,9 @@
 """What is asked of one file of an ingest, and what comes of it."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from fsel.formats.ngrams.layouts import ALL_YEARS
+from fsel.spec.options.layout import NO_OPTIONS, LayoutOptions
 from fsel.store.manifest import Part
 
 
@@ -13,21 +13,20 @@ class Filters:
     lowercase: bool = False
     min_count: int = 1
     max_order: int = 5
+    layout: LayoutOptions = NO_OPTIONS
     # With these two, only n-grams that pair a diagnostic word with a vocabulary word are kept.
     diagnostics: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
 
-    def facts(self) -> dict[str, Any]:
-        """What the store records of them."""
+    def flags(self) -> list[str]:
+        """The options that leave data out or merge it."""
         flags = {
             "--years {}:{}".format(*self.years): self.years != ALL_YEARS,
             "--lowercase": self.lowercase,
             f"--min-count {self.min_count}": self.min_count > 1,
             "--only-pos": self.diagnostics,
         }
-        used = [flag for flag, applies in flags.items() if applies]
-        settings = {"years": list(self.years), "lowercase": self.lowercase}
-        return {**settings, "min_count": self.min_count, "filters": used}
+        return [flag for flag, applies in flags.items() if applies]
 
 
 @dataclass
@@ -36,10 +35,11 @@ class Output:
 
     order: int
     cutoff: int | None  # the format's own
-    settled: bool  # no later summing or filtering is owed, as far as this file shows
+    settled: bool  # its keys strictly rise, and no filtering is owed
     part: Part | None = None
     rows: int = 0
     sum: int = 0
     smallest: int = 1 << 62
     first: list[str] = field(default_factory=list)
     last: list[str] = field(default_factory=list)
+    expects_no_repeats: bool = False  # Google's files have each n-gram in one place

@@ -1,6 +1,7 @@
 """The parameters of the commands that read and count n-grams, and of `features pos`."""
 
 from fsel.spec.options.base import Options, Paths, option
+from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.shared import OnCluster, Replacing, paths_to, source_of, stored_as
 
 BANDS = ("typical", "neutral", "unlikely")
@@ -29,9 +30,11 @@ class WordLimits(Options):
     )
 
 
-class NgramsOptions(Counting, WordLimits, OnCluster):
+class NgramsOptions(Counting, WordLimits, LayoutOptions, OnCluster):
     paths: Paths = paths_to(
-        "Files, folders, archives or URLs. With none, the built-in sample.", default=()
+        "Files, folders, archives, URLs, or a file that lists URLs, one a line. With none, the "
+        "built-in sample.",
+        default=(),
     )
     name: str = stored_as("ngrams")
     total: int | None = option(
@@ -53,6 +56,10 @@ class NgramsOptions(Counting, WordLimits, OnCluster):
     )
     max_order: int = option(
         "Leave out n-grams of more words than this.", default=MAX_ORDER, least=1, most=MAX_ORDER
+    )
+    partial: bool = option(
+        "Accept a set with files missing or empty. Nothing is then inferred from a bigram's absence.",
+        default=False,
     )
     only_pos: bool = option(
         "Keep only the bigrams that `features pos` needs, within --diagnostics and --vocabulary.",
