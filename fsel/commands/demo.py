@@ -3,7 +3,7 @@
 from fsel.commands.options import SelectOptions, SweepOptions
 from fsel.commands.select import select
 from fsel.commands.sweep import sweep
-from fsel.features import pos
+from fsel.features import pos_bands, pos_dataset
 from fsel.ingest.ldv import ingest as ingest_ldv
 from fsel.ingest.ngrams.command import ingest as ingest_ngrams
 from fsel.runtime.progress import log
@@ -27,7 +27,7 @@ def demo(store: Catalog) -> Demo:
     return Demo(
         sample=True,
         store=None if store.path == default_path() else str(store.path),
-        dataset=pos.build(store, PosOptions(name=dataset, ngrams=ngrams, labels=ldv)),
+        dataset=pos_dataset.build(store, PosOptions(name=dataset, ngrams=ngrams, labels=ldv)),
         sweep=sweep(store, SweepOptions(dataset, k=SIZES, folds=5)),
         features=select(store, SelectOptions(dataset, method="bd", k=10)).features,
     )
@@ -35,5 +35,5 @@ def demo(store: Catalog) -> Demo:
 
 def _is_from_the_sample(store: Catalog, name: str) -> bool:
     entries = store.manifest().entries
-    inputs = entries[name].inputs if entries[name].kind == pos.NAME else [name]
+    inputs = entries[name].inputs if entries[name].kind == pos_bands.NAME else [name]
     return all(source in entries and entries[source].params.get("sample") for source in inputs)

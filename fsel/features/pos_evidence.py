@@ -4,7 +4,7 @@ from itertools import zip_longest
 
 import polars as pl
 
-from fsel.features.pos import FEATURE_NAME, NAME, PosRecipe, ratios_of
+from fsel.features.pos_bands import FEATURE_NAME, NAME, PosRecipe, ratios_of
 from fsel.features.task import Evidence
 from fsel.runtime.errors import FselError
 from fsel.spec.options.ngrams import BANDS

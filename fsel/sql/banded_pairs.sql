@@ -1,9 +1,12 @@
 -- One row per word, diagnostic word and side whose band is known.
 -- `words` names a table like ranked_words, and `total` is the corpus's token total. A bigram that
 -- is absent from the source occurs fewer than `cutoff` times; with a null cutoff, nothing follows
--- from absence. Words go by their integer ranks, which join far faster than text.
+-- from absence. Nor does it where the first word has no row in the table `first_words`: its file
+-- may be missing. Words go by their integer ranks, which join far faster than text.
 
-create or replace macro banded_pairs(ngrams, words, total, cutoff) as table
+create or replace macro banded_pairs(
+    ngrams, words, total, cutoff, first_words := 'bigrams', least_expected := 5
+) as table
 with ranked as materialized (
     select rank, word, count, is_classified, is_diagnostic from query_table(words)
 ),
@@ -30,15 +33,30 @@ seen as not materialized (
 -- Pairs so frequent apart that even cutoff - 1 meetings would be unlikely. The first condition
 -- only narrows the search; ratio_band decides.
 must_meet as (
-    select one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left
+    select
+        one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left,
+        unnest([two.rank, one.rank]) as rank1
     from (from ranked where is_classified) as one
     inner join (from ranked where is_diagnostic) as two
         on one.count::double >= 4.99 * (cutoff - 1) * total::double / two.count
     where ratio_band(cutoff - 1, one.count, two.count, total) = 'unlikely'
+        and one.count::hugeint * two.count >= total::hugeint * least_expected
+),
+
+-- Most words are known to start a bigram by now. Only the others are looked up.
+unseen as materialized (
+    select rank as rank1, word from ranked anti join both_known on rank = rank1
+),
+
+never_first as (
+    select rank1 from unseen
+    anti join (select w1 from query_table(first_words) where source = ngrams) on word = w1
 )
 
 select word_rank, diagnostic_rank, is_left, count, ratio_band(count, n1, n2, total) as band
 from seen
 union all
 select word_rank, diagnostic_rank, is_left, null, 'unlikely'
-from must_meet anti join seen using (word_rank, diagnostic_rank, is_left);
+from must_meet
+anti join never_first using (rank1)
+anti join seen using (word_rank, diagnostic_rank, is_left);

@@ -1,19 +1,25 @@
 import lzma
+import subprocess
+import sys
 
 import pytest
 
 from fsel import FselError
+from fsel.features.pos_bands import PosRecipe, ratios_of
+from fsel.store.catalog import Catalog
 from tests.support.stores import rows
 
 
 def brute_force(unigrams, bigrams, words, total, cutoff, diagnostics):
     """Every (word, feature), in Python's own integers."""
-    cells = set()
+    cells, first_words = set(), {first for first, _ in bigrams}
     for diagnostic in sorted(unigrams, key=lambda w: (-unigrams[w], w))[:diagnostics]:
         for word in words:
             chance = unigrams[word] * unigrams[diagnostic]
             for side, pair in (("left", (diagnostic, word)), ("right", (word, diagnostic))):
                 count = bigrams.get(pair)
+                if count is None and (pair[0] not in first_words or chance < 5 * total):
+                    continue
                 if 5 * (cutoff - 1 if count is None else count) * total < chance:
                     cells.add((word, f"{side}:{diagnostic}:unlikely"))
                 elif count is not None:
@@ -75,6 +81,97 @@ def test_a_tags_complement_has_the_ambiguous_words(pos, write):
     assert merged["labels"] == {"adjective": 2, "noun": 2, "verb": 2}
 
 
+UNIGRAMS = "the\t4000\ncat\t900\nLos\t800\nzebra\t700\nAngeles\t600\n"
+BIGRAMS = "cat the\t300\nthe cat\t50\nthe Los\t40\nLos Angeles\t600\nthe zebra\t400\n"
+BANDED = {
+    ("cat", "left:the:unlikely"),
+    ("cat", "right:the:neutral"),
+    ("Los", "left:the:unlikely"),
+    ("zebra", "left:the:neutral"),
+}
+
+
+@pytest.fixture
+def animals(store, write):
+    store.ingest_ldv(write("l", "cat n\nLos n\nzebra n\n"))
+    return [write("u", UNIGRAMS), write("b", BIGRAMS)]
+
+
+@pytest.mark.parametrize("only_pos", [False, True])
+def test_nothing_is_inferred_for_a_word_that_starts_no_bigram(store, animals, only_pos):
+    store.ingest_ngrams(animals, total=10_000, cutoff=40, only_pos=only_pos, diagnostics=1)
+    assert store.features_pos(diagnostics=1)["coverage"] == 5 / 6
+    assert cells(store, "pos") == BANDED | {("Los", "right:the:unlikely")}
+    assert store.explain_word("zebra")["counts"][0]["side"] == "left"
+    assert len(store.explain_word("zebra")["counts"]) == 1
+
+
+def test_a_format_1_recipe_gets_the_features_that_it_had(store, animals):
+    store.ingest_ngrams(animals, total=10_000, cutoff=40)
+    stored = {"task": "pos", "ngrams": "ngrams", "bands": [], "diagnostics": 1}
+    recipe = PosRecipe.from_json(stored | {"lowercase": False, "total": 10_000})
+    found = ratios_of(Catalog(store.path), recipe, ["zebra"])["feature"]
+    assert sorted(found) == ["left:the:neutral", "right:the:unlikely"]
+
+
+def test_nothing_is_inferred_in_a_partial_source(cli, store, animals):
+    store.ingest_ngrams(animals, total=10_000, cutoff=40, partial=True)
+    cli("features", "pos", "--diagnostics", 1)
+    assert "is not whole" in cli.err
+    assert cells(store, "pos") == BANDED
+
+
+@pytest.mark.parametrize(("total", "bands"), [(560_000, 2), (560_001, 1)])
+def test_an_unseen_pair_is_unlikely_only_if_five_were_expected(store, write, total, bands):
+    store.ingest_ldv(write("l", "zebra n\n"))
+    files = [write("u", UNIGRAMS), write("b", BIGRAMS + "zebra cat\t1\n")]
+    store.ingest_ngrams(files, total=total, cutoff=1)
+    assert store.features_pos(diagnostics=1)["cells"] == bands
+
+
+def books_v3(counts):
+    return "".join(f"{key}\t1990,{n - 1},1\t2000,1,1\n" for key, n in counts.items())
+
+
+@pytest.mark.parametrize("only_pos", [False, True])
+@pytest.mark.parametrize("listed", [{}, {"_START_": 3000}])
+def test_sentence_boundaries_are_diagnostic_words(store, write, only_pos, listed):
+    unigrams = {"the": 5000, "Yes": 400, "no": 300, "cat": 200} | listed
+    bigrams = {"_START_ the": 1650, "_START_ Yes": 350, "the _END_": 1700, "no _END_": 290}
+    bigrams |= {"Yes the": 50, "the cat": 100, "cat the": 45}
+    tagged = {"_START_ Yes_X": 350, "_START_ _NOUN_": 900, "_NOUN_ _END_": 70}
+    files = [write("u", books_v3(unigrams)), write("b", books_v3(bigrams | tagged))]
+    store.ingest_ngrams(files, total=50_000, only_pos=only_pos, diagnostics=3)
+    store.ingest_ldv(write("l", "Yes adv\nno adv\ncat n\n"))
+    store.features_pos(diagnostics=3)
+    counts = {"_START_": 2000, "_END_": 1990} | unigrams
+    diagnostics = dict(rows(store, "select word, count from ranked_words where is_diagnostic"))
+    assert diagnostics == {word: counts[word] for word in ("the", "_START_", "_END_")}
+    pairs = {tuple(key.split()): n for key, n in bigrams.items()}
+    expected = brute_force(counts, pairs, ["Yes", "no", "cat"], 50_000, 40, 3)
+    assert {("Yes", "left:_START_:typical"), ("no", "right:_END_:typical")} <= expected
+    assert cells(store, "pos") == expected
+    explained = store.explain_word("no")["counts"]
+    assert [(each["diagnostic"], each["band"]) for each in explained] == [("_END_", "typical")]
+
+
+def test_lower_case_is_the_same_in_counts_labels_and_new_words(store, write):
+    counts = "The\t900\nİZ\t50\nΟΔΟΣ\t40\nThe İZ\t45\nThe ΟΔΟΣ\t35\n_START_ The\t800\n"
+    store.ingest_ngrams(write("n", counts), lowercase=True)
+    store.ingest_ldv(write("l", "İZ n\nΟΔΟΣ v\n"))
+    store.features_pos(diagnostics=2)
+    assert {word for word, _ in cells(store, "pos")} == {"i\u0307z", "οδος"}
+    assert "left:_start_:typical" in store.dataset("pos").names
+    assert [store.explain_word(word)["counts"][0]["count"] for word in ("İZ", "ΟΔΟΣ")] == [45, 35]
+
+
+def test_building_loads_duckdb_alone(pos):
+    code = f"import fsel, sys; fsel.Store({str(pos.path)!r}).features_pos(); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    heavy = {b"duckdb", b"polars", b"pyarrow", b"numba", b"scipy"}
+    assert heavy.intersection(loaded.split()) == {b"duckdb"}
+
+
 def test_missing_sources_name_the_command_to_run(store, write):
     with pytest.raises(FselError, match="fsel ingest ngrams"):
         store.features_pos()
@@ -93,7 +190,7 @@ def test_books_2019(books, corpora):
     bigrams = {tuple(key.split(" ")): n for key, n in table("bigrams.tsv.xz").items()}
     words = (corpora / "books-2019" / "labels-6400.tsv").read_text("utf-8").split()[::2]
     expected = brute_force(unigrams, bigrams, words, 22826152232, 1000, 350)
-    assert len(expected) == 259_297
+    assert len(expected) == 259_252
     assert cells(books, "pos") == expected
     assert books.features_pos(narrow=True)["features"] == 1400
     assert cells(books, "pos-narrow") == {c for c in expected if not c[1].endswith(":typical")}
