@@ -144,33 +144,63 @@ def web1t(scratch):
     row("`sql`: a first word among 315M", lookup, note=note)
 
 
-@case(PEERS)
-def books(scratch):
+def books_row(title, version, data, scratch):
     untagged = (
         "not regexp_matches(k, '_(NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\\.)_?( |$)')"
     )
+    if version == 2:
+        columns = "{k: 'varchar', year: 'int', n: 'bigint', volumes: 'bigint'}"
+        summed = f"""select k, sum(n)::bigint as n
+            from read_csv('{data}/*.gz', {CSV}, columns = {columns}) group by k"""
+    else:
+        whole = CSV.replace("'\\t'", "'\x01'")
+        matches = (
+            "list_transform(string_split(line, '\t')[2:], lambda y: split_part(y, ',', 2)::bigint)"
+        )
+        summed = f"""select split_part(line, '\t', 1) as k, list_sum({matches})::bigint as n
+            from read_csv('{data}/*.gz', {whole}, columns = {{line: 'varchar'}})"""
+    copy = f"copy ({BIGRAMS} from ({summed}) where {untagged}) to '{scratch}/b.parquet' {PARQUET}"
+    store, check = scratch / Path(data).name, "select count(*), sum(count)::bigint from "
+    ours = fastest(lambda: fsel(store, "ingest", "ngrams", data), 2)
+    peer = fastest(lambda: script(duckdb_runs, copy, f"{check}'{scratch}/b.parquet'"), 2)
+    assert list(fsel(store, "sql", check + "bigrams", "--json").json[0].values()) == peer.json
+    row(f"`ingest ngrams`, Books v{version}, {title}", ours, "DuckDB", peer, "equal sums")
+
+
+@case(PEERS)
+def books(scratch):
     for version, ngrams in ((2, 1_000_000), (3, 2_000_000)):
         data = script(generate.books, version, ngrams).json
-        if version == 2:
-            columns = "{k: 'varchar', year: 'int', n: 'bigint', volumes: 'bigint'}"
-            summed = f"""select k, sum(n)::bigint as n
-                from read_csv('{data}/*.gz', {CSV}, columns = {columns}) group by k"""
-        else:
-            whole = CSV.replace("'\\t'", "'\x01'")
-            matches = "list_transform(string_split(line, '\t')[2:], lambda y: split_part(y, ',', 2)::bigint)"
-            summed = f"""select split_part(line, '\t', 1) as k, list_sum({matches})::bigint as n
-                from read_csv('{data}/*.gz', {whole}, columns = {{line: 'varchar'}})"""
-        copy = (
-            f"copy ({BIGRAMS} from ({summed}) where {untagged}) to '{scratch}/b.parquet' {PARQUET}"
-        )
-        store, check = scratch / f"v{version}", "select count(*), sum(count)::bigint from "
-        ours = fastest(lambda: fsel(store, "ingest", "ngrams", data), 2)  # noqa: B023
-        peer = fastest(lambda: script(duckdb_runs, copy, f"{check}'{scratch}/b.parquet'"), 2)  # noqa: B023
-        assert list(fsel(store, "sql", check + "bigrams", "--json").json[0].values()) == peer.json
-        row(
-            f"`ingest ngrams`, Books v{version}, {40 * ngrams // 10**6}M year counts",
-            ours,
-            "DuckDB",
-            peer,
-            "equal sums",
-        )
+        books_row(f"{40 * ngrams // 10**6}M year counts", version, data, scratch)
+
+
+@generate.cached
+def shuffled_books(folder, bigrams, years, tagged):
+    """Two files of version 3, in no order. With `tagged`, each bigram has three tagged repeats."""
+    import numpy as np
+    import polars as pl
+
+    rng = np.random.default_rng(3)
+    word, ranks = generate.words(500_000)
+    [(first, second, _)] = generate.pairs(ranks, bigrams, 1)
+    plain = word.gather(first) + " " + word.gather(second)
+    tags = ["", "_ADJ", "_NOUN", "_VERB"] if tagged else [""]
+    keys = pl.concat([plain + tag for tag in tags]).shuffle(seed=0)
+    histories = pl.Series(
+        "\t".join(f"{1900 + 3 * year},{n},{n // 2 + 1}" for year, n in enumerate(matches))
+        for matches in (1 / rng.random((20_000, years)) ** 0.8).astype(int).tolist()
+    )
+    frame = pl.DataFrame(
+        {"key": keys, "years": histories.gather(rng.integers(0, len(histories), len(keys)))}
+    )
+    for number in range(2):
+        generate.write(folder / f"2-{number:05}-of-00002.gz", frame.gather_every(2, number))
+
+
+@case(PEERS)
+def books_unsorted(scratch):
+    """The peer neither sorts nor looks for repeated keys. Short lines make that count most."""
+    data = script(shuffled_books, 250_000, 40, True).json
+    books_row("unsorted, 40M year counts", 3, data, scratch)
+    data = script(shuffled_books, 6_000_000, 2, False).json
+    books_row("unsorted, 6M bigrams of 2 years", 3, data, scratch)
