@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 from fsel.commands.options import OneMethod, RunOptions
@@ -25,7 +24,6 @@ from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
 
 SomeRun = TypeVar("SomeRun", bound=Run)
-_TABLES = ("selections", "weights", "results", "predictions")
 
 
 class Experiment:
@@ -35,9 +33,8 @@ class Experiment:
         self.store, self.options = store, options
         self.entry = store.entry(options.dataset, "dataset")
         dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
-        self.examples = prepare(
-            dataset, options, held_out_split(dataset, isinstance(options, Folds))
-        )
+        held_out = held_out_split(dataset, scoring=isinstance(options, Folds))
+        self.examples = prepare(dataset, options, held_out)
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")
@@ -114,7 +111,7 @@ class Experiment:
             (self.options.dataset, self.entry),
             used,
             result,
-            [(table, partial(tables.frame, table)) for table in _TABLES],
+            tables.slices(),
         )
         return replace(result, run=number, tables=tables)
 

@@ -59,7 +59,7 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
     )
     if options.out:
         write_names(options.out, [feature.name for feature in result.features])
-    final = [Fitted(point, fold, kept, None)]
+    final = [Fitted(point, fold, kept)]
     return experiment.record("select", result, spelt_out(options, point), final=final)
 
 

@@ -9,6 +9,7 @@ from fsel.commands.experiment import Experiment, spelt_out
 from fsel.commands.options import TrainOptions
 from fsel.evaluate import folds
 from fsel.evaluate.tables import Fitted
+from fsel.evaluate.weights import heaviest
 from fsel.models import file
 from fsel.models.classifier import Outlined
 from fsel.models.training import Job
@@ -43,7 +44,7 @@ def train(store: Catalog, options: TrainOptions) -> Trained:
     file.save(model, options.out)
     size = Path(options.out).stat().st_size
     result = Trained(**vars(about), run=None, out=str(options.out), bytes=size)
-    final = [Fitted(point, fold, kept, classifier, columns)]
+    final = [Fitted(point, fold, kept, heaviest(classifier, classes, columns))]
     return experiment.record("train", result, spelt_out(options, point), final=final)
 
 

@@ -1,8 +1,10 @@
 """Select, refit and predict on each fold. Nothing fitted ever sees a fold's held-out rows.
 
-All folds and sizes go to the solver together, which is where the speed comes from.
+All sizes of as many folds as memory allows go to the solver together, which is where the speed
+comes from. Their models are scored, and let go before the next folds are fitted.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,10 +13,11 @@ import numpy as np
 
 from fsel.evaluate import learners, taggers
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.folds import Fold
+from fsel.evaluate.folds import INNER, Fold
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Outcome, Pooled
+from fsel.evaluate.weights import heaviest
 from fsel.models import weighting
 from fsel.models.counts import class_counts
 from fsel.models.training import Job
@@ -26,6 +29,8 @@ from fsel.spec.options.learning import CV, Size
 
 C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))
 FOLDS_PER_BLOCK = 2  # on a cluster
+MODEL_BYTES = 600 << 20  # of the weights that are held at once, unless the solver needs more
+FULL_SOLVER = 48  # binary models; with fewer at a time the solver's lanes are partly idle
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,26 @@ class Engine:
                 self.run, [(b, points) for b in blocks], "Folds on the cluster", scheduler
             )
             return [outcomes for block in done for outcomes in block]
+        batches = np.array_split(np.arange(len(folds)), self._batches(len(folds), points))
+        if len(batches) == 1:
+            return self._run_together(folds, points)
+        outcomes = []
+        with progress("Fitting and scoring the folds", len(folds)) as advance:
+            for batch in batches:
+                outcomes += self._run_together([folds[f] for f in batch], points)
+                self.examples.data.full_models.clear()
+                advance(len(batch))
+        return outcomes
+
+    def _batches(self, folds: int, points: Sequence[Point]) -> int:
+        """In how many batches the folds' weights fit in memory."""
+        data = self.examples.data
+        outputs = data.n_classes if data.multi_label or data.n_classes > 2 else 1
+        columns = data.x.shape[1] + sum(point.size.k or 0 for point in points)
+        at_once = max(MODEL_BYTES // (8 * outputs * columns), math.ceil(FULL_SOLVER / outputs))
+        return math.ceil(folds / at_once)
+
+    def _run_together(self, folds: Sequence[Fold], points: Sequence[Point]) -> list[list[Outcome]]:
         examples, candidates = self.examples, self.candidates(folds)
         selections = self.select(folds, points, candidates)
         jobs = {
@@ -83,7 +108,8 @@ class Engine:
                 predicted = examples.padded(predicted)
                 width = x.shape[1] if columns is None else len(columns)
                 tally = self.scorer.tally(fold, predicted)
-                outcomes.append(Outcome(kept, width, model, predicted, tally))
+                weights = [] if fold.protocol == INNER else heaviest(model, examples.classes)
+                outcomes.append(Outcome(kept, width, weights, predicted, tally))
             return outcomes
 
         return map_jobs(held_out, [(f,) for f in range(len(folds))], "Predicting")

@@ -10,6 +10,7 @@ from fsel.evaluate import metrics, tallies
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Point
+from fsel.evaluate.weights import Weights
 from fsel.select.base import Selection
 from fsel.spec.results.runs import PointScore
 from fsel.spec.results.scores import Details, Difference, Estimate
@@ -21,7 +22,7 @@ class Outcome:
 
     selection: Selection | None  # None if every feature is kept
     features: int
-    model: object  # a classifier or a tagger
+    weights: list[Weights]
     predicted: np.ndarray
     tally: np.ndarray
 

@@ -1,8 +1,8 @@
 """A run's tables, which the store records and its result offers as frames."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import polars as pl
@@ -11,13 +11,12 @@ from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled
-from fsel.models.classifier import linear_models
+from fsel.evaluate.weights import Weights
 from fsel.select.base import Selection
 from fsel.spec.results.scores import MEASURES
 from fsel.store.schema import TABLES
 
-# What `weights` lists of one model: its heaviest features, up to so many, and so many weights.
-MOST_FEATURES, MOST_WEIGHTS = 20_000, 160_000
+SLICE = 1_000_000  # weights that are spelt out as rows at once, to be stored
 
 _TYPES = {"varchar": pl.String, "integer": pl.Int32, "double": pl.Float64}
 Block = tuple[Point, Fold, dict[str, np.ndarray]]
@@ -30,8 +29,7 @@ class Fitted:
     point: Point
     fold: Fold
     selection: Selection | None
-    model: object | None
-    columns: np.ndarray | None = None  # the dataset's columns, if the model has only these
+    weights: Sequence[Weights] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +40,24 @@ class RunTables:
 
     def frame(self, table: str) -> pl.DataFrame:
         return getattr(self, table)
+
+    def slices(self) -> list[tuple[str, Callable[[], pl.DataFrame]]]:
+        """The recorded tables in pieces, each with a function that makes its rows."""
+        pieces: list[list[Fitted]] = [[]]
+        size = 0
+        for each in self._fitted():
+            if size >= SLICE:
+                pieces.append([])
+                size = 0
+            pieces[-1].append(each)
+            size += sum(model.values.size for model in each.weights)
+        return [
+            *(("weights", partial(self._weights, piece)) for piece in pieces),
+            *(
+                (table, partial(self.frame, table))
+                for table in ("selections", "results", "predictions")
+            ),
+        ]
 
     @cached_property
     def results(self) -> pl.DataFrame:
@@ -90,20 +106,18 @@ class RunTables:
     @cached_property
     def weights(self) -> pl.DataFrame:
         """The weights of each linear model. A null feature is the intercept."""
+        return self._weights(self._fitted())
+
+    def _weights(self, fitted: Iterable[Fitted]) -> pl.DataFrame:
         blocks: list[Block] = []
         names: dict[str, int] = {}
-        for each in self._fitted():
-            parts = list(linear_models(each.model, self.examples.classes, each.columns))
-            outputs = sum(len(labels) for *_, labels in parts)
-            for model, columns, labels in parts:
-                kept, most = np.arange(len(columns)), min(MOST_FEATURES, MOST_WEIGHTS // outputs)
-                if len(kept) > most:
-                    kept = np.argpartition(-np.abs(model.weights).max(axis=1), most)[:most]
+        for each in fitted:
+            for features, labels, values in each.weights:
                 codes = [names.setdefault(label, len(names)) for label in labels]
                 block = {
-                    "feature": np.repeat(np.append(columns[kept], -1), len(labels)),
-                    "label": np.tile(codes, len(kept) + 1),
-                    "weight": np.append(model.weights[kept], model.intercept),
+                    "feature": np.repeat(np.append(features, -1), len(labels)),
+                    "label": np.tile(codes, len(values)),
+                    "weight": values.ravel(),
                 }
                 blocks.append((each.point, each.fold, block))
         return self._frame("weights", blocks, pl.Series(list(names), dtype=pl.String))
@@ -111,10 +125,8 @@ class RunTables:
     @cached_property
     def predictions(self) -> pl.DataFrame:
         """The class predicted for each held-out instance."""
-        examples, names = (
-            self.examples,
-            {name: code for code, name in enumerate(self.examples.labels)},
-        )
+        examples = self.examples
+        names = {name: code for code, name in enumerate(examples.labels)}
 
         def codes(y: np.ndarray) -> np.ndarray:
             if y.ndim == 1:
@@ -143,7 +155,7 @@ class RunTables:
         yield from self.final
         for each in self.pooled:
             for fold, outcome in zip(each.folds, each.outcomes, strict=True):
-                yield Fitted(each.point, fold, outcome.selection, outcome.model)
+                yield Fitted(each.point, fold, outcome.selection, outcome.weights)
 
     def _frame(
         self, table: str, blocks: list[Block], labels: pl.Series | None = None

@@ -121,7 +121,6 @@ def _fill_up(
     ranked = brain_damage.select(
         data, [replace(requests[p], sizes=(everything,)) for p in places], ranking
     )
-    reached = max(len(found[p][place].columns) for p, place, _ in short)
     for p, place, k in short:
         kept, [others] = found[p][place], ranked[places.index(p)]
         # Equal columns weigh the same to the last bit, and add nothing: they come last.
@@ -130,4 +129,4 @@ def _fill_up(
         extra = order[~np.isin(order, kept.columns)][: k - len(kept.columns)]
         scores = np.append(kept.scores, np.zeros(len(extra)))
         found[p][place] = Selection(np.append(kept.columns, extra), scores, kept.C)
-    log.info(f"L1 keeps at most about {reached:,} features here; bd fills up the larger sets.")
+    log.info("L1 keeps fewer features than the larger sizes ask for, so bd fills those sets up.")
