@@ -8,6 +8,9 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.features.task import Labelled, NewInput, TaskCode
+from fsel.formats.labelled.labels import as_learned
+from fsel.formats.labelled.rows import joined
+from fsel.formats.svmlight import SvmlightRecipe, as_labels, read_svmlight
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand, expand_rereadable
@@ -16,8 +19,8 @@ from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import beside
 from fsel.spec.dataset import Dataset, check_size, is_binary, matrix
 from fsel.spec.options.shared import SPLITS
-from fsel.spec.options.tables import MatrixOptions
-from fsel.spec.recipes import MatrixRecipe
+from fsel.spec.options.tables import LabelValues, MatrixOptions
+from fsel.spec.reading import PLAIN
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
@@ -43,11 +46,11 @@ def build(store: Catalog, options: MatrixOptions) -> Built:
         instances = instances.with_columns(split=_texts("splits", splits, x.shape[0]))
         for split in instances["split"].unique():
             check_choice("split", split, SPLITS)
-    dataset = Dataset(x, instances, names.to_frame("name"), MatrixRecipe(task="matrix"))
+    dataset = Dataset(x, instances, names.to_frame("name"), SvmlightRecipe(task="matrix"))
     return datasets.save(store, name, dataset, {})
 
 
-def featurise(model: Model[MatrixRecipe], new: NewInput) -> Dataset:
+def featurise(model: Model[SvmlightRecipe], new: NewInput) -> Dataset:
     """New rows: a matrix with the training matrix's columns, or svmlight files."""
     inputs, recipe = new.inputs, model.recipe
     if sp.issparse(inputs) or isinstance(inputs, np.ndarray):
@@ -56,9 +59,8 @@ def featurise(model: Model[MatrixRecipe], new: NewInput) -> Dataset:
             raise FselError(f"The model needs {model.about.columns} columns, not {x.shape[1]}.")
         instances, places = _texts("rows", None, x.shape[0]).to_frame("name"), model.columns
     else:
-        from fsel.formats.svmlight import read_svmlight
-
-        x, instances = read_svmlight(sources := expand(inputs), LineCounts())
+        x, tables = read_svmlight(sources := expand(inputs), LineCounts())
+        instances = pl.concat(records.names() for records in tables).to_frame("name")
         by_name = recipe.first_index is not None
         # An export numbers its columns afresh. A model of an export has learned those numbers.
         listed = beside(Path(sources[0].location), "features")
@@ -77,11 +79,15 @@ def featurise(model: Model[MatrixRecipe], new: NewInput) -> Dataset:
     )
 
 
-def read_labelled(model: Model[MatrixRecipe], new: NewInput) -> Labelled:
-    from fsel.formats.svmlight import read_svmlight
-
-    _, truth = read_svmlight(expand_rereadable(new.inputs, new.encoding), LineCounts())
-    return Labelled(new.inputs, truth)
+def read_labelled(model: Model[SvmlightRecipe], new: NewInput) -> Labelled:
+    sources, reading = expand_rereadable(new.inputs, new.encoding), model.recipe.reading or PLAIN
+    _, tables = read_svmlight(sources, LineCounts())
+    labels = as_labels([records.named("label") for records in tables], LabelValues(), False)
+    frames = [
+        as_learned(records.with_columns({"label": own}), -1, reading, set(model.classes))
+        for records, own in zip(tables, labels, strict=True)
+    ]
+    return Labelled(new.inputs, joined(frames))
 
 
 def _checked(x: Any) -> sp.csr_array:
@@ -106,4 +112,4 @@ def _texts(what: str, values: Any, length: int) -> pl.Series:
     return pl.Series([str(value) for value in values])
 
 
-TASK = TaskCode(MatrixRecipe, featurise, build, read_labelled)
+TASK = TaskCode(SvmlightRecipe, featurise, build, read_labelled)

@@ -26,7 +26,7 @@ class NewInput:
     inputs: Any  # paths, texts, a frame or a matrix
     encoding: str
     layout: LayoutOptions = NO_OPTIONS
-    text: str | None = None
+    text: tuple[str, ...] = ()
     label: str | None = None
 
 

@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
+from fsel.features.documents import expected_texts, labelled_texts, stored_documents, texts_in
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.features.text_ngrams import TextRecipe, ngram_matrix
-from fsel.formats.documents import TEXT_COLUMNS, read_documents
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
-from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import expand
 from fsel.io.records import is_records, is_table, read_records
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
@@ -22,18 +21,22 @@ from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.texts import TextOptions
+from fsel.spec.reading import Reading
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
 MAX_ORDER = 10
-_TEXTS = Expected({"text": TEXT_COLUMNS})
+
+
+class DocumentsRecipe(TextRecipe):
+    reading: Reading | None = None
 
 
 def build(store: Catalog, options: TextOptions) -> Built:
     check_name(store.manifest(), options.name, "dataset")
     words = "1:2" if options.words is None and options.chars is None else options.words
-    recipe = TextRecipe(
+    recipe = DocumentsRecipe(
         task="text",
         words=_orders("--words", words),
         chars=_orders("--chars", options.chars),
@@ -43,18 +46,8 @@ def build(store: Catalog, options: TextOptions) -> Built:
         min_count=options.min_count,
         weighting="tfidf" if options.values == "tfidf" else None,
     )
-    documents = store.source_with(
-        ["documents"], options.documents, "--documents", "fsel ingest documents PATH"
-    )
-    entry = store.entry(documents)
-    table = datasets.read_table(store, documents, entry, "documents").sort(
-        pl.col.split == "test", maintain_order=True
-    )
-    for column in {"label", "labels", "group"} & set(table.columns):
-        if table[column].null_count():
-            raise FselError(
-                f"Only some splits of {documents!r} have `{column}`. Ingest them alike."
-            )
+    documents, entry, table, reading = stored_documents(store, options.documents, options)
+    recipe = replace(recipe, reading=reading)
     x, names = ngram_matrix(table["text"].to_list(), recipe)
     table = table.with_columns(**_copies(x, table))
     training = (table["split"] != "test").to_numpy()
@@ -67,33 +60,36 @@ def build(store: Catalog, options: TextOptions) -> Built:
     return datasets.save(store, options.name, dataset, {documents: entry})
 
 
-def featurise(model: Model[TextRecipe], new: NewInput) -> Dataset:
+def featurise(model: Model[DocumentsRecipe], new: NewInput) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
     sources = arguments(new.inputs, new.encoding, folders=True)
-    named = [pair for source in sources for pair in _texts(source, new.layout)]
+    named = [
+        pair for source in sources for pair in _texts(source, new.layout, model.recipe.reading)
+    ]
     x, names = ngram_matrix([text for _, text in named], model.recipe, model.names)
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
     return Dataset(x, instances, names.to_frame("name"), model.recipe)
 
 
-def read_labelled(model: Model[TextRecipe], new: NewInput) -> Labelled:
-    truth = read_documents(expand(new.inputs, new.encoding), LineCounts(), new.text, new.label)
-    return Labelled(truth["text"], truth)
+def read_labelled(model: Model[DocumentsRecipe], new: NewInput) -> Labelled:
+    return labelled_texts(new, model.recipe.reading, model.classes)
 
 
-def _texts(source: str | Input, layout: LayoutOptions) -> Iterable[tuple[str, str]]:
+def _texts(
+    source: str | Input, layout: LayoutOptions, reading: Reading | None
+) -> Iterable[tuple[str, str]]:
     """The names and the texts in one argument. To give a layout is to say that it is a table."""
     if isinstance(source, str):
         return [(source, source)]
     if source.location == "-":
         source = source.in_memory()
-        if not (layout.overrules or is_table(source, _TEXTS)):
+        if not (layout.overrules or is_table(source, expected_texts(reading))):
             lines = [line for line in source.lines() if line.strip()]
             return zip(lines, lines, strict=True)
     elif not (layout.overrules or is_records(source)):
         return [(str(source), source.text().strip())]
-    records = read_records(source, LineCounts(), _TEXTS, layout)
-    return zip(records.names().to_list(), records.named(*TEXT_COLUMNS).to_list(), strict=True)
+    records = read_records(source, LineCounts(), expected_texts(reading), layout)
+    return zip(records.names().to_list(), texts_in(records, reading).to_list(), strict=True)
 
 
 def _copies(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
@@ -124,4 +120,4 @@ def _orders(flag: str, given: object) -> list[int]:
     return list(range(int(span[1]), int(span[2] or span[1]) + 1))
 
 
-TASK = TaskCode(TextRecipe, featurise, build, read_labelled, expects_features=True)
+TASK = TaskCode(DocumentsRecipe, featurise, build, read_labelled, expects_features=True)

@@ -1,15 +1,24 @@
 """Labelled texts, as a folder per class or as a table."""
 
+from collections.abc import Sequence
+
 import polars as pl
 
+from fsel.formats.folders import read_folders
+from fsel.formats.labelled import label_files
+from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column
+from fsel.formats.labelled.rows import Shipped, read_tables
+from fsel.formats.labelled.splits import split_in_name
 from fsel.io.cells import trimmed
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.records import LABEL_COLUMNS, is_records, read_records
+from fsel.io.names import Header, header_key
+from fsel.io.paths import expand_with_readmes, is_readme, without_readmes
+from fsel.io.records import LABEL_COLUMNS, Records, is_records, read_records
 from fsel.runtime.errors import FselError, InputError
-from fsel.runtime.progress import progress
-from fsel.spec.options.shared import SPLITS
+from fsel.spec.options.tables import DocumentsOptions
+from fsel.spec.reading import Reading
 
 TEXT_COLUMNS = (
     "text",
@@ -25,53 +34,69 @@ TEXT_COLUMNS = (
 
 
 def read_documents(
-    inputs: list[Input],
-    line_counts: LineCounts,
-    text: str | None = None,
-    label: str | None = None,
-    group: str | None = None,
-    any_of: str | None = None,
-) -> pl.DataFrame:
-    """`name`, `label` or `labels`, `text`, and maybe `group`."""
-    tables = [each for each in inputs if each.named or is_records(each)]
-    frames = [_table(each, line_counts, text, label, group, any_of) for each in tables]
-    if texts := [each for each in inputs if not (each.named or is_records(each))]:
-        if frames:
-            raise InputError(
-                tables[0], None, "a table lies among text files. Give one or the other."
-            )
-        frames.append(_folders(texts, line_counts))
-    if len({"label" in frame for frame in frames}) > 1:
-        raise FselError(
-            "Some of these files have one label a row and some have lists. Use --any-of."
-        )
-    return pl.concat(frames)
-
-
-def _table(
-    source: Input,
-    line_counts: LineCounts,
-    text: str | None,
-    label: str | None,
-    group: str | None,
-    any_of: str | None,
-) -> pl.DataFrame:
-    records = read_records(source, line_counts, expected_columns(text, label))
-    header = records.header
-    labels = records.labels(header.require(label, LABEL_COLUMNS, "--label"), any_of)
-    texts = records.text(header.require(text, TEXT_COLUMNS, "--text"))
-    return pl.DataFrame(
-        {"name": records.names(), labels.name: labels, "text": texts, **records.groups(group)}
+    options: DocumentsOptions, line_counts: LineCounts, earlier: Reading
+) -> list[Shipped]:
+    """`earlier` is how the other splits, or a model's training rows, were read."""
+    found = expand_with_readmes(options.paths, options.encoding, line_counts)
+    found, labels = label_files.set_apart(found, options.labels, options.encoding)
+    inputs = [each for each in found if not is_readme(each)]
+    if not _are_tables(inputs, options):
+        return [read_folders(found, labels, options, line_counts)]
+    if options.pattern:
+        raise FselError("--pattern is for documents that are files, and these are tables.")
+    expected = Expected({"text": [*(options.text or TEXT_COLUMNS), *(earlier.text or ())]})
+    if not labels:
+        label = [options.label] if options.label else [earlier.label or "label", *LABEL_COLUMNS]
+        expected = Expected({"label": label, **expected.columns}, name_columns=_name_columns)
+    return read_tables(
+        without_readmes(found, list(filter(is_readme, found)), line_counts),
+        labels,
+        options,
+        lambda source: read_records(source, line_counts, expected, options),
     )
 
 
-def expected_columns(text: str | None, label: str | None) -> Expected:
-    """A table of documents. `text` and `label` are its columns' names, if the user gave them."""
-    columns = {
-        "label": [label] if label else LABEL_COLUMNS,
-        "text": [text] if text else TEXT_COLUMNS,
-    }
-    return Expected(columns, name_columns=_name_columns)
+def _are_tables(inputs: list[Input], options: DocumentsOptions) -> bool:
+    """A file is a table if its suffix says so, if it was named, or if it is a whole split."""
+    tables = [each for each in inputs if is_records(each) or (each.named and not options.pattern)]
+    splits = {split_in_name(each.name) for each in inputs[:3]} - {None}
+    if len(splits) == len(inputs) > 1 and len({each.path.parent for each in inputs}) == 1:
+        return True
+    if 0 < len(tables) < len(inputs):
+        advice = "Give one or the other. If it holds their labels, name it with --labels."
+        raise InputError(tables[0], None, f"a table lies among text files. {advice}")
+    return bool(tables)
+
+
+def label_place(header: Header, given: str | None, earlier: Reading) -> int:
+    place = None
+    if not given:
+        plain = [earlier.label or "label", *PLAIN_LABEL_COLUMNS]
+        place = only_column(header, LABEL_COLUMNS, plain, "--label")
+    return header.require(given, LABEL_COLUMNS, "--label") if place is None else place
+
+
+def text_places(header: Header, given: Sequence[str], earlier: Reading) -> list[int]:
+    """Where the texts are. As with `--columns label,text,text`, a name may be several columns'."""
+    keys = list(map(header_key, header.names))
+    if not given and any(header_key(name) in keys for name in earlier.text or ()):
+        given = earlier.text or ()
+    if not given and "text" not in keys:
+        only = only_column(header, TEXT_COLUMNS, (), "--text")
+        return [header.require("text", (), "--text") if only is None else only]
+    places = []
+    for name in given or ["text"]:
+        own = [place for place, key in enumerate(keys) if key == header_key(name)]
+        places += own or [header.require(name, (), "--text")]
+    return list(dict.fromkeys(places))
+
+
+def joined_texts(records: Records, places: list[int]) -> pl.Series:
+    """The texts of these columns, as paragraphs."""
+    if len(places) == 1:
+        return records.text(places[0])
+    texts = [pl.lit(records.text(place)).replace("", None) for place in places]
+    return pl.select(pl.concat_str(texts, separator="\n\n", ignore_nulls=True)).to_series()
 
 
 def _name_columns(rows: list[list[str]]) -> list[str] | None:
@@ -84,28 +109,3 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
         if words[label] <= words[text] and values[label] < values[text]:
             return ["label", "text"] if label == 0 else ["text", "label"]
     return None
-
-
-def _folders(inputs: list[Input], line_counts: LineCounts) -> pl.DataFrame:
-    """A file's class is the first folder on its path at which the files part ways."""
-    paths = [each.path.parent.parts for each in inputs]
-    depth = next(
-        (d for d, names in enumerate(zip(*paths, strict=False)) if len(set(names)) > 1), None
-    )
-    if depth is None and len(set(paths)) > 1:
-        stray = min(inputs, key=lambda each: len(each.path.parts))
-        raise InputError(stray, None, "it is in no class's folder. Move it into one, or away.")
-    depth = len(paths[0]) - 1 if depth is None else depth
-    labels = [path[depth] if path else "." for path in paths]
-    if {x.lower() for x in labels} <= set(SPLITS):
-        raise InputError(
-            inputs[0].location, None, "these folders are splits. Ingest each with --split."
-        )
-    texts = []
-    with progress("Reading documents", len(inputs)) as advance:
-        for each in inputs:
-            texts.append(each.text().strip())
-            advance(1)
-    line_counts.kept += len(inputs)
-    names = ["/".join(each.path.parts[depth:]) for each in inputs]
-    return pl.DataFrame({"name": names, "label": labels, "text": texts})

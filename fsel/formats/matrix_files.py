@@ -98,6 +98,7 @@ def _svmlight(dataset: Dataset, stream: IO[bytes]) -> None:
     for first, lines in _lines(x, labels, columns, " ", ":1"):
         if pad and first == 0:
             lines[0] = f"{lines[0]} {x.shape[1]}:0"
+        lines = lines.replace("", " 1:0")  # readers skip an empty line
         lines.to_frame().write_csv(stream, include_header=False, quote_style="never")
 
 

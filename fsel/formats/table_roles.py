@@ -1,4 +1,4 @@
-"""The role of each column of a table: label, group, category, number or none."""
+"""The role of each column of a table: label, group, category, number, date or none."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,45 +6,84 @@ from itertools import pairwise
 
 import polars as pl
 
-from fsel.formats.table import TableRecipe, is_numeric
-from fsel.io.names import ID_COLUMNS, Header, header_key
+from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column, which_column
+from fsel.formats.labelled.rows import Shipped
+from fsel.formats.table import TableRecipe, stacked_column
+from fsel.formats.values.kinds import CATEGORY, DATE, kinds_of
+from fsel.io.names import ID_COLUMNS, header_key
 from fsel.io.records import LABEL_COLUMNS, Records
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.tables import TableOptions
 
-
-def rows_of(
-    records: Records, label: str, group: str | None = None, any_of: str | None = None
-) -> pl.DataFrame:
-    """`name`, `label` or `labels`, and maybe `group`."""
-    labels = records.labels(records.header.require(label, (), "--label"), any_of)
-    return pl.DataFrame({"name": records.names(), labels.name: labels, **records.groups(group)})
+_OFTEN_FEATURES = ("category", "categories", "topic", "topics", "tags")
+_ID_KEYS = frozenset(map(header_key, ID_COLUMNS))
 
 
-def agreed_recipe(records: Records, options: TableOptions, old: TableRecipe | None) -> TableRecipe:
-    """The recipe for all splits. The training rows decide it, and no option is passed over."""
+def label_name(table: Shipped, options: TableOptions, old: TableRecipe | None) -> str:
+    """The column that the user or the other splits name; or the one named so; or the last."""
+    header = table.records.header
+    if given := table.label or (old.label if old else None):
+        return header.names[header.require(given, (), "--label")]
+    coordinates = ("x", "y") in pairwise(map(header_key, header.names))
+    taken = {
+        table.split_place,
+        *(header.column([x]) for x in (*options.ignore, options.group) if x),
+    }
+    free = [place for place, name in enumerate(header.names) if name and place not in taken]
+    keys = {header_key(header.names[place]) for place in free} - ({"y"} if coordinates else set())
+    usual = [name for name in LABEL_COLUMNS if name in keys]
+    place = only_column(header, usual, [x for x in PLAIN_LABEL_COLUMNS if x in keys], "--label")
+    if not free:
+        raise InputError(header.source, header.line, "a table needs a label and other columns.")
+    if place is None:
+        place = free[-1]
+    elif place != free[-1] and header_key(header.names[place]) in _OFTEN_FEATURES:
+        raise which_column(header, [place, free[-1]], "--label")
+    if header_key(header.names[place]) != "label":
+        log.info("The label is the column %r. Name another with --label.", header.names[place])
+    return header.names[place]
+
+
+def agreed_recipe(
+    tables: list[Shipped], label: str, options: TableOptions, old: TableRecipe | None
+) -> TableRecipe:
+    """The recipe for all splits. The training rows decide it, and no option is passed over.
+
+    `tables` have the rows of the first of train, dev and test that is being ingested.
+    """
+    exact = not options.merge_spellings
     if old is None:
-        return _recipe(records, options.label, options.group, options.categorical, options.ignore)
-    label, group = options.label or old.label, options.group or old.group
-    if options.split == "train" and old.ignore is not None:
+        new = _recipe(tables, label, options.group, options.categorical, options.ignore)
+        return replace(new, exact_categories=exact)
+    if options.merge_spellings is not None and exact != old.exact_categories:
+        raise _disagreement(options, "their categories' spellings")
+    group = options.group or old.group
+    if tables[0].splits[0] == "train" and old.ignore is not None:
         categorical = options.categorical or old.categorical or ()
-        new = _recipe(records, label, group, categorical, options.ignore or old.ignore)
+        new = _recipe(tables, label, group, categorical, options.ignore or old.ignore)
+        old = replace(old, decimal=None, dates=None)
     else:
         forced = set(map(header_key, options.categorical))
         ignored = set(map(header_key, options.ignore))
         columns = {
-            column: "category" if header_key(column) in forced else kind
+            column: CATEGORY if header_key(column) in forced else kind
             for column, kind in old.columns.items()
             if header_key(column) not in ignored
         }
-        new = replace(old, label=label, group=group, columns=columns)
-    if differing := _roles(old).items() ^ _roles(new).items():
-        raise FselError(
-            f"The other splits of {options.name!r} read the column {min(differing)[0]!r} in another "
-            f"way. Run `fsel remove {options.name}`, and ingest the train split first."
+        new = replace(
+            old, label=old.label if options.labels else label, group=group, columns=columns
         )
+    if differing := _roles(old).items() ^ _roles(new).items():
+        raise _disagreement(options, f"the column {min(differing)[0]!r}")
     return old
+
+
+def _disagreement(options: TableOptions, what: str) -> FselError:
+    return FselError(
+        f"The other splits of {options.name!r} read {what} in another way. "
+        f"Run `fsel remove {options.name}`, and ingest the train split first."
+    )
 
 
 def _roles(recipe: TableRecipe) -> dict[str, str]:
@@ -55,59 +94,54 @@ def _roles(recipe: TableRecipe) -> dict[str, str]:
 
 
 def _recipe(
-    records: Records,
-    label: str | None,
+    tables: list[Shipped],
+    label: str,
     group: str | None,
     categorical: Sequence[str],
     ignore: Sequence[str],
 ) -> TableRecipe:
-    header, names = records.header, records.header.names
-    place = header.require(label, (), "--label") if label else _label_column(header)
-    unwanted = [*ignore, *filter(None, [group])]
-    skipped = {place, *(header.require(name, (), "--ignore") for name in unwanted)}
-    forced = {header.require(name, (), "--categorical") for name in categorical}
-    columns = {}
-    for c, name in enumerate(names):
-        if c in skipped or not name:
-            continue
-        header.column([name])  # refuses a name that two columns have
-        numeric = c not in forced and is_numeric(records.text(c))
-        if c not in forced and _names_rows(name, records.text(c), numeric):
-            log.info("The column %r only names the rows, so it is left out.", name)
-        else:
-            columns[name] = "number" if numeric else "category"
-    # With no header row, the first row's label comes again below, and its numbers become names.
-    repeated = records.columns[place].dtype == pl.String and names[place] in records.text(place)
-    numbers = pl.Series([name for name in columns if columns[name] == "number"], dtype=pl.String)
-    if not columns or (repeated and (not label or is_numeric(numbers))):
-        problem = "a table needs a header row, a label and other columns."
-        raise InputError(header.source, header.line, problem)
+    first, header = tables[0].records, tables[0].records.header
+    skipped = {tables[0].split_place, header.column([label]), header.column([group or label])}
+    skipped |= {header.require(name, (), "--ignore") for name in ignore}
+    forced = {header.names[header.require(name, (), "--categorical")] for name in categorical}
+    names = [name for place, name in enumerate(header.names) if name and place not in skipped]
+    columns = _kinds([table.records for table in tables], names, forced, first.categorical)
+    if not columns:
+        raise InputError(header.source, header.line, "a table needs a label and other columns.")
     return TableRecipe(
         task="table",
-        label=names[place],
+        label=label,
         group=group,
         columns=columns,
-        weighting="scale" if len(numbers) else None,
+        weighting=None if set(columns.values()) == {CATEGORY} else "scale",
         categorical=list(categorical),
         ignore=list(ignore),
     )
 
 
-def _label_column(header: Header) -> int:
-    coordinates = ("x", "y") in pairwise(map(header_key, header.names))
-    place = header.column([name for name in LABEL_COLUMNS if not (name == "y" and coordinates)])
-    place = len(header.names) - 1 if place is None else place
-    if header_key(header.names[place]) != "label":
-        log.info("The label is the column %r. Name another with --label.", header.names[place])
-    return place
-
-
-def _names_rows(name: str, column: pl.Series, numeric: bool) -> bool:
+def _kinds(
+    tables: list[Records], names: list[str], forced: set[str], declared: frozenset[str]
+) -> dict[str, str]:
     """A value of its own in every row tells nothing, but in a file sorted by class it would win."""
-    if header_key(name) in map(header_key, ID_COLUMNS):
-        return header_key(name) != "index" or column.n_unique() > len(column) / 2
-    if len(column) < 10 or column.head(1000).is_duplicated().any():
-        return False
-    if numeric:
-        return (column.cast(pl.Int64, strict=False).diff() == 1).sum() == len(column) - 1
-    return column.is_unique().all()
+    columns = [stacked_column(tables, name) for name in names]
+    lines = pl.concat(records.lines.cast(pl.Int64) for records in tables)
+    kinds, left_out = {}, []
+    for name, cells, (kind, names_rows) in zip(
+        names, columns, kinds_of(columns, lines), strict=True
+    ):
+        key = header_key(name)
+        is_id = key in _ID_KEYS and (key != "index" or cells.n_unique() > len(cells) / 2)
+        if name not in forced and (is_id or (names_rows and key not in _ID_KEYS)):
+            left_out.append(name)
+        else:
+            kinds[name] = CATEGORY if name in forced or name in declared else kind
+    if left_out:
+        log.info("Left out, as they only name the rows: %s.", _some(left_out))
+    if dates := [name for name, kind in kinds.items() if kind == DATE]:
+        log.info("Read as dates, in days since 1970: %s.", _some(dates))
+    return kinds
+
+
+def _some(names: list[str]) -> str:
+    listed = ", ".join(map(repr, names[:10]))
+    return f"{listed} and {len(names) - 10:,} more columns" if names[10:] else listed

@@ -1,29 +1,103 @@
 """`ingest documents`: labelled texts."""
 
+import re
+from dataclasses import replace
+from itertools import count
+
 import polars as pl
 
-from fsel.formats.documents import read_documents
-from fsel.ingest.sources import Target
+from fsel.formats.documents import joined_texts, label_place, read_documents, text_places
+from fsel.formats.labelled.labels import Stored, label_column, settled
+from fsel.formats.labelled.rows import Shipped, counted, fingerprints, joined, labelled_rows
+from fsel.ingest.sources import NewPiece, Target
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import expand
-from fsel.io.spelling import one_spelling
-from fsel.spec.options.tables import DocumentsOptions
+from fsel.io.names import ID_COLUMNS, header_key
+from fsel.io.spelling import value_counts
+from fsel.runtime.progress import log
+from fsel.spec.options.tables import DocumentsOptions, LabelValues
+from fsel.spec.reading import Reading
 from fsel.spec.results.sources import DocumentFacts, IngestedDocuments
 from fsel.store.catalog import Catalog
+from fsel.store.columns import storable
+from fsel.store.documents import stored_in
+from fsel.store.schema import TABLES
+
+_OWN = TABLES["documents"].columns
+_POLARS_PATTERN = re.compile(r"\*|\^.*\$", re.S)  # a name that Polars takes for several columns
+_NUMBER = r"^-?(0|[1-9]\d{0,14})(\.\d{1,17})?$"  # and no code, such as 007
 
 
 def ingest(store: Catalog, options: DocumentsOptions) -> IngestedDocuments:
-    inputs, line_counts = expand(options.paths, options.encoding), LineCounts()
-    target, split = Target(options.name, "documents", options.replace), options.split
-    files = target.check_split(store, split, inputs)
-    documents = read_documents(
-        inputs, line_counts, options.text, options.label, options.group, options.any_of
-    )
-    labels = one_spelling(documents["label" if "label" in documents else "labels"])
-    each_label = labels.explode().drop_nulls() if labels.dtype == pl.List else labels
-    facts = DocumentFacts(
-        documents=len(documents), labels=dict(sorted(each_label.value_counts().iter_rows()))
-    )
-    tables = {"documents": documents.with_columns(labels, split=pl.lit(split))}
-    saved = target.save(store, split, tables, files, facts, line_counts)
-    return IngestedDocuments(**saved, **facts, split=split)
+    target, line_counts = Target(options.name, "documents", options.replace), LineCounts()
+    old = target.kept(store.manifest(), {})
+    tables = read_documents(options, line_counts, stored_in(old.pieces if old else {}).reading)
+    files, inputs = fingerprints(tables)
+    stored = stored_in(target.other_splits(store, files, inputs))
+    values = options.only(LabelValues)
+    if tables[0].labels_are_folders:  # their names are meant, whatever they look like
+        values = replace(values, as_classes=True, missing_labels="keep")
+    documents = joined([_rows(table, options, values, stored, line_counts) for table in tables])
+    documents, reading = settled(documents, values, stored)
+    documents = storable("documents", pl.DataFrame(list(map(_typed, documents.iter_columns()))))
+    text, label = list(options.text) or stored.reading.text, options.label or stored.reading.label
+    reading = replace(reading, text=text, label=label)
+    pieces = {}
+    for split, own_files in files.items():
+        rows = documents.filter(pl.col.split == split) if len(files) > 1 else documents
+        pieces[split] = NewPiece({"documents": rows}, own_files, _facts(rows, reading))
+    saved = target.save_all(store, pieces, line_counts)
+    return IngestedDocuments(**saved, **_facts(documents, reading), **counted(documents["split"]))
+
+
+def _rows(
+    table: Shipped,
+    options: DocumentsOptions,
+    values: LabelValues,
+    stored: Stored,
+    line_counts: LineCounts,
+) -> pl.DataFrame:
+    """The columns of `documents`, and after them the table's others."""
+    header = table.records.header
+    label = label_place(header, table.label, stored.reading)
+    texts = text_places(header, options.text, stored.reading)
+    table, rows = labelled_rows(table, label, options.group, values, stored.classes, line_counts)
+    columns = {**rows.to_dict(), "text": joined_texts(table.records, texts)}
+    used = {*texts, header.column(ID_COLUMNS), None if options.split else table.split_place}
+    if header_key(header.names[label]) in _OWN and not (
+        values.bins or values.cuts or stored.reading.cuts
+    ):
+        used.add(label)
+    if options.group and header_key(options.group) == "group":
+        used.add(header.column(["group"]))
+    for place, name in enumerate(header.names):
+        cells = table.records.columns[place]
+        if place not in used and (name or (cells != "").any()):
+            columns[_free_name(name, columns, header.names)] = cells
+    return pl.DataFrame(columns)
+
+
+def _free_name(name: str, columns: dict[str, pl.Series], names: list[str]) -> str:
+    """`name`, unless it would be taken for a column that has a role, or for another."""
+    if name and name not in _OWN and name not in columns and not _POLARS_PATTERN.fullmatch(name):
+        return name
+    numbered = (f"{name or 'column'}_{number}" for number in count(1))
+    new = next(each for each in numbered if each not in columns and each not in names)
+    log.info("The column %r is stored as %r, so that SQL can tell it apart.", name, new)
+    return new
+
+
+def _typed(column: pl.Series) -> pl.Series:
+    """A further column has NULL for an empty cell, and numbers if no two cells become one."""
+    if column.name in _OWN or column.dtype != pl.String:
+        return column
+    column = column.replace("", None)
+    if column.null_count() == len(column) or not column.str.contains(_NUMBER).all():
+        return column
+    has_point = column.str.contains(".", literal=True).any()
+    numbers = column.cast(pl.Float64 if has_point else pl.Int64)
+    return numbers if numbers.n_unique() == column.n_unique() else column
+
+
+def _facts(documents: pl.DataFrame, reading: Reading) -> DocumentFacts:
+    labels = dict(sorted(value_counts(documents[label_column(documents)]).items()))
+    return DocumentFacts(documents=len(documents), labels=labels, reading=reading or None)

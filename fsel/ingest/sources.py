@@ -1,8 +1,8 @@
 """Adding what a reader found to a named source."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
 
 from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError
@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     import polars as pl
 
     from fsel.io.inputs import Input
+
+
+class NewPiece(NamedTuple):
+    tables: "dict[str, pl.DataFrame]"
+    files: list[str]  # their fingerprints
+    facts: Record
 
 
 @dataclass(frozen=True)
@@ -38,35 +44,40 @@ class Target:
         if old is None or (old.params.get("sample") and old.kind == self.kind):
             return None
         whole = old.kind != self.kind or self.sample
-        clashes = [
-            key
-            for key, piece in old.pieces.items()
-            if whole or (key in new and not set(piece.files) <= set(new[key]))
-        ]
+        had = {key: piece.files for key, piece in old.pieces.items()}
+        clashes = list(had) if whole else lost_pieces(had, new)
         if clashes and not self.replace:
             raise FselError(
                 f"The source {self.name!r} ({old.kind}) already has {', '.join(clashes)} from "
                 f"other files. {clash_advice(clashes)}"
             )
-        return None if whole else old
+        pieces = {k: piece for k, piece in old.pieces.items() if k in new or k not in clashes}
+        return None if whole else replace(old, pieces=pieces)
 
     def check_split(self, store: Catalog, split: str, inputs: "list[Input]") -> list[str]:
         """The fingerprints of `inputs`, if they may become `split`."""
         files = [each.fingerprint for each in inputs]
-        old = self.kept(store.manifest(), {split: files})
-        refuse_reuse(
-            {key: p.files for key, p in (old.pieces if old else {}).items()}, split, inputs
-        )
+        self.other_splits(store, {split: files}, inputs)
         return files
+
+    def other_splits(
+        self, store: Catalog, files: dict[str, list[str]], inputs: "list[Input]"
+    ) -> dict[str, Piece]:
+        """The pieces that stay when `inputs`, with these fingerprints, become these splits."""
+        old = self.kept(store.manifest(), files)
+        others = {key: p for key, p in (old.pieces if old else {}).items() if key not in files}
+        refuse_reuse({key: piece.files for key, piece in others.items()}, inputs)
+        return others
 
     def add(self, manifest: Manifest, pieces: dict[str, Piece]) -> None:
         old = self.kept(manifest, {key: piece.files for key, piece in pieces.items()})
-        pieces = {**(old.pieces if old else {}), **pieces}
-        files = [file for piece in pieces.values() for file in set(piece.files)]
-        if len(set(files)) < len(files):
+        new = {file for piece in pieces.values() for file in piece.files}
+        others = [p for key, p in (old.pieces if old else {}).items() if key not in pieces]
+        if not all(new.isdisjoint(piece.files) for piece in others):
             raise FselError(
                 f"Another command has just put these files in another split of {self.name!r}."
             )
+        pieces = {**(old.pieces if old else {}), **pieces}
         derived = sorted({p.facts["derived"] for p in pieces.values() if "derived" in p.facts})
         params = {"sample": self.sample, "derived": "; ".join(derived) or None}
         manifest.entries[self.name] = Entry("source", self.kind, pieces, params)
@@ -81,12 +92,20 @@ class Target:
         line_counts: LineCounts,
     ) -> Ingested:
         """Store in-memory tables as the piece `key`."""
-        files = list(files)
-        self.kept(store.manifest(), {key: files})
+        return self.save_all(store, {key: NewPiece(tables, list(files), facts)}, line_counts)
+
+    def save_all(
+        self, store: Catalog, new: dict[str, NewPiece], line_counts: LineCounts
+    ) -> Ingested:
+        """Store all of these pieces, or none."""
+        self.kept(store.manifest(), {key: piece.files for key, piece in new.items()})
         with writing(store) as write:
-            parts = [write.frame(table, frame) for table, frame in tables.items() if len(frame)]
+            pieces = {}
+            for key, (tables, files, facts) in new.items():
+                parts = [write.frame(table, frame) for table, frame in tables.items() if len(frame)]
+                pieces[key] = Piece(write.id, parts, files, facts)
             with committing(store, write) as manifest:
-                self.add(manifest, {key: Piece(write.id, parts, files, facts)})
+                self.add(manifest, pieces)
         return self.ingested(line_counts)
 
     def ingested(self, line_counts: LineCounts) -> Ingested:
@@ -98,11 +117,24 @@ def clash_advice(pieces: list[str]) -> str:
     return f"{keep} both with another --name, or add --replace to drop the old."
 
 
-def refuse_reuse(files: dict[str, list[str]], split: str, inputs: "list[Input]") -> None:
-    """Refuse a file that another split already has."""
-    for other, fingerprints in files.items():
+def lost_pieces(old: dict[str, list[str]], new: dict[str, list[str]]) -> list[str]:
+    """The keys of the pieces whose data is lost to the new ones. Both give files by key.
+
+    Splits that came from one file go together, or a row that has moved would be in two of them.
+    """
+    replaced = {file for key in new if key in SPLITS for file in old.get(key, ())}
+    return [
+        key
+        for key, files in old.items()
+        if (not set(files) <= set(new[key]) if key in new else not replaced.isdisjoint(files))
+    ]
+
+
+def refuse_reuse(others: dict[str, list[str]], inputs: "list[Input]") -> None:
+    """Refuse a file that is among those of the other splits."""
+    for split, fingerprints in others.items():
         known = set(fingerprints)
-        for each in inputs if other != split else ():
+        for each in inputs:
             if each.fingerprint in known:
-                problem = f"it is already in the {other} split. Splits must not share rows."
+                problem = f"it is already in the {split} split. Splits must not share rows."
                 raise InputError(each, None, problem)

@@ -10,20 +10,57 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from fsel.io.inputs import CHUNK, MAX_WHOLE, Input, is_damage, is_url, opened_zip
+from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import PathLike
 from fsel.runtime.progress import log
 from fsel.spec.options.base import Paths
 
 _TAR = re.compile(r"\.(tar(\.(gz|bz2|xz))?|tgz)$", re.I)
-_NOT_DATA = re.compile(
-    r"(.*\b)?(readme|licen[cs]e|copying|changelog)([._-].*)?|thumbs\.db|desktop\.ini|~\$.*|.*~",
-    re.I,
-)
+_ABOUT_DATA = re.compile(r"(.*\b)?(readme|licen[cs]e|copying|changelog)([._-].*)?", re.I)
+_LEFT_BY_PROGRAMS = re.compile(r"thumbs\.db|desktop\.ini|~\$.*|.*~", re.I)
+ABOUT_DATA, HIDDEN = "README or licence", "hidden or backup file"  # reasons to skip a file
 
 
-def expand(paths: Paths, encoding: str = "utf-8", urls: bool = False) -> list[Input]:
+def expand(
+    paths: Paths,
+    encoding: str = "utf-8",
+    urls: bool = False,
+    line_counts: LineCounts | None = None,
+) -> list[Input]:
     """Every input under `paths`, once. READMEs, licences and hidden files in folders are not."""
+    line_counts = line_counts or LineCounts()
+    found = expand_with_readmes(paths, encoding, line_counts, urls)
+    inputs = without_readmes(found, list(filter(is_readme, found)), line_counts)
+    if not inputs:
+        raise InputError(found[0], None, "there are no data files beside it. To read it, name it.")
+    return inputs
+
+
+def is_readme(source: Input) -> bool:
+    """Whether this came in a folder or archive, and is named like a README or a licence."""
+    return not source.named and bool(_ABOUT_DATA.fullmatch(source.name))
+
+
+def without_readmes(
+    inputs: list[Input], readmes: list[Input], line_counts: LineCounts
+) -> list[Input]:
+    if readmes:
+        log.info("Skipped as READMEs or licences: %s.", some_of(readmes))
+    line_counts.drop(ABOUT_DATA, len(readmes))
+    skipped = set(readmes)
+    return [each for each in inputs if each not in skipped]
+
+
+def some_of(inputs: list[Input]) -> str:
+    """For a message: the first of these, and how many follow."""
+    return f"{inputs[0]} and {len(inputs) - 1:,} more" if inputs[1:] else str(inputs[0])
+
+
+def expand_with_readmes(
+    paths: Paths, encoding: str, line_counts: LineCounts, urls: bool = False
+) -> list[Input]:
+    """`expand` for a caller that knows better which files are READMEs."""
     try:
         b"".decode(encoding) or codecs.lookup(encoding)
     except LookupError as error:
@@ -36,7 +73,7 @@ def expand(paths: Paths, encoding: str = "utf-8", urls: bool = False) -> list[In
     for given in map(str, as_list(paths)):
         if is_url(given) and not urls:
             raise FselError(f"{given}: this command reads local files. Download it first.")
-        inputs = list(_inputs(given, encoding))
+        inputs = list(_inputs(given, encoding, line_counts))
         if not inputs:
             raise InputError(given, None, "there are no data files in it.")
         for new in inputs:
@@ -102,21 +139,30 @@ def _frame(frame: Any) -> Input:
     return Input("<data frame>.parquet", data=data.getvalue())
 
 
-def _inputs(given: str, encoding: str) -> Iterator[Input]:
+def _inputs(given: str, encoding: str, line_counts: LineCounts) -> Iterator[Input]:
     path = Path(given)
     if is_url(given) or given == "-":
         yield Input(given, encoding=encoding)
     elif path.is_dir():
-        for file in sorted(path.rglob("*")):
-            if not file.is_dir() and _is_data(file.relative_to(path).parts):
-                yield from _members(str(file), False, encoding)
+        for file in sorted(_files(path, frozenset())):
+            if _is_hidden(file.relative_to(path).parts):
+                line_counts.drop(HIDDEN)
+            else:
+                yield from _members(str(file), False, encoding, line_counts)
     elif path.exists():
-        yield from _members(given, True, encoding)
+        yield from _members(given, True, encoding, line_counts)
     else:
         raise InputError(given, None, "there is no such file or folder. Check the path.")
 
 
-def _members(file: str, named: bool, encoding: str) -> Iterator[Input]:
+def _files(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    """Links to folders are followed, unless they lead back to one of those `above`."""
+    if (real := folder.resolve()) not in above:
+        for path in folder.iterdir():
+            yield from _files(path, above | {real}) if path.is_dir() else [path]
+
+
+def _members(file: str, named: bool, encoding: str, line_counts: LineCounts) -> Iterator[Input]:
     members: dict[str, bytes | None] = {}
     try:
         if file.lower().endswith(".zip"):
@@ -131,9 +177,11 @@ def _members(file: str, named: bool, encoding: str) -> Iterator[Input]:
         raise InputError(
             file, None, f"the archive is damaged ({error}). Get a new copy."
         ) from error
-    names = sorted(name for name in members if _is_data(PurePosixPath(name).parts))
+    names = sorted(name for name in members if not _is_hidden(PurePosixPath(name).parts))
+    line_counts.drop(HIDDEN, len(members) - len(names))
+    data = [name for name in names if not _ABOUT_DATA.fullmatch(PurePosixPath(name).name)]
     for name in names:
-        yield Input(file, name, named and len(names) == 1, encoding, members[name])
+        yield Input(file, name, named and data == [name], encoding, members[name])
 
 
 def _tar(file: str) -> Iterator[tuple[str, bytes]]:
@@ -150,6 +198,6 @@ def _tar(file: str) -> Iterator[tuple[str, bytes]]:
         stream.read(CHUNK)  # reach the checksum
 
 
-def _is_data(parts: Sequence[str]) -> bool:
+def _is_hidden(parts: Sequence[str]) -> bool:
     hidden = any(part.startswith((".", "__MACOSX")) and part != ".." for part in parts)
-    return not hidden and not _NOT_DATA.fullmatch(parts[-1])
+    return hidden or bool(_LEFT_BY_PROGRAMS.fullmatch(parts[-1]))

@@ -1,7 +1,7 @@
 """The one reader of tables: a file of any kind, as named columns of text."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -21,7 +21,7 @@ from fsel.io.layout import (
     starts_with_names,
 )
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import ID_COLUMNS, Header, unnamed
+from fsel.io.names import ID_COLUMNS, Header, header_key, unnamed
 from fsel.runtime.errors import InputError
 
 LABEL_COLUMNS = ("label", "labels", "class", "target", "category", "categories", "sentiment", "topic",
@@ -69,19 +69,20 @@ class Records:
             return self.text(place)
         return f"{self.source.path.name}:" + self.lines.cast(pl.String)
 
-    def labels(self, place: int, separator: str | None) -> pl.Series:
-        """`label`; or `labels`, where the cells are lists or `separator` parts them."""
-        column = self.columns[place]
-        if separator and column.dtype == pl.String:
-            column = column.str.split(separator)
-        if column.dtype == pl.String:
-            self.check(
-                column == "",
-                f"the {self.header.names[place]!r} cell is empty. Label or drop the row.",
-            )
-            return column.alias("label")
-        item = pl.element().str.strip_chars()
-        return column.list.eval(item.filter(item != "")).alias("labels")
+    def only(self, keep: pl.Series) -> "Records":
+        """The rows under a mask."""
+        if keep.all():
+            return self
+        columns = [column.filter(keep) for column in self.columns]
+        return replace(self, columns=columns, lines=self.lines.filter(keep))
+
+    def with_columns(self, new: Mapping[str, pl.Series]) -> "Records":
+        """With these columns at the end, in place of any of the same name."""
+        keys = set(map(header_key, new))
+        kept = [p for p, name in enumerate(self.header.names) if header_key(name) not in keys]
+        header = replace(self.header, names=[*(self.header.names[p] for p in kept), *new])
+        columns = [*(self.columns[p] for p in kept), *new.values()]
+        return replace(self, header=header, columns=columns)
 
     def groups(self, name: str | None) -> dict[str, pl.Series]:
         if name is None:

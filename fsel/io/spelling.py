@@ -37,23 +37,51 @@ def usual_spellings(counts: Mapping[str, int], what: str) -> dict[str, str]:
             log.info(
                 "Kept %s %r apart from %r. If they are one, spell them alike.", what, value, first
             )
-    if merged := [f"{value!r} as {to!r}" for value, to in mapping.items() if value != to]:
-        log.info("Read %s %s%s.", what, ", ".join(merged[:3]), ", ..." * (len(merged) > 3))
+    _note_merged(mapping, what)
     return mapping
+
+
+def merged_spellings(counts: Mapping[str, int], what: str, known: Iterable[str]) -> dict[str, str]:
+    """Map each value to its spelling among `known`, or else to its commonest one."""
+    exact = set(known)
+    by_key = {spelling_key(name): name for name in sorted(exact)}
+    mapping = {
+        v: v if v in exact else by_key[k] for v in counts if (k := spelling_key(v)) in by_key
+    }
+    _note_merged(mapping, what)
+    return mapping | usual_spellings({v: n for v, n in counts.items() if v not in mapping}, what)
 
 
 def one_spelling(
     values: pl.Series, what: str = "the label", known: Iterable[str] = ()
 ) -> pl.Series:
     """`Yes` and `yes` as one, spelt as among `known`; and lists of labels sorted, each label once."""
-    flat = values if values.dtype == pl.String else values.explode().drop_nulls()
-    counts, exact = dict(flat.alias("value").value_counts().iter_rows()), set(known)
-    by_key = {spelling_key(name): name for name in sorted(exact)}
-    mapping = {
-        v: v if v in exact else by_key[k] for v in counts if (k := spelling_key(v)) in by_key
-    }
-    mapping |= usual_spellings({v: n for v, n in counts.items() if v not in mapping}, what)
+    mapping = merged_spellings(value_counts(values), what, known)
     changes = {value: to for value, to in mapping.items() if value != to}
     if values.dtype == pl.String:
         return values.replace(changes) if changes else values
     return values.list.eval(pl.element().replace(changes).unique().sort())
+
+
+def value_counts(values: pl.Series) -> dict[str, int]:
+    """How often each text occurs in a column of texts, or of lists of texts."""
+    flat = values if values.dtype == pl.String else values.explode().drop_nulls()
+    return dict(flat.alias("value").value_counts().iter_rows())
+
+
+def are_answers(values: Iterable[str]) -> bool:
+    """Whether these are only yes and no, or the like, whose spelling never matters."""
+    return all(spelling_key(value) in _ANSWERS | {"true", "false"} for value in values)
+
+
+def lookalikes(values: Iterable[str], known: Iterable[str]) -> list[tuple[str, str]]:
+    """Each new value that has the `spelling_key` of another, with that other."""
+    exact = set(known)
+    first = {spelling_key(name): name for name in sorted(exact)}
+    pairs = [(v, first.setdefault(spelling_key(v), v)) for v in values if v not in exact]
+    return [(value, other) for value, other in pairs if value != other]
+
+
+def _note_merged(mapping: Mapping[str, str], what: str) -> None:
+    if merged := sorted(f"{value!r} as {to!r}" for value, to in mapping.items() if value != to):
+        log.info("Read %s %s%s.", what, ", ".join(merged[:3]), ", ..." if merged[3:] else "")

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from typing import Any
 
 from fsel.spec.options.base import Listed, Options, option
-from fsel.spec.options.shared import Encoded, OneSplit, stored_as
+from fsel.spec.options.layout import LayoutOptions
+from fsel.spec.options.shared import SPLITS, Encoded, FromFiles, stored_as
 
 
 class LabelColumn(Options):
@@ -16,37 +17,117 @@ class LabelColumn(Options):
 
 
 class TextColumn(Options):
-    text: str | None = option(
-        "The column of texts. By default one with a name such as text or review.",
-        default=None,
+    text: Listed[str] = option(
+        "The column of texts. By default one with a name such as text or review. Several are "
+        "joined, with an empty line between them.",
+        default=(),
+        many=True,
         metavar="COLUMN",
     )
 
 
-class LabelledRows(LabelColumn, OneSplit, Encoded):
+class GroupColumn(Options):
     group: str | None = option(
         "A column such as the author. Rows that are equal in it are held out together.",
         default=None,
         metavar="COLUMN",
     )
+
+
+class LabelValues(Options):
+    """How the cells of a column become labels."""
+
     any_of: str | None = option(
         "The separator between the labels of one row, such as `;`.", default=None, metavar="MARK"
+    )
+    bins: int | None = option(
+        "Cut a measured label, such as a price, into this many classes with about equally many "
+        "training rows.",
+        default=None,
+        least=2,
+        most=1000,
+        metavar="N",
+    )
+    cuts: Listed[float] = option(
+        "Cut a measured label into classes at these values. Each starts a class.", default=()
+    )
+    as_classes: bool = option(
+        "Take each label for one class, even if it looks like a measurement or a list.",
+        default=False,
+    )
+    missing_labels: str = option(
+        "What to do with a row whose label is ?, NA or the like: refuse the file, drop the row, or "
+        "keep that label as a class. An empty label cannot be kept.",
+        default="refuse",
+        choices=("refuse", "drop", "keep"),
+    )
+    merge_spellings: bool | None = option(
+        "Whether values such as Polish and polish, or 250 and 250.0, are one. By default labels "
+        "are, and a table's categories are not.",
+        default=None,
+        negatable=True,
+    )
+
+
+class LabelledFiles(LabelValues, FromFiles):
+    labels: Listed[str] = option(
+        "A file that holds the labels: one a line, or each after the name of its file or row. It "
+        "may be a name or a pattern, such as '*.labels', within the folder or archive that is read.",
+        default=(),
+        many=True,
+        convert=str,
+        metavar="FILE",
+    )
+    split: str | None = option(
+        "Put all rows in this split. By default a split column, or the names of folders or files, "
+        "give the splits; and without those, all rows are for training.",
+        default=None,
+        choices=SPLITS,
+    )
+
+
+class LabelledRows(LabelColumn, GroupColumn, LabelledFiles, LayoutOptions, Encoded):
+    split_column: str | None = option(
+        "The column that says train, dev or test. By default one called split, set or the like.",
+        default=None,
+        metavar="COLUMN",
     )
 
 
 class DocumentsOptions(TextColumn, LabelledRows):
     name: str = stored_as("documents")
+    pattern: str | None = option(
+        "Take further columns from the files' names, as in '{year}-{author}*.txt'.", default=None
+    )
+
+
+class DocumentRoles(GroupColumn, LabelValues):
+    """For a dataset of stored documents: other columns for the labels and groups."""
+
+    label: str | None = option(
+        "Take the labels from this column of the documents.", default=None, metavar="COLUMN"
+    )
 
 
 class TableOptions(LabelledRows):
     name: str = stored_as("table")
     categorical: Listed[str] = option(
-        "Columns whose numbers are codes, and not measurements.", default=()
+        "Columns whose numbers or dates are codes, and not measurements.", default=()
     )
     ignore: Listed[str] = option("Columns to leave out.", default=())
+    decimal: str | None = option(
+        "The decimal mark of a column that does not show it, as with 1,200.",
+        default=None,
+        choices=("point", "comma"),
+    )
+    dates: str | None = option(
+        "The order in a column of dates that does not show it, as with 01/02/2024.",
+        default=None,
+        choices=("day-first", "month-first"),
+    )
 
 
-class SvmlightOptions(OneSplit):
+class SvmlightOptions(LabelledFiles):
     name: str = stored_as("svmlight")
 
 

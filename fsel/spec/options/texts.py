@@ -1,8 +1,9 @@
 """The parameters of the commands that cut running text into words."""
 
-from fsel.spec.options.base import Options, Paths, option
+from fsel.spec.options.base import Paths, option
 from fsel.spec.options.ngrams import MAX_ORDER, Counting
 from fsel.spec.options.shared import Encoded, paths_to, source_of, stored_as
+from fsel.spec.options.tables import DocumentRoles
 
 Lengths = str | int | tuple[int, int] | None
 
@@ -24,7 +25,7 @@ class RunningTextOptions(Counting, Encoded):
     )
 
 
-class TextOptions(Options):
+class TextOptions(DocumentRoles):
     name: str = stored_as("text")
     documents: str | None = source_of("document source")
     words: Lengths = option(

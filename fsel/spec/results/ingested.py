@@ -34,7 +34,12 @@ class Built(DatasetFacts):
     inputs: list[str]
 
 
-class IngestedDataset(Built, LinesRead):
-    """A dataset that files were read into."""
+class InSplits(Record):
+    """The splits that one command filled."""
 
-    split: str
+    split: str  # such as "train", or "train,test"
+    splits: dict[str, int] | None = None  # if there are several, the rows of each
+
+
+class IngestedDataset(InSplits, Built, LinesRead):
+    """A dataset that files were read into."""

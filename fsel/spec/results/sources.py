@@ -1,7 +1,8 @@
 """What each kind of source holds. The `...Facts` are also what the manifest records."""
 
+from fsel.spec.reading import Reading
 from fsel.spec.record import Record
-from fsel.spec.results.ingested import Ingested
+from fsel.spec.results.ingested import Ingested, InSplits
 
 
 class IngestedNgrams(Ingested):
@@ -53,9 +54,8 @@ class IngestedCorpus(CorpusFacts, Ingested):
 class DocumentFacts(Record):
     documents: int
     labels: dict[str, int]
+    reading: Reading | None = None
 
 
-class IngestedDocuments(DocumentFacts, Ingested):
-    """One split of labelled texts, with its documents by label."""
-
-    split: str
+class IngestedDocuments(InSplits, DocumentFacts, Ingested):
+    """Labelled texts, with their numbers by label."""

@@ -1,0 +1,1 @@
+"""What documents, tables and svmlight files share: each row's label, split and group."""

@@ -1,0 +1,118 @@
+"""The tables that an ingest was given, with each row's split, label and group."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from fsel.formats.labelled import label_files
+from fsel.formats.labelled.labels import label_cells
+from fsel.formats.labelled.splits import split_column, splits_in_column, splits_of_files
+from fsel.io.inputs import Input
+from fsel.io.line_counts import LineCounts
+from fsel.io.records import Records
+from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import log
+from fsel.spec.options.shared import SPLITS
+from fsel.spec.options.tables import LabelledFiles, LabelledRows, LabelValues
+from fsel.spec.results.ingested import InSplits
+
+
+@dataclass(frozen=True)
+class Shipped:
+    """One table, or all the files of a folder as a table."""
+
+    records: Records
+    splits: pl.Series  # each row's
+    files: dict[str, list[Input]]  # what each split was read from
+    label: str | None = None  # the name of the labels' column, if that is settled
+    split_place: int | None = None  # the column that names the splits
+    labels_are_folders: bool = False
+
+    def only(self, keep: pl.Series) -> "Shipped":
+        return replace(self, records=self.records.only(keep), splits=self.splits.filter(keep))
+
+
+def read_tables(
+    inputs: list[Input],
+    labels: list[Input],
+    options: LabelledFiles,
+    read: Callable[[Input], Records],
+) -> list[Shipped]:
+    """`read` each input, join the files of `labels` to it, and find its splits."""
+    label = options.label if isinstance(options, LabelledRows) else None
+    by_file = None if options.split else splits_of_files(inputs)
+    pairs = label_files.paired(inputs, labels) if labels else None
+    tables = []
+    for place, source in enumerate(inputs):
+        records, name = read(source), label
+        if pairs:
+            records, name = label_files.with_labels(records, pairs[place], label)
+        otherwise = by_file[place] if by_file else "train"
+        splits = pl.repeat(otherwise, len(records.lines), eager=True)
+        table = in_splits(Shipped(records, splits, {}, name), options)
+        tables.append(replace(table, files={split: [source] for split in table.splits.unique()}))
+    return tables
+
+
+def in_splits(table: Shipped, options: LabelledFiles) -> Shipped:
+    """--split overrules a column of splits, which overrules the names of folders and files."""
+    records, place, splits = table.records, None, table.splits
+    if isinstance(options, LabelledRows):
+        place = split_column(records, options.split_column, [table.label, options.group])
+    if options.split:
+        splits = pl.repeat(options.split, len(splits), eager=True)
+        if place is not None and records.columns[place].n_unique() > 1:
+            note = "%s: --split puts every row in %s, whatever the column %r says."
+            log.info(note, records.source, options.split, records.header.names[place])
+    elif place is not None:
+        splits = splits_in_column(records, place)
+    return replace(table, splits=splits, split_place=place)
+
+
+def fingerprints(tables: Sequence[Shipped]) -> tuple[dict[str, list[str]], list[Input]]:
+    """The fingerprints of each split's files; and all those files."""
+    known: dict[Input, str] = {}
+    by_split: dict[str, list[str]] = {}
+    for split in SPLITS:
+        for source in (each for table in tables for each in table.files.get(split, ())):
+            if source not in known:  # a pipe has another each time that it is asked
+                known[source] = source.fingerprint
+            by_split.setdefault(split, []).append(known[source])
+    return by_split, list(known)
+
+
+def labelled_rows(
+    table: Shipped,
+    place: int,
+    group: str | None,
+    options: LabelValues,
+    classes: Collection[str],
+    line_counts: LineCounts,
+) -> tuple[Shipped, pl.DataFrame]:
+    """The rows that have a label; and their `split`, `name`, `label` or `labels`, and `group`."""
+    labels = label_cells(table.records, place, options, classes, line_counts)
+    kept = table.only(labels.is_not_null())
+    for split in sorted(table.files.keys() - set(kept.splits.unique())):
+        problem = f"no row of the {split} split has a label. Leave it out, and use `fsel predict`."
+        raise InputError(table.records.source, None, problem)
+    rows = {"split": kept.splits, "name": kept.records.names(), labels.name: labels.drop_nulls()}
+    return kept, pl.DataFrame(rows | kept.records.groups(group))
+
+
+def joined(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    if len({"label" in frame for frame in frames}) > 1:
+        raise FselError(
+            "Some of these files have one label a row and some have lists. Use --any-of."
+        )
+    return pl.concat(frames, how="diagonal")
+
+
+def counted(splits: pl.Series) -> InSplits:
+    found = dict(splits.value_counts().iter_rows())
+    counts = {split: found[split] for split in SPLITS if split in found}
+    if len(counts) == 1:
+        return InSplits(split=min(counts))
+    listed = ", ".join(f"{count:,} {split}" for split, count in counts.items())
+    log.info("The data comes in splits: %s. To pool them, give --split train.", listed)
+    return InSplits(split=",".join(counts), splits=counts)

@@ -1,0 +1,1 @@
+"""What a table's cells stand for: numbers, dates or categories."""
