@@ -42,3 +42,16 @@ def test_a_bad_first_line_is_no_header(first):
 def test_options_overrule_the_guess(text, options):
     found = find_count_list(source(text), text.splitlines(), options)
     assert found.plain(source(text), 1, text.encode()) == (b"the\t9\nof\t8\nin\t7\n", "\t")
+
+
+@pytest.mark.parametrize("header", ["count,w2,w1", "n,second,first", "freq,Right word,Left word"])
+def test_word_columns_go_by_their_names(header):
+    assert counts(f"{header}\n5,the,of\n7,a,in\n") == [("of", "the", 5), ("in", "a", 7)]
+
+
+def test_a_column_of_years_is_no_word():
+    text = "of the\t1990\t5\nof the\t1991\t7\n"
+    with pytest.raises(FselError, match=r"line 1: .* either years or .* word,_,count"):
+        counts(text)
+    found = find_count_list(source(text), text.splitlines(), LayoutOptions(columns="word,_,count"))
+    assert found.plain(source(text), 1, text.encode()) == (b"of the\t5\nof the\t7\n", "\t")

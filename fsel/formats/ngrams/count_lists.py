@@ -25,6 +25,8 @@ WORD_COLUMNS = {"ngram", "unigram", "bigram", "trigram", "phrase", "key", "text"
     if not (side + name + ending).isdigit() and side + name
 }
 _NO_WORD_COLUMNS = {*map(header_key, (*ID_COLUMNS, SKIPPED)), "rank", "pos", "tag"}
+_SIDES = {"first": "1", "left": "1", "second": "2", "right": "2"}
+_YEAR = re.compile(r"(1[4-9]|20)\d\d")
 _NUMBER = re.compile(r"-?\d[\d.,]*([eE]\+?\d+)?")
 
 
@@ -136,6 +138,13 @@ def find_count_list(source: Input, lines: list[str], options: LayoutOptions) -> 
         _refuse_ambiguous(
             source, layout.skip + 1, lines[layout.skip :], dialect, count_first, options
         )
+    dated = sum(len(cells) > 2 and bool(_YEAR.fullmatch(cells[-2])) for cells in rows)
+    if not is_named and separator != " " and dated > 0.75 * len(rows):
+        problem = (
+            "the column before the count holds either years or each n-gram's last word. To sum "
+            f"over the years, give --columns word,{SKIPPED},count; otherwise word,word,count."
+        )
+        raise InputError(source, layout.skip + 1, problem)
     # As in `of,the,90`. In `1,000,90` alone the comma would be part of a word.
     parted = sum(len(cells) > 2 and " " not in "".join(cells) for cells in rows) > 0.9 * len(rows)
     parted = len(names) > 2 if is_named else parted
@@ -162,7 +171,15 @@ def _picked(source: Input, line: int | None, names: list[str]) -> tuple[int, ...
             f"or name them with --columns, such as word,{SKIPPED},count."
         )
         raise InputError(source, line, problem)
+    if all(_position(names[place]) for place in words):  # as in `w2,w1`
+        words.sort(key=lambda place: _position(names[place]))
     return () if words + counts == list(range(len(names))) else (*words, *counts)
+
+
+def _position(name: str) -> int:
+    """Which word of the n-gram a column's name says that it holds; 0 if it does not say."""
+    said = re.search(r"[1-5]|^(first|left|second|right)", name)
+    return int(_SIDES.get(said[0], said[0])) if said else 0
 
 
 def _refuse_ambiguous(
