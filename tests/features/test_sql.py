@@ -20,3 +20,13 @@ def test_cells_need_values_if_the_model_had_them(store, write, tmp_path):
     store.train("sql", model := tmp_path / "m")
     with pytest.raises(FselError, match="'value'"):
         store.predict(model, write("new.csv", "instance,feature\na,x\n"))
+
+
+def test_a_query_depends_on_what_it_reads_whatever_its_strings(pos, world):
+    query = "select word as instance, label, 'pos' as feature from lexicon"
+    assert pos.features_sql(query).inputs == ["ldv"]
+    of_pos = "select instance, label, name as feature from instances where dataset like 'p_s'"
+    assert pos.features_sql(of_pos, name="derived").inputs == ["pos"]
+    pos.ingest_ldv(world.word_list)
+    stale = {each.name: each.stale for each in pos.status().datasets}
+    assert stale == {"pos": True, "sql": True, "derived": False}

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.stores import snapshot
+from tests.support.stores import changed_bit, snapshot
 
 
 @pytest.mark.parametrize(
@@ -19,3 +19,10 @@ def test_a_store_that_cannot_be_read_is_left_alone(pos, cli, manifest, message):
     before = snapshot(pos)
     assert message in cli.error("clean")
     assert snapshot(pos) == before
+
+
+def test_a_changed_digit_is_noticed(pos, cli):
+    file = pos.path / "manifest.json"
+    digit = file.read_bytes().index(b'"total": ', file.read_bytes().index(b'"params"')) + 10
+    with changed_bit(file, 8 * digit):
+        assert "manifest.json is damaged" in cli.error("sql", "from sources")

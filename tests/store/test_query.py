@@ -1,7 +1,10 @@
+import os
 import signal
 import subprocess
 
-from tests.support.commands import FSEL, posix
+import pytest
+
+from tests.support.commands import FSEL, posix, process
 
 
 def test_sql_prints_rows_or_a_plain_error(cli):
@@ -37,3 +40,12 @@ def test_ctrl_c_ends_a_long_query(bench, forked):
     endless = "sql select(sum(hash(range)))from\trange(10000000000000)"
     stopped = forked(endless, step=0, delay=1, signal=signal.SIGINT)
     assert (stopped["status"], stopped["said"].strip()) == (130, "")
+
+
+@posix
+@pytest.mark.parametrize("name", ["it's", 'a "b" \\n'])
+def test_a_shell_with_any_temporary_folder(pos, tmp_path, name):
+    (tmp_path / name).mkdir()
+    arguments = ["--store", pos.path, "-csv", "-noheader", "-c", "select count(*) from lexicon"]
+    shell = process("shell", *arguments, env=os.environ | {"TMPDIR": str(tmp_path / name)})
+    assert (shell.stdout, shell.stderr) == ("120\n", "")
