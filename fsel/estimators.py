@@ -23,6 +23,13 @@ from fsel.spec.options.learning import CV, Size
 DEFAULT_K = 10
 
 
+def _widened(x: Any) -> Any:
+    """SciPy's sparse matrices and the kernels have no half-precision or extended floats."""
+    if x.dtype.kind != "f" or x.dtype in (np.float32, np.float64):
+        return x
+    return x.astype(np.float32 if x.dtype == np.float16 else np.float64)
+
+
 class _Selector(SelectorMixin, BaseEstimator):
     """After `fit`: `ranking_` has the kept columns, best first; `scores_` a score for each column.
 
@@ -44,7 +51,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise FselError("There is only one class, so no feature can tell classes apart.")
-        x = sp.csr_array(X)
+        x = sp.csr_array(_widened(X))
         if not x.has_canonical_format:
             x = x.copy()
             x.sum_duplicates()
@@ -174,7 +181,7 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise FselError("The labels hold only one class; a classifier needs at least two.")
         (self.model_,) = fit_many(
-            x,
+            _widened(x),
             codes,
             [Fit(self._row_weights(codes, sample_weight), self.C)],
             penalty=self.penalty,
@@ -192,10 +199,19 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """One score a row for two classes; else one per class, or per pair under "ovo"."""
+        """One score a row for two classes; else one per class, the highest for `predict`'s.
+
+        Under "ovo" a class scores its votes, plus less than a third for its summed margins, as in
+        scikit-learn's `OneVsOneClassifier`. The pairs' own margins are `X @ coef_.T + intercept_`.
+        """
         x = self._checked(X)
         scores = self.model_.decision(x)
-        return scores[:, 0] if len(self.classes_) == 2 else scores
+        if len(self.classes_) == 2:
+            return scores[:, 0]
+        if self.model_.scheme != "ovo":
+            return scores
+        votes, margins = self.model_.votes(scores)
+        return votes + margins / (3 * (np.abs(margins) + 1))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         x = self._checked(X)
@@ -210,7 +226,7 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: ArrayLike) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, accept_sparse="csr", reset=False)
+        return _widened(validate_data(self, X, accept_sparse="csr", reset=False))
 
     def _row_weights(self, codes: np.ndarray, sample_weight: ArrayLike | None) -> np.ndarray:
         weights = np.asarray(1.0 if sample_weight is None else sample_weight, np.float64)

@@ -3,6 +3,7 @@ import pytest
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
+from sklearn.multiclass import OneVsOneClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
 
@@ -31,7 +32,12 @@ def test_estimators(data, kind):
 
 
 @parametrize_with_checks(
-    [LogisticClassifier(), LogisticClassifier("l1"), LogisticClassifier(scheme="softmax")]
+    [
+        LogisticClassifier(),
+        LogisticClassifier("l1"),
+        LogisticClassifier(scheme="softmax"),
+        LogisticClassifier(scheme="ovo"),
+    ]
 )
 def test_estimator_checks(estimator, check):
     check(estimator)
@@ -55,3 +61,22 @@ def test_estimator_in_a_grid_search():
     search = GridSearchCV(pipeline, {"logisticclassifier__C": [1e-3, 10]}, cv=3).fit(x, y)
     assert search.best_params_ == {"logisticclassifier__C": 10}
     assert search.best_score_ > 0.8
+
+
+@pytest.mark.parametrize("classes", [3, 5])
+def test_one_against_one_scores_each_class_as_scikit_learn_does(classes):
+    x, y = make(3, classes=classes)
+    ours = LogisticClassifier(scheme="ovo", tolerance=1e-12).fit(x, y)
+    peer = OneVsOneClassifier(LogisticRegression(tol=1e-10, max_iter=1000)).fit(x, y)
+    np.testing.assert_allclose(ours.decision_function(x), peer.decision_function(x), atol=1e-4)
+    assert (ours.decision_function(x).argmax(axis=1) == ours.predict(x)).all()
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.longdouble, ">f8", bool, np.uint8])
+def test_any_type_of_number_is_taken(data, dtype):
+    x, y = data.x.toarray()[:60, :12], data.y[:60]
+    other = x.astype(dtype)
+    expected = LogisticClassifier().fit(x, y).predict_proba(x)
+    np.testing.assert_allclose(LogisticClassifier().fit(other, y).predict_proba(other), expected)
+    for kind in (fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector):
+        assert (kind(k=3).fit_transform(other, y) == kind(k=3).fit_transform(x, y)).all()

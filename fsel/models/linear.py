@@ -49,11 +49,15 @@ class LinearModel:
             return (scores[:, 0] > 0).astype(np.intp)
         if self.scheme != "ovo":
             return scores.argmax(axis=1)
+        votes, margins = self.votes(scores)
+        return np.where(votes == votes.max(axis=1, keepdims=True), margins, -np.inf).argmax(axis=1)
+
+    def votes(self, scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """From the scores of one-vs-one models, each class's votes and its summed margins."""
         negative, positive = (np.eye(self.n_classes)[side] for side in class_pairs(self.n_classes))
         votes = (scores > 0) @ positive + (scores <= 0) @ negative
         contested = np.abs(self.intercept) < CERTAIN
-        margins = (scores * contested) @ (positive - negative)
-        return np.where(votes == votes.max(axis=1, keepdims=True), margins, -np.inf).argmax(axis=1)
+        return votes, (scores * contested) @ (positive - negative)
 
     def log_proba(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Log probabilities, (n, n_classes)."""
