@@ -8,6 +8,7 @@ import polars as pl
 from fsel.commands.predict import featurised, load_model
 from fsel.features.registry import TASKS
 from fsel.features.task import Evidence, NewInput
+from fsel.linguistics.lowercase import lower, lower_sql
 from fsel.models.classifier import AnyOf, Weighted, linear_models
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS, Sees
@@ -71,7 +72,8 @@ def _find_feature(store: Catalog, feature: str, dataset: str | None) -> tuple[st
         if found := db.execute(named).fetchall():
             return found[0]
         near = f"""
-            select distinct name from features where contains(lower(name), lower({literal(feature)}))
+            select distinct name from features
+            where contains({lower_sql("name")}, {literal(lower(feature))})
             order by length(name), name limit 3"""
         hint = "".join(f" Or {name!r}?" for (name,) in db.execute(near).fetchall())
     where = dataset or "the store"

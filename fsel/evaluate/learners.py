@@ -1,6 +1,7 @@
 """Fitting any classifier on weighted cells, and on rows of several labels."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from fsel.models.classifier import AnyOf, FittedClassifier, Weighted
 from fsel.models.data import Data
 from fsel.models.training import Job, Training
 from fsel.models.weighting import Weighting
+from fsel.runtime.blas import one_blas_thread
 from fsel.runtime.errors import FselError
 from fsel.runtime.parallel import map_jobs
 
@@ -24,7 +26,8 @@ def fit(examples: Examples, jobs: Sequence[Job], learner: Learner) -> list[Fitte
         )
     training = Training(examples.data, examples.dataset.features, examples.seed)
     if kind := weighting.kind_for(examples.dataset.recipe.weighting, learner.classifier.sees):
-        return map_jobs(_weighted, [(training, kind, job, learner) for job in jobs], "Fitting")
+        with one_blas_thread() if len(jobs) > 1 else nullcontext():
+            return map_jobs(_weighted, [(training, kind, job, learner) for job in jobs], "Fitting")
     return _unweighted(training, jobs, learner)
 
 

@@ -50,6 +50,10 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     stale = chosen.stale_runs()
     with store.connect(chosen, ("runs", "selections", "weights", "predictions")) as db:
         sections = [_section(db, number) for number in numbers]
+    sections = [
+        _marked_stale(section) if str(number) in stale else section
+        for number, section in zip(numbers, sections, strict=True)
+    ]
     if Path(out).suffix.lower() == ".csv":
         firsts = [
             next((b for b in s.blocks if isinstance(b, Table)), Table("", [])) for s in sections
@@ -70,11 +74,6 @@ def _section(db: "DuckDBPyConnection", number: int) -> Section:
     section = Section(f"Run {number}: {record['command']} {run.dataset}")
     options = _options(json.loads(record["options"]), record["version"])
     section.blocks.append(f"{rows.heading(run)}. Finished {record['finished']}. {options}")
-    if record["stale"]:
-        section.blocks.append(
-            f"This run is stale: {run.dataset} has since been built again or removed, so these "
-            "results are about its former data."
-        )
     section.blocks.extend(_overview(run, f"Scores in percent, run {number}"))
     if (focus := _focus(run)) is None:
         return section
@@ -85,6 +84,21 @@ def _section(db: "DuckDBPyConnection", number: int) -> Section:
         where += " and protocol = 'random'"  # the main one, where there are two
     section.blocks.extend([_top_features(db, where, about), *_mistakes(db, where, about, focus)])
     return section
+
+
+def _marked_stale(section: Section) -> Section:
+    """Each table and plot says so too, since most formats hold those without the text."""
+    blocks: list[str | Table | plots.Chart] = [
+        "This run is stale: its dataset has since been built again or removed."
+    ]
+    for block in section.blocks:
+        if isinstance(block, Table):
+            blocks.append(replace(block, caption=f"{block.caption} (stale run)"))
+        elif isinstance(block, plots.Chart):
+            blocks.append(replace(block, title=f"{block.title} (stale run)"))
+        else:
+            blocks.append(block)
+    return Section(section.title, blocks)
 
 
 def _options(options: Json, version: str | None) -> str:

@@ -73,10 +73,8 @@ def _plan(db: "DuckDBPyConnection", query: str) -> str | None:
     """None for anything but one plain query: what a later statement reads depends on the earlier."""
     from duckdb import StatementType
 
-    # Statistics would show that the stand-ins are empty; and a look at a pipe would use it up.
-    db.execute(
-        "set disabled_optimizers = 'statistics_propagation'; set enable_external_access = false"
-    )
+    # Statistics would show that the stand-ins are empty.
+    db.execute("set disabled_optimizers = 'statistics_propagation'")
     if [each.type for each in db.extract_statements(query)] != [StatementType.SELECT]:
         return None
     [(_, plan)] = db.execute(f"explain (format json) {query}").fetchall()

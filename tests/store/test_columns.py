@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 
 from fsel.store.catalog import Catalog
-from fsel.store.columns import storable
 from fsel.store.manifest import Entry, Piece
 from fsel.store.writes import committing, writing
 from tests.support.stores import rows
@@ -39,7 +38,7 @@ def add_documents(store, name, *further):
     catalog = Catalog(store.path)
     own = [pl.Series("label", ["good"]), pl.Series("text", ["a film"])]
     with writing(catalog) as write:
-        frames = [storable("documents", pl.DataFrame([*each, *own])) for each in further]
+        frames = [pl.DataFrame([*each, *own]) for each in further]
         parts = [write.frame("documents", frame) for frame in frames]
         with committing(catalog, write) as manifest:
             manifest.entries[name] = Entry("source", "documents", {"": Piece(write.id, parts)})
@@ -60,8 +59,8 @@ def test_no_name_hides_another_column(store):
     add_documents(store, "mine", [pl.Series(name, [n]) for n, name in enumerate(NAMES)])
     [row] = everywhere(store, "from documents")
     assert row == ("mine", None, None, "good", None, None, "a film", *range(len(NAMES)))
-    assert rows(store, "select source_1, label_1, a, a_2, a_1, column_1 from documents") == [
-        (0, 2, 3, 4, 5, 6)
+    assert rows(store, "select source_1, label_1, a, a_2, a_1, nl_1 from documents") == [
+        (0, 2, 3, 4, 5, 7)
     ]
 
 
@@ -74,7 +73,7 @@ def test_any_two_types_share_a_column(store, apart):
         add_documents(store, "other", sides[1])
     else:
         add_documents(store, "both", *sides)
-    for row in everywhere(store, "select columns('^c[0-9]') from documents order by source"):
+    for row in everywhere(store, "select columns('^c[0-9]') from documents order by all"):
         assert row.count(None) == len(VALUES)
 
 

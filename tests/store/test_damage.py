@@ -66,7 +66,7 @@ READERS = {
     "features elision": "stems.stems",
     "ingest text --corpus conll": "conll.tokens",
     "explain word w1": "ngrams.unigrams ngrams.bigrams",
-    "explain feature left:to:typical": "pos.features pos.instances pos.matrix_rows pos.ranked_pairs",
+    "explain feature left:the:typical": "pos.features pos.instances pos.matrix_rows pos.ranked_pairs",
     "report --out OUT/report.md": "1.runs 1.selections",
     "export --out OUT/all.duckdb": "pos.ranked_words 1.selections ngrams.bigrams",
     "export pos --out OUT/pos.npz": "pos.features pos.instances pos.matrix_rows",

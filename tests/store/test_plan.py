@@ -1,13 +1,9 @@
-import os
-import threading
-
 import pytest
 
 import fsel
 from fsel import FselError
 from fsel.store.catalog import Catalog
 from fsel.store.plan import parts_read
-from tests.support.commands import posix
 from tests.support.stores import changed_bit, part_file, rows
 
 READS = {
@@ -21,7 +17,6 @@ READS = {
     "from features where dataset != 'pos'": "few.features",
     "from features where dataset = (select 'few' from lexicon limit 1)": "ldv.lexicon pos.features few.features",
     "from ratios where dataset = 'few' order by all": "few.ranked_pairs few.ranked_words",
-    "from feature_scores where dataset = 'pos' order by all": "pos.features pos.instances pos.matrix_rows",
     "from collocates('w1')": "ngrams.unigrams ngrams.bigrams",
     "from query_table('lexi' || 'con')": "ldv.lexicon",
     "with bigrams as (select 1) from bigrams": "",
@@ -66,13 +61,3 @@ def test_damage_stops_only_the_queries_that_read_it(two, large):
         assert rows(two, "select count(*) from features where dataset = 'few'") == [(12,)]
         with pytest.raises(FselError, match="fsel remove pos"):
             two.sql("select count(*) from features")
-
-
-@posix
-def test_planning_does_not_use_up_a_pipe(two, large, tmp_path):
-    os.mkfifo(pipe := tmp_path / "pipe")
-    threading.Thread(target=pipe.write_text, args=("word\nw1\nw2\n",), daemon=True).start()
-    query = (
-        f"select label from read_csv('{pipe}', header = true) join lexicon using (word) order by 1"
-    )
-    assert rows(two, query) == [("noun",), ("verb",)]

@@ -29,7 +29,8 @@ def test_runs_of_a_dataset_that_was_built_again_say_so(pos, cli, tmp_path):
     assert rows(pos, "select name from selections where run = 1 order by all") == names
     assert "built again or removed: 1." in cli("status")
     for run, stale in ((1, True), (2, False)):
-        pos.report(out=tmp_path / "report.md", runs=[run])
-        assert ("This run is stale" in (tmp_path / "report.md").read_text("utf-8")) == stale
+        for out in (tmp_path / f"report.{ending}" for ending in ("html", "md", "csv")):
+            pos.report(out=out, runs=[run])
+            assert ("stale" in out.read_text("utf-8")) == stale
     pos.remove("pos")
     assert [run.stale for run in pos.status().runs] == [True, True]
