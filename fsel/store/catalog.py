@@ -29,7 +29,7 @@ class ReadOnlyError(FselError):
 
 
 class Catalog:
-    """A store's folder. Nothing is cached: each call sees the last finished write."""
+    """A store's folder. Each call sees the last finished write."""
 
     def __init__(self, path: PathLike | None = None) -> None:
         self.path = Path(path).expanduser().absolute() if path else default_path()
@@ -153,6 +153,13 @@ class Catalog:
         with self.locked() as manifest:
             yield manifest
             self._publish(manifest)
+
+    def new_run_number(self) -> int:
+        """A number that no other run has had, or will get."""
+        with self.locked() as manifest:
+            manifest.last_run += 1
+            manifests.save(self.path, manifest)  # the views are as they were
+        return manifest.last_run
 
     def _publish(self, manifest: Manifest) -> None:
         manifests.save(self.path, manifest)

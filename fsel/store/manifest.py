@@ -1,9 +1,11 @@
 """The manifest: the one file that says what a store holds."""
 
+import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import write_text
@@ -49,8 +51,15 @@ class Entry:
         return "+".join(sorted({piece.write for piece in self.pieces.values()}))
 
     def parts(self, table: str | None = None) -> list[Part]:
-        pieces = (self.pieces[key] for key in sorted(self.pieces))
-        return [part for piece in pieces for part in piece.parts if table in (None, part.table)]
+        return [part for part in self._parts if table is None or part.table == table]
+
+    @cached_property
+    def _parts(self) -> list[Part]:
+        return [part for key in sorted(self.pieces) for part in self.pieces[key].parts]
+
+    @cached_property
+    def as_json(self) -> str:
+        return json.dumps(self, default=_fields)
 
     def only(self, keep: Callable[[Part], bool]) -> "Entry":
         pieces = {
@@ -99,6 +108,20 @@ class Manifest:
         ]
 
 
+class _Known(NamedTuple):
+    """A manifest's bytes, and what they say."""
+
+    data: bytes
+    entries: str  # as JSON, since their recipes and facts reach callers, who might change them
+    runs: dict[str, Entry]
+    last_run: int
+
+
+# The manifest that was last read or written. A command looks at the file a dozen times, and its
+# runs can be thousands, so they are parsed only when the bytes differ.
+_known: _Known | None = None
+
+
 def load(root: Path) -> Manifest:
     """Read the manifest. A folder that was never written to is an empty store."""
     path = root / MANIFEST
@@ -113,10 +136,15 @@ def load(root: Path) -> Manifest:
                 "manifest from a backup; otherwise give another folder as --store."
             )
         return Manifest()
+    data = path.read_bytes()
+    if (known := _known) and known.data == data:
+        return Manifest(_entries(json.loads(known.entries)), dict(known.runs), known.last_run)
     try:
-        raw = checked_json.loads(path.read_bytes())
-        if (version := raw["fsel_format"]) <= FORMAT:
-            return Manifest(_entries(raw["entries"]), _entries(raw["runs"]), raw["last_run"])
+        if (version := (raw := json.loads(data))["fsel_format"]) <= FORMAT:
+            checked_json.check(raw, data)
+            manifest = Manifest(_entries(raw["entries"]), _entries(raw["runs"]), raw["last_run"])
+            _remember(data, json.dumps(raw["entries"]), manifest)
+            return manifest
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise FselError(
             f"{path} is damaged, or is not an fsel manifest. Restore it from a backup, or give "
@@ -129,7 +157,23 @@ def load(root: Path) -> Manifest:
 
 
 def save(root: Path, manifest: Manifest) -> None:
-    write_text(root / MANIFEST, checked_json.dumps({"fsel_format": FORMAT, **vars(manifest)}))
+    entries = json.dumps(manifest.entries, default=_fields)
+    runs = ", ".join([f'"{number}": {run.as_json}' for number, run in manifest.runs.items()])
+    text = checked_json.sealed(
+        f'{{"fsel_format": {FORMAT}, "entries": {entries}, "runs": {{{runs}}}, '
+        f'"last_run": {manifest.last_run}}}'
+    )
+    write_text(root / MANIFEST, text)
+    _remember(text.encode(), entries, manifest)
+
+
+def _remember(data: bytes, entries: str, manifest: Manifest) -> None:
+    global _known
+    _known = _Known(data, entries, dict(manifest.runs), manifest.last_run)
+
+
+def _fields(value: Any) -> Json:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
 
 
 def _piece(raw: Json) -> Piece:

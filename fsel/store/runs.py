@@ -29,8 +29,7 @@ def record(
     """
     name, entry = dataset
     try:
-        with store.editing() as manifest:
-            number = manifest.last_run = manifest.last_run + 1
+        number = store.new_run_number()
         row = {
             "command": command,
             "dataset": name,
