@@ -22,7 +22,7 @@ def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
     from fsel.features.cells import from_cells
     from fsel.io.items import read_items
 
-    words = read_items(new.inputs, new.encoding, "word")
+    words = read_items(new.inputs, new.encoding, "word", new.layout)
     beside = {name.partition(":")[2].rpartition(":")[0] for name in model.names}
     cells = ratios_of(new.store, model.recipe, words, sorted(beside))
     # A word with no known band is no evidence for anything; the intercept would decide for it.

@@ -7,9 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from fsel.runtime.jit import kernel
+
 ROW_GROUP = 250_000
 # Unsorted rows are sorted so many at a time, and cut into smaller row groups.
 RUN, ROW_GROUP_OF_RUN = 1_000_000, 100_000
+PREFIX_BYTES, HASH_BITS, ROW_BITS = 3, 17, 22  # 63 bits, with room for four times the rows of a run
 MOST_TABLES = 2000  # held at once; a filter can leave a few rows in each
 
 
@@ -63,14 +66,28 @@ class Sink:
 
 
 def _by_first_word(table: pa.Table) -> pa.Table:
-    """That is all the order that finding a word and compressing need.
+    """The rows in rough order of their first word, and each word's rows together.
 
-    Ranking the distinct words and sorting integers is several times faster than sorting text.
+    That is all that finding a word and compressing need, and far cheaper than sorting text.
     """
-    import pyarrow.compute as pc
-
-    words = table.column(0).dictionary_encode().combine_chunks()
-    ranks = pc.rank(words.dictionary).to_numpy()[words.indices.to_numpy()]
-    keys = ranks << 32 | np.arange(len(ranks), dtype=np.uint64)
+    table = table.combine_chunks()
+    words = table.column(0).chunk(0)
+    _, offsets, text = words.buffers()
+    starts = np.frombuffer(offsets, np.int32)[words.offset :][: len(words) + 1]
+    keys = np.empty(len(words), np.int64)
+    _fill_keys(starts, np.frombuffer(text, np.uint8), keys)
     keys.sort()
-    return table.take(keys & 0xFFFF_FFFF)
+    return table.take(keys & ((1 << ROW_BITS) - 1))
+
+
+@kernel
+def _fill_keys(starts: np.ndarray, text: np.ndarray, keys: np.ndarray) -> None:
+    """For each word, from the highest bits down: its first bytes, a hash of it, and its row."""
+    for row in range(len(keys)):
+        start, end = starts[row], starts[row + 1]
+        prefix = code = 0
+        for at in range(start, start + PREFIX_BYTES):
+            prefix = prefix << 8 | (text[at] if at < end else 0)
+        for at in range(start, end):
+            code = (code * 101 + text[at]) & ((1 << HASH_BITS) - 1)
+        keys[row] = (prefix << HASH_BITS | code) << ROW_BITS | row
