@@ -2,13 +2,14 @@ import bz2
 import gzip
 import lzma
 import signal
+import threading
 import zipfile
 
 import numpy as np
 import pytest
 
 from fsel import FselError
-from fsel.ingest.ngrams import sink
+from fsel.ingest.ngrams import job, sink
 from fsel.io import inputs
 from tests.support.commands import Cli
 from tests.support.faults import WRITES
@@ -220,6 +221,22 @@ def test_finished_files_are_kept_out_of_sight(cli, store, write, monkeypatch, da
     cli("ingest", "ngrams", *files)
     assert ("Resuming: 1 of 2" in cli.err) == (not damaged)
     assert (unigrams(store), total_and_cutoff(store)[0]) == ({"a": 12345, "b": 2}, 12347)
+
+
+def test_a_file_under_way_is_finished_when_another_fails(cli, store, write, monkeypatch):
+    files, ended, run = [write("slow", "a\t1\n"), write("bad", "")], threading.Event(), job.run
+
+    def after_the_failure(source, *arguments):
+        assert source.name == "bad" or ended.wait(30)
+        return run(source, *arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr("fsel.runtime.parallel.cores", lambda: 2)
+        patch.setattr(job, "run", after_the_failure)
+        patch.setattr("concurrent.futures.Future.cancel", lambda _: ended.set())
+        assert "bad: it has no n-grams" in cli.error("ingest", "ngrams", *files)
+    cli("ingest", "ngrams", *files, "--partial")
+    assert "Resuming: 1 of 2" in cli.err
 
 
 def test_a_list_is_summed_before_the_minimum(store, write):

@@ -3,7 +3,9 @@
 import re
 import threading
 from collections import Counter, defaultdict
+from collections.abc import Generator
 from concurrent.futures import CancelledError
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from fsel.ingest.ngrams.job import Done
 from fsel.ingest.ngrams.outputs import Filters, Output
 from fsel.ingest.sources import Target
 from fsel.io.download import retrying
-from fsel.io.inputs import Input
+from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.linguistics.lowercase import lower
 from fsel.runtime.errors import FselError, InputError
@@ -138,31 +140,47 @@ class _Ingest:
         if len(todo) < len(inputs):
             log.info("Resuming: %d of %d files are done.", len(inputs) - len(todo), len(inputs))
         fingerprints = [each.fingerprint for each in inputs]
-        stop = threading.Event()
-        with progress("Reading n-grams", sum(each.size for each in todo)) as advance:
-
-            def heard(size: float) -> None:
-                if stop.is_set():
-                    raise CancelledError
-                advance(size)
-
-            arguments = [
-                (_absolute(each), filters, self.write, None)
-                if self.scheduler
-                else (each, filters, self.write, heard)
-                for each in todo
-            ]
-            for place, done in run_jobs(job.run, arguments, self.scheduler, stop):
+        with (
+            progress("Reading n-grams", sum(each.size for each in todo)) as advance,
+            closing(self._finishing(todo, filters, advance)) as finishing,
+        ):
+            for place, done in finishing:
                 results[todo[place]] = done
-                if done.is_empty and not self.partial:
-                    problem = f"it has no n-grams. Get a new copy, or {sets.IF_PARTIAL}."
-                    raise InputError(todo[place], None, problem)
                 if self.scheduler or todo[place].remote:
                     advance(todo[place].size)
                 # Refuse a clash now, not after the last of hundreds of files.
                 keys = {NGRAM_TABLES[abs(output.order)] for output in done.outputs}
                 self.target.kept(self.store.manifest(), dict.fromkeys(keys, fingerprints))
         return [done for done in results.values() if done]
+
+    def _finishing(
+        self, inputs: list[Input], filters: Filters, advance: Advance
+    ) -> Generator[tuple[int, Done], None, None]:
+        """Each file's place and result. Ctrl-C stops the files under way; a bad file does not."""
+        if self.scheduler:
+            arguments = [(_absolute(each), filters, self.write, self.partial) for each in inputs]
+            yield from run_jobs(job.run, arguments, self.scheduler)
+            return
+        stop, failed = threading.Event(), threading.Event()
+
+        def heard(size: float) -> None:
+            if stop.is_set() and not failed.is_set():
+                raise CancelledError
+            advance(size)
+
+        def run(source: Input) -> Done:
+            try:
+                return job.run(source, filters, self.write, self.partial, heard)
+            except FselError:
+                if len(inputs) > 1 and not failed.is_set():
+                    log.info("%s failed. Finishing the files that are under way.", source)
+                failed.set()
+                raise
+
+        try:
+            yield from run_jobs(run, [(each,) for each in inputs], stop=stop)
+        finally:
+            failed.clear()  # if Ctrl-C came during the wait
 
     def _top_words(self, limit: int) -> tuple[tuple[str, ...], Piece]:
         old = self.target.kept(self.store.manifest(), {})

@@ -12,11 +12,13 @@ import pyarrow.parquet as pq
 
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
+from fsel.ingest.ngrams.sets import IF_PARTIAL
 from fsel.ingest.ngrams.sink import Sink
 from fsel.io.download import retrying
 from fsel.io.inputs import Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.linguistics.lowercase import lower_arrow
+from fsel.runtime.errors import InputError
 from fsel.runtime.files import write_text
 from fsel.spec.ngrams import FIRST_WORDS
 from fsel.store import checked_json
@@ -35,10 +37,14 @@ class Done:
     first_words: Part | None  # with --only-pos
 
 
-def run(source: Input, filters: Filters, write: Write, advance: Advance | None = None) -> Done:
+def run(
+    source: Input, filters: Filters, write: Write, partial: bool, advance: Advance | None = None
+) -> Done:
     """Ingest one file, and leave a record that lets a later run skip it."""
     done = retrying(lambda: _convert(source, filters, write, advance))
-    if not done.is_empty:  # the next run should look again
+    if done.is_empty and not partial:
+        raise InputError(source, None, f"it has no n-grams. Get a new copy, or {IF_PARTIAL}.")
+    if not done.is_empty:  # or else the next run looks again
         record = {
             "outputs": [asdict(output) for output in done.outputs],
             "boundaries": done.boundaries,
@@ -117,20 +123,27 @@ class _PosFilter:
     def __init__(self, filters: Filters) -> None:
         self._diagnostics = pa.array(filters.diagnostics, pa.string())
         self._vocabulary = pa.array(filters.vocabulary, pa.string())
-        self._is_first = np.zeros(len(self._vocabulary), bool)
+        self._first_diagnostics = np.zeros(len(self._diagnostics), bool)
+        self._first_in_vocabulary = np.zeros(len(self._vocabulary), bool)
 
     def needs(self, first: pa.Array, second: pa.Array) -> np.ndarray:
         import pyarrow.compute as pc
 
-        places = pc.index_in(first, self._vocabulary)
-        self._is_first[places.drop_null().to_numpy()] = True
-        on_left = pc.and_(pc.is_in(first, self._diagnostics), pc.is_in(second, self._vocabulary))
-        on_right = pc.and_(places.is_valid(), pc.is_in(second, self._diagnostics))
+        as_diagnostic = pc.index_in(first, self._diagnostics)
+        in_vocabulary = pc.index_in(first, self._vocabulary)
+        self._first_diagnostics[as_diagnostic.drop_null().to_numpy()] = True
+        self._first_in_vocabulary[in_vocabulary.drop_null().to_numpy()] = True
+        on_left = pc.and_(as_diagnostic.is_valid(), pc.is_in(second, self._vocabulary))
+        on_right = pc.and_(in_vocabulary.is_valid(), pc.is_in(second, self._diagnostics))
         return pc.or_(on_left, on_right).to_numpy(zero_copy_only=False)
 
     def first_words(self, write: Write) -> Part:
         file = write.new_file(FIRST_WORDS)
-        pq.write_table(pa.table({"w1": self._vocabulary.filter(self._is_first)}), file)
+        words = [
+            self._diagnostics.filter(self._first_diagnostics),
+            self._vocabulary.filter(self._first_in_vocabulary),
+        ]
+        pq.write_table(pa.table({"w1": pa.concat_arrays(words)}), file)
         return write.seal(file)
 
 
