@@ -30,33 +30,41 @@ seen as not materialized (
     from both_known where on_right
 ),
 
--- Pairs so frequent apart that even cutoff - 1 meetings would be unlikely. The first condition
--- only narrows the search; ratio_band decides.
-must_meet as (
-    select
-        one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left,
-        unnest([two.rank, one.rank]) as rank1
-    from (from ranked where is_classified) as one
-    inner join (from ranked where is_diagnostic) as two
-        on one.count::double >= 4.99 * (cutoff - 1) * total::double / two.count
-    where ratio_band(cutoff - 1, one.count, two.count, total) = 'unlikely'
-        and one.count::hugeint * two.count >= total::hugeint * least_expected
+-- Most words are known to start a bigram by now. Only the others are looked up, by a semi join,
+-- which can skip row groups.
+unseen as materialized (
+    from ranked anti join (select distinct rank1 from both_known) on rank = rank1
 ),
 
--- Most words are known to start a bigram by now. Only the others are looked up.
-unseen as materialized (
-    select rank as rank1, word from ranked anti join both_known on rank = rank1
+found as materialized (
+    select distinct w1 from query_table(first_words) semi join unseen on w1 = word
+    where source = ngrams
 ),
 
 never_first as (
-    select rank1 from unseen
-    anti join (select w1 from query_table(first_words) where source = ngrams) on word = w1
+    select rank from unseen anti join found on word = w1
+),
+
+marked as materialized (
+    select *, rank not in (from never_first) as starts_bigrams from ranked
+),
+
+-- Pairs so frequent apart that even cutoff - 1 meetings would be unlikely. The first condition
+-- only narrows the search; ratio_band decides. With a cutoff above 1, that means 5 are expected.
+must_meet as (
+    select
+        one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left,
+        unnest([two.starts_bigrams, one.starts_bigrams]) as is_evidence
+    from (from marked where is_classified) as one
+    inner join (from marked where is_diagnostic) as two
+        on one.count::double >= 4.99 * (cutoff - 1) * total::double / two.count
+    where ratio_band(cutoff - 1, one.count, two.count, total) = 'unlikely'
+        and (cutoff > 1 or one.count::hugeint * two.count >= total::hugeint * least_expected)
 )
 
 select word_rank, diagnostic_rank, is_left, count, ratio_band(count, n1, n2, total) as band
 from seen
 union all
 select word_rank, diagnostic_rank, is_left, null, 'unlikely'
-from must_meet
-anti join never_first using (rank1)
-anti join seen using (word_rank, diagnostic_rank, is_left);
+from must_meet anti join seen using (word_rank, diagnostic_rank, is_left)
+where is_evidence;

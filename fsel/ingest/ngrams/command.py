@@ -111,6 +111,8 @@ class _Ingest:
                 outputs[output.order].append(output)
                 files[abs(output.order)].add(done.fingerprint)
         tagged = outputs.pop(TAGGED_WORDS, None)
+        # The bigrams of only some files would give too low a count.
+        boundaries = None if self.partial else _boundaries(results, filters)
         for order, found in sorted(outputs.items()):
             if NGRAM_TABLES[order] in self.pieces:
                 raise FselError("With --only-pos, each file must hold n-grams of one order.")
@@ -127,10 +129,7 @@ class _Ingest:
                 sorted(files[order]),
                 whole=not self.partial,
                 only_pos=only_pos,
-                # The bigrams of some of the files would give too low a count.
-                boundaries=_boundaries(results, filters)
-                if order == 2 and not self.partial
-                else None,
+                boundaries=boundaries if order == 2 else None,
                 other_parts=other_parts,
             )
 
