@@ -15,7 +15,7 @@ from fsel.runtime.progress import progress
 from fsel.store.manifest import Part
 
 SMALL = 1 << 20  # bytes; a quick check reads no larger part
-MANY_BYTES = 32 << 20  # checking less takes under 10 ms, which is not worth sharing out or avoiding
+MANY_BYTES = 128 << 20  # to check fewer is quicker than to plan a query, or to start threads
 
 
 Advance = Callable[[int], None]  # hears of the bytes read

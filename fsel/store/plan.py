@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from fsel import sql
 from fsel.store import views
 from fsel.store.catalog import Catalog
-from fsel.store.damage import are_small
+from fsel.store.damage import are_small, damaged
 from fsel.store.manifest import Manifest, Part
 from fsel.store.schema import TABLES, Table
 
@@ -23,8 +23,7 @@ def checked_for(store: Catalog, query: str) -> Manifest:
     """The store's manifest, with at least the parts that `query` needs. All of them are whole."""
     manifest, tables = store.manifest(), views.needed(query)
     parts = [part for part in manifest.parts() if tables is None or part.table in tables]
-    if are_small(parts):
-        store.check(manifest, tables)
+    if are_small(parts) and not damaged(store.path, parts):
         return manifest
     read = parts_read(store, manifest, query)
     store.check(manifest.only(lambda _, part: part in read and part.table not in _SHAPING))
@@ -40,8 +39,8 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     """
     import duckdb
 
-    tables = views.needed(query)
-    store.check(manifest, _SHAPING if tables is None else _SHAPING & tables)
+    tables = views.needed(query) or {*TABLES, *sql.DERIVED}
+    store.check(manifest, _SHAPING & tables)
     groups: list[list[Part]] = []
     with sql.connect() as db:
 

@@ -177,11 +177,11 @@ TABLES: dict[str, Table] = {
         {
             "command": (TEXT, "select, evaluate, sweep, tune, compare or train"),
             "dataset": (TEXT, "the dataset it ran on"),
-            "stale": ("boolean", "true if that dataset has since been built again or removed"),
             "finished": (TEXT, "when, as ISO 8601 in UTC"),
             "version": (TEXT, "the version of fsel that ran it; null for 0.2.0 and earlier"),
             "options": (TEXT, "its keywords as JSON, with every default spelt out"),
             "summary": (TEXT, "what --json printed"),
+            "stale": ("boolean", "true if its dataset has since been built again or removed"),
         },
         varies=True,
     ),

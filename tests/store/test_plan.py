@@ -4,11 +4,15 @@ import fsel
 from fsel import FselError
 from fsel.store.catalog import Catalog
 from fsel.store.plan import parts_read
+from tests.support.documents import REVIEWS
 from tests.support.stores import changed_bit, part_file, rows
 
 READS = {
     "select 1": "",
     "from sources": "",
+    "from runs join selections using (run) order by all": "1.runs 1.selections 2.runs 2.selections",
+    "select text from documents": "reviews.documents",
+    "from documents where source = 'other'": "",
     "describe bigrams": "",
     "select 'bigrams', 'pos' from lexicon; -- unigrams": "ldv.lexicon",
     "select count(*) from instances": "pos.instances few.instances",
@@ -30,13 +34,11 @@ def two(world, tmp_path_factory):
     store = fsel.Store(tmp_path_factory.mktemp("two"))
     world.fill(store)
     store.features_pos(name="few", diagnostics=2)
+    store.select("few", k=2)
+    store.features_pos(name="few", diagnostics=2)
+    store.select("few", k=3)
+    store.ingest_documents(REVIEWS, name="reviews")
     return store
-
-
-@pytest.fixture
-def large(monkeypatch):
-    """Treat every part as large."""
-    monkeypatch.setattr("fsel.store.damage.MANY_BYTES", 0)
 
 
 @pytest.mark.parametrize("query", READS)
@@ -46,7 +48,7 @@ def test_the_parts_that_a_query_reads_are_enough_for_its_answer(two, query, monk
     read = parts_read(catalog, manifest, query)
     found = {
         f"{name}.{part.table}"
-        for name, entry in manifest.entries.items()
+        for name, entry in (manifest.entries | manifest.runs).items()
         for part in read.intersection(entry.parts())
     }
     assert found == set(READS[query].split())
@@ -56,7 +58,7 @@ def test_the_parts_that_a_query_reads_are_enough_for_its_answer(two, query, monk
     assert rows(two, query) == expected
 
 
-def test_damage_stops_only_the_queries_that_read_it(two, large):
+def test_damage_stops_only_the_queries_that_read_it(two):
     with changed_bit(file := part_file(two, "pos", "features"), 8 * file.stat().st_size - 1):
         assert rows(two, "select count(*) from features where dataset = 'few'") == [(12,)]
         with pytest.raises(FselError, match="fsel remove pos"):
