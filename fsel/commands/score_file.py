@@ -24,6 +24,7 @@ _SCORED = Expected(
     ragged=True,
     tokens=True,
 )
+FEW_ROWS = 10  # with fewer, the predictions may well have none of the true labels
 _WITH_A_MODEL = "To score a saved model on labelled input: `fsel score FILE --model MODEL`."
 
 
@@ -43,12 +44,13 @@ def score_file(options: ScoreFileOptions) -> Scores:
             columns.check_labels(labels, _WITH_A_MODEL)
         _note_near_misses(gold.unique().str.slice(2), predicted.unique().str.slice(2))
         return of_chunks(gold, predicted, sentences, options.types)
-    # As in what `predict` prints: a label and its probability, or a blank column and a label.
-    mistaken = predicted.str.contains(r"^[01]\.\d+$").all() or 2 * (gold == "_").sum() > len(gold)
     if all(labels.str.contains(r"^-?\d+(\.0+)?$").all() for labels in (gold, predicted)):
         gold, predicted = (labels.str.replace(r"\.0+$", "") for labels in (gold, predicted))
-    if mistaken and not predicted.is_in(gold.unique().implode()).any():
-        problem = f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels."
+    if _are_other_columns(gold, predicted):
+        problem = (
+            f"{gold[0]!r:.30} and {predicted[0]!r:.30} are not true and predicted labels: their "
+            "columns share no value. With --columns, name the right ones gold and predicted."
+        )
         raise InputError(source, columns.rows["line"][0], f"{problem} {_WITH_A_MODEL}")
     _note_near_misses(gold, predicted)
     return of_labels(gold, predicted)
@@ -82,6 +84,14 @@ def _are_chunks(gold: pl.Series, predicted: pl.Series, in_sentences: bool) -> bo
         if has_types and has_outside and chunks.are_labels(labels):
             return True
     return chunks.are_labels(pl.concat([gold, predicted]), in_sentences)
+
+
+def _are_other_columns(gold: pl.Series, predicted: pl.Series) -> bool:
+    if predicted.is_in(gold.unique().implode()).any():
+        return False
+    # As in what `predict` prints: a label and its probability, or a blank column and a label.
+    is_output = predicted.str.contains(r"^[01]\.\d+$").all() or 2 * (gold == "_").sum() > len(gold)
+    return is_output or (len(gold) >= FEW_ROWS and gold.n_unique() > 1)
 
 
 def _note_near_misses(gold: pl.Series, predicted: pl.Series) -> None:

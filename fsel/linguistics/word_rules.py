@@ -122,14 +122,15 @@ WORDS = Rule(
     signs=tuple(_SIGN_ENDS),
 )
 
-# For taggers, since treebanks keep `well-known` and `10-year` whole.
-_BEFORE_A_HYPHEN = {
-    state: _WORD_ENDS[state] | {"hyphen": "word, hyphen"}
-    for state in ("letter", "initial", "hebrew", "digit")
+# For taggers, since treebanks keep `well-known`, `10-year` and `1980's` whole.
+_JOINED = {
+    "letter": _AFTER_LETTER | {"hyphen": "word, hyphen"},
+    "initial": _WORD_ENDS["initial"] | {"hyphen": "word, hyphen"},
+    "hebrew": _WORD_ENDS["hebrew"] | {"hyphen": "word, hyphen"},
+    "digit": _WORD_ENDS["digit"] | _to("word, hyphen", "hyphen", *_APOSTROPHES),
+    "word, hyphen": _IN_WORD,
 }
-HYPHENATED_WORDS = replace(
-    WORDS, steps={**WORDS.steps, **_with_marks({**_BEFORE_A_HYPHEN, "word, hyphen": _IN_WORD})}
-)
+HYPHENATED_WORDS = replace(WORDS, steps={**WORDS.steps, **_with_marks(_JOINED)})
 
 # A character as a reader sees it: with its marks, or a whole emoji or flag.
 _ANY = _to("whole", *KINDS) | {"emoji": "emoji", "flag": "half a flag"}

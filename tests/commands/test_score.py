@@ -116,3 +116,8 @@ def test_only_a_made_up_rest_takes_in_other_labels(
     store.train("table", model := tmp_path / "m", classes=classes)
     file = write("new.csv", "place,label\ndesk,work\nbed,dream\n")
     assert store.score(file, model=model)["accuracy"] == accuracy
+
+
+def test_columns_that_share_no_label_are_refused(write):
+    with pytest.raises(FselError, match="share no value"):
+        fsel.score(write("scored", "a a checked\nb b checked\n" * 5))

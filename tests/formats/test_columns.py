@@ -47,7 +47,10 @@ def test_comments_change_nothing(comments):
         ("Mira\tB-PER\tname\nleft\tO\t\n", {"column3": ["name", None]}),
         ("Mira B-NP B-PER\nleft B-VP O\n", {"column2": ["B-NP", "B-VP"]}),
         ("word ner Freq\nMira B-PER 3\nleft O 4\n", {"ner": ["B-PER", "O"], "freq": ["3", "4"]}),
-        ("Wort\tZahl\tName\nMira\t3\tB-PER\nleft\t4\tO\n", {"zahl": ["3", "4"]}),
+        (
+            "Wort\tZahl\tName\nMira\t3\tB-PER\nleft\t4\tO\n",
+            {"zahl": ["3", "4"], "name": ["B-PER", "O"]},
+        ),
         ("# id 17\nMira NNP B-PER\nleft VBD O\n", {"tag": ["NNP", "VBD"]}),
         ("#\tpaper\nMira\tB-PER\nleft\tO\n", {}),
         ("sep=;\nMira;B-PER\nleft;O\n", {}),

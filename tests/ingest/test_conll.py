@@ -39,6 +39,11 @@ def test_columns_as_people_save_them(store, write, text):
         ),
         (conllu("1 a a X _ _ 7 root _ _"), "line 1: '7' is not the id of a head"),
         ("\n\n", "no sentences"),
+        ("a\tDT\tB-NP\nb\t\tO\n", "line 2: 'b' has no tag"),
+        ("word\tpos\tsize\n\t\tcm\na\tDT\t1\n", "line 2: '' has no tag"),
+        ("word\tpos\n\tDT\n\tNN\n", "the column of words is empty"),
+        ("pos\tner\nNC\tO\nVMI\tO\n", "line 1: no column is named form"),
+        ("1 a O\n2 b O\n3 c O\n4 d O\n5 e O\n1 f O\n", "line 6: '1' is not the next id"),
     ],
 )
 def test_mistakes(store, write, text, message):

@@ -1,6 +1,8 @@
 """A file's cells as rows of the `tokens` table."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import and_
 
 import polars as pl
 
@@ -19,34 +21,38 @@ BLANK_TOKEN = " "
 
 def name_columns(columns: Columns, *usual: Sequence[FileColumn]) -> list[FileColumn]:
     """As the header or --columns says; or as one of the `usual` files has them; or by a guess."""
-    contents, written = Contents(columns), columns.header.names
+    contents, source, written = Contents(columns), columns.source, columns.header.names
     has_labels = [place in contents.labels for place in contents.places]
-    names = stored_names(written, has_labels) if written else []
-    if written and "form" not in names and not columns.header.line:
-        problem = "no column is named form. In --columns, write form for the column of words."
-        raise InputError(columns.source, None, problem)
-    if "form" in names:
+    if written:
+        names = stored_names(written, has_labels)
         for given, name in zip(written, names, strict=True):
             if given and name not in (given.lower(), role_of(given)):
-                log.info("%s: the column %r is stored as %r.", columns.source, given, name)
-    elif not written and (known := next((x for x in usual if fits(contents, x)), None)):
+                log.info("%s: the column %r is stored as %r.", source, given, name)
+        if "form" not in names and columns.header.line:
+            names = _announced(columns, _with_guessed_roles(names, guessed_names(contents)))
+    elif known := next((layout for layout in usual if fits(contents, layout)), None):
         return list(known)
     else:
-        names = _guess(contents, names)
+        names = _announced(columns, guessed_names(contents))
+    if "form" not in names:
+        problem = "no column is named form. Name the column of words so, with --columns."
+        raise InputError(source, columns.header.line, problem)
     return [FileColumn(name=x, has_labels=has) for x, has in zip(names, has_labels, strict=True)]
 
 
-def _guess(contents: Contents, from_header: list[str]) -> list[str]:
-    """A header in other words still names the columns that get no role."""
-    if contents.columns.rows.is_empty():
-        return ["form", *[SKIPPED] * (len(contents.cells) - 1)]
-    names = guessed_names(contents)
-    for place, name in enumerate(from_header):
-        if not role_of(names[place]) and name not in names:
-            names[place] = name
-    if len(names) > 1:
+def _with_guessed_roles(names: list[str], guessed: list[str]) -> list[str]:
+    """For a header in other words. Its roles stand, and so do its names for all other columns."""
+    wanted = {"id", "form", "lemma", "tag"} - set(names)
+    return [
+        guess if guess in wanted and not role_of(name) else name
+        for name, guess in zip(names, guessed, strict=True)
+    ]
+
+
+def _announced(columns: Columns, names: list[str]) -> list[str]:
+    if len(names) > 1 and "form" in names:
         shown = ",".join(names if len(names) <= 15 else [*names[:14], "..."])
-        log.info("%s is read as --columns %s.", contents.columns.source, shown)
+        log.info("%s is read as --columns %s.", columns.source, shown)
     return names
 
 
@@ -54,9 +60,7 @@ def tokens_of(columns: Columns, layout: Sequence[FileColumn]) -> pl.DataFrame:
     """Each token's `line`, `sentence` and cells. An empty cell is null."""
     cells = {x.name: cells for x, cells in zip(layout, columns.cells, strict=True)}
     cells.pop(SKIPPED, None)
-    for role in ("tag", "chunk"):
-        if role in cells and (empty := cells[role] == "").any() and not empty.all():
-            columns.check(empty & (cells["form"] != ""), f"has no {role}.", cells["form"])
+    _check_filled(columns, cells)
     sentences = _sentences(columns, cells.get("sentence"), cells.get("id"))
     if "sentence" in cells:  # fsel numbers the sentences itself
         cells[own_name("sentence", cells)] = cells.pop("sentence")
@@ -76,6 +80,18 @@ def tokens_of(columns: Columns, layout: Sequence[FileColumn]) -> pl.DataFrame:
     if "chunk" in tokens:
         columns.check_labels(tokens["chunk"], "If its column has none, name it with --columns.")
     return with_morphology(_with_misc(tokens) if "misc" in tokens else tokens)
+
+
+def _check_filled(columns: Columns, cells: dict[str, pl.Series]) -> None:
+    """A token has its tag and its label, if any has. A blank one needs only one of the two."""
+    is_blank = cells["form"] == ""
+    if len(is_blank) and is_blank.all():
+        raise InputError(columns.source, None, "the column of words is empty. Check --columns.")
+    empty = {role: cells[role] == "" for role in ("tag", "chunk") if role in cells}
+    for role, lacks in empty.items():
+        if lacks.any() and not lacks.all():
+            lacks_all = reduce(and_, empty.values())
+            columns.check((lacks & ~is_blank) | lacks_all, f"has no {role}.", cells["form"])
 
 
 def _sentences(columns: Columns, named: pl.Series | None, ids: pl.Series | None) -> pl.Series:
