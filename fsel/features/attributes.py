@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 
 import polars as pl
 
@@ -79,6 +80,7 @@ def single(attribute: str) -> pl.Expr:
     return SINGLE[attribute] if attribute in SINGLE else pl.col(attribute).cast(pl.String)
 
 
+@cache
 def columns_of(attribute: str) -> tuple[str, ...]:
     """The columns of the tokens that an attribute reads."""
     if attribute in SEVERAL:

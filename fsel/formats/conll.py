@@ -65,14 +65,11 @@ def with_nps(columns: Columns, tokens: pl.DataFrame) -> pl.DataFrame:
     tokens = tokens.with_columns(head=heads - 1)
     if "chunk" in tokens or not {"tag", "relation"} <= set(tokens.columns):
         return tokens
-    trees = tokens.group_by("sentence", maintain_order=True).agg(
-        "tag", "head", pl.col.relation.fill_null("")
-    )
-    labels = [x for _, *tree in trees.iter_rows() for x in dependencies.derived_nps(*tree)]
-    if len(labels) >= ENOUGH_FOR_A_NOUN and set(labels) == {"O"}:
+    labels = dependencies.derived_nps(tokens)
+    if len(labels) >= ENOUGH_FOR_A_NOUN and (labels == "O").all():
         log.info("%s: no tag is one that fsel knows for a noun, so it has no NPs.", columns.source)
         return tokens
-    return tokens.with_columns(chunk=pl.Series(labels, dtype=pl.String))
+    return tokens.with_columns(chunk=labels)
 
 
 def without_empty_nodes(tokens: pl.DataFrame) -> pl.DataFrame:

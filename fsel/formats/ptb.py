@@ -14,7 +14,8 @@ _UNIT_MARKER = re.compile(
     r"\([ \t]*(?:TOP )?[ \t]*(?:END_OF_TEXT_UNIT|@[\w-]+/CD)[ \t]*\)"
 )  # in ATIS
 _SPEAKER = re.compile(r"\bSpeaker[AB]\d+/SYM(\s+\./\.)?|(?<!\S)@\w+-\w-\d+/CD")
-_LABEL_OR_WORD = re.compile(r"(\(\s*)?([^\s()]+)")
+_START = 2000  # characters, which show how a file writes its leaves
+_LABEL = re.compile(r"\(\s*([^\s()]*)")
 _SLASHED_LEAF = re.compile(r"(?<=\s)([^\s()]+) ?/([^\s()/]+)(?=[\s)])")
 
 
@@ -45,10 +46,10 @@ def _with_bracketed_leaves(text: str, corpus: Corpus) -> str:
     if "END_OF_TEXT_UNIT" in text or "@" in text:
         text, markers = _UNIT_MARKER.subn("", text)
         corpus.markers_dropped += markers
-    items = _LABEL_OR_WORD.findall(text[:2000])
-    words = [item for opening, item in items if not opening]
-    has_tag_labels = any(is_tag(item) for opening, item in items if opening)
-    if has_tag_labels or 2 * sum("/" in word for word in words) <= len(words):
+    if any(is_tag(label[1]) for label in _LABEL.finditer(text, endpos=_START)):
+        return text
+    words = _LABEL.sub("", text[:_START]).replace(")", " ").split()
+    if 2 * sum("/" in word for word in words) <= len(words):
         return text
 
     def bracketed(leaf: re.Match[str]) -> str:

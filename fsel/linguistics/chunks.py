@@ -14,7 +14,7 @@ OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 _PLACES = {"B": BEGIN, "I": INSIDE, "M": INSIDE, "E": END, "L": END}
 _PLACES |= dict.fromkeys("1SU", SINGLE)
 _LABEL = re.compile(r"([BIMELSU1])(?:[-_](.+))?", re.I)
-_TYPED, _BARE = r"^[A-Za-z1][-_].", r"(?i)^[BIMELSU1]$"
+_TYPED = re.compile(r"[A-Za-z1][-_].")
 NP_KINDS = ("N_1", "N_2+")  # HunTag's two kinds of NP
 
 
@@ -35,19 +35,23 @@ def parse(label: str) -> tuple[int, str] | None:
     return (_PLACES[found[1].upper()], found[2] or "") if found else None
 
 
-def are_labels(column: pl.Series, in_sentences: bool = True) -> bool:
+def are_labels(column: pl.Series, in_sentences: bool = True, blanks: Collection[str] = ()) -> bool:
     """Whether a column marks chunks. Most of it, not all, so that a slip in it can be reported."""
-    marked = column.filter(~column.is_in(["O", "o"]))
-    has_outside = len(marked) < len(column)
-    if marked.is_empty():
-        return has_outside and in_sentences
-    typed, bare = (int(marked.str.contains(pattern).sum()) for pattern in (_TYPED, _BARE))
-    if 2 * (typed + bare) < len(marked):
+    if 2 * column.str.contains(r"^(.?|.[-_].+)$").sum() < len(column):  # quickly rules out words
         return False
-    parsed = [parse(label) for label in marked.unique()]
+    counts = {x: n for x, n in column.alias("label").value_counts().iter_rows() if x not in blanks}
+    marked = {label: n for label, n in counts.items() if label not in ("O", "o")}
+    has_outside, total = len(marked) < len(counts), sum(marked.values())
+    if not marked:
+        return has_outside and in_sentences
+    typed = sum(n for label, n in marked.items() if _TYPED.match(label))
+    bare = sum(n for label, n in marked.items() if label.upper() in _PLACES)
+    if 2 * (typed + bare) < total:
+        return False
+    parsed = list(map(parse, marked))
     places = {found[0] for found in parsed if found}
     if BEGIN in places and (INSIDE in places or {END, SINGLE} <= places):
-        return bool(typed) or bare > 0.9 * len(marked)
+        return bool(typed) or bare > 0.9 * total
     if typed:  # B-cell and T-cell are classes
         return bool(places) and (has_outside or all(parsed))
     return has_outside and in_sentences and all(parsed) and places != {SINGLE}  # so are I and E

@@ -1,9 +1,9 @@
 """Maximal NPs from dependency trees. They are derived by a rule, not annotated."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+import numpy as np
+import polars as pl
 
-from fsel.linguistics.trees import Phrase, maximal_nps
+from fsel.linguistics import chunks
 
 NOTE = "chunks, from dependencies"
 
@@ -14,43 +14,41 @@ _INSIDE |= {"nn", "poss", "possessive", "predet", "prep", "number", "title", "su
 _NOMINAL = {"NOUN", "PROPN", "PRON", "NN", "NNS", "NNP", "NNPS", "PRP", "WP"}
 
 
-def derived_nps(
-    tags: Sequence[str | None], heads: Sequence[int], relations: Sequence[str]
-) -> list[str | None]:
-    """An NP is a noun or pronoun with the unbroken stretch of its attributes' subtrees around it."""
-    nominal = list(map(_is_nominal, tags))
-    owners: list[int | None] = [None] * len(heads)  # the highest nominal that each lies within
-    for token in range(len(heads)):
-        path, above = [], token
-        while above >= 0 and owners[above] is None:
-            owners[above] = above  # so that a cycle ends
-            path.append(above)
-            above = heads[above]
-        for below in reversed(path):
-            if above >= 0 and owners[above] != above:
-                owners[below] = owners[above]
-            elif above >= 0 and nominal[above] and _is_attribute(relations[below], below < above):
-                owners[below] = above
-            above = below
-    phrases = []
-    for head, owner in enumerate(owners):
-        if owner == head and nominal[head]:
-            first = last = head
-            while first and owners[first - 1] == head:
-                first -= 1
-            while last + 1 < len(owners) and owners[last + 1] == head:
-                last += 1
-            phrases.append(Phrase("NP", first, last, None))
-    return maximal_nps(len(heads), phrases)
+def derived_nps(tokens: pl.DataFrame) -> pl.Series:
+    """An NP is a noun or pronoun with the unbroken stretch of its attributes' subtrees around it.
+
+    Each of the `tokens` has a `sentence`, a `tag`, a `relation` and a `head`: its place in the
+    sentence, or -1 for the root.
+    """
+    places, heads = np.arange(len(tokens)), tokens["head"].to_numpy()
+    starts = chunks.sentence_starts(tokens["sentence"].to_numpy())
+    first_of_sentence = np.flatnonzero(starts)[np.cumsum(starts) - 1]
+    above = np.where(heads < 0, places, first_of_sentence + heads)
+    nominal = tokens["tag"].is_in([x for x in tokens["tag"].unique() if _is_nominal(x)])
+    is_nominal = nominal.fill_null(False).to_numpy()
+    is_inside = _has_type(tokens["relation"], _INSIDE)
+    is_inside |= _has_type(tokens["relation"], {"acl"}) & (places < above)
+    is_attribute = is_inside & is_nominal[above] & (above != places)
+
+    # The highest nominal that each token lies within. Each round looks twice as far up the tree.
+    owners = np.where(is_attribute, above, -1)
+    for _ in range(int(heads.max() + 1).bit_length()):
+        owners = np.where(owners[above] >= 0, owners[above], owners)
+        above = above[above]
+    owners = np.where(owners >= 0, owners, places)
+
+    first = np.flatnonzero(np.diff(owners, prepend=-1))  # of each stretch with one owner
+    last, owner = np.append(first[1:], len(places)) - 1, owners[first]
+    is_np = (first <= owner) & (owner <= last) & is_nominal[owner]
+    found = chunks.Chunks(first[is_np], last[is_np], np.zeros(is_np.sum(), int))
+    return chunks.labelled(found, ["NP"], len(places), "BIE1")
 
 
-@lru_cache(maxsize=4096)
-def _is_attribute(relation: str, precedes: bool) -> bool:
-    relation = relation.partition(":")[0].lower()
-    return relation in _INSIDE or (relation == "acl" and precedes)
+def _has_type(relations: pl.Series, types: set[str]) -> np.ndarray:
+    wanted = [x for x in relations.drop_nulls().unique() if x.partition(":")[0].lower() in types]
+    return relations.is_in(wanted).fill_null(False).to_numpy(writable=True)
 
 
-@lru_cache(maxsize=4096)
 def _is_nominal(tag: str | None) -> bool:
     """A universal tag, a Penn tag or an MSD code, of a noun or pronoun."""
     return tag is not None and (tag in _NOMINAL or (tag[0] in "NP" and not tag[1:2].isupper()))

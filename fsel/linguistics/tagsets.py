@@ -26,8 +26,7 @@ def is_tag(cell: str) -> bool:
 def are_tags(column: pl.Series) -> bool:
     """Whether most of a column's words are tags of a set that fsel knows."""
     words = column.filter(column.str.contains(r"\p{L}"))
-    known = [word for word in words.unique() if is_tag(word)]
-    return words.is_in(known).sum() > len(words) / 2
+    return words.str.contains(_KNOWN.pattern).sum() > len(words) / 2
 
 
 def _respelt(tags: pl.Series) -> dict[str, str]:

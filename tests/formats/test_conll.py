@@ -62,3 +62,10 @@ def test_columns_as_spreadsheets_save_them(text):
 def test_a_column_of_placeholders_is_not_the_tag():
     text = "".join(f"w{n} {tag} _\n" for n, tag in enumerate("XYXYX"))
     assert tokens(conll.read_conll, text, "tag") == [(tag,) for tag in "XYXYX"]
+
+
+def test_an_np_reaches_down_a_deep_tree_and_a_cycle_ends():
+    chain = "".join(f"{n + 1}\ta\t_\tNN\t_\t_\t{n}\tnmod\t_\t_\n" for n in range(70))
+    cycle = "1\ta\t_\tVB\t_\t_\t2\tdep\t_\t_\n2\tb\t_\tVB\t_\t_\t1\tdep\t_\t_\n"
+    labels = [label for (label,) in tokens(conll.read_conll, f"{chain}\n{cycle}", "chunk")]
+    assert labels == ["B-NP", *["I-NP"] * 68, "E-NP", "O", "O"]

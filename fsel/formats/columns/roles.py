@@ -1,6 +1,7 @@
 """The one place that works out what the columns hold, where no header says so."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import polars as pl
 
@@ -28,15 +29,25 @@ class Contents:
 
     def __init__(self, columns: Columns) -> None:
         self.columns, self.cells = columns, [cells.head(SAMPLE) for cells in columns.cells]
-        blanks = ["", "_"] if columns.numbered else [""]
         self.places = range(len(self.cells))
-        distinct = [cells.unique() for cells in self.cells]
-        self.numbers = [n for n in self.places if distinct[n].str.contains(_NUMBER).all()]
-        others = [n for n in self.places if n not in self.numbers]
-        filled = {n: self.cells[n].filter(~self.cells[n].is_in(blanks)) for n in others}
-        self.labels = [n for n in others if chunks.are_labels(filled[n])]
-        self.tags = [n for n in others if n not in self.labels and are_tags(self.cells[n])]
-        self.rest = [n for n in others if n not in self.labels and n not in self.tags]
+
+    @cached_property
+    def labels(self) -> list[int]:
+        blanks = ("", "_") if self.columns.numbered else ("",)
+        return [n for n in self.places if chunks.are_labels(self.cells[n], blanks=blanks)]
+
+    @cached_property
+    def tags(self) -> list[int]:
+        """Those of a known tag set."""
+        return [n for n in self.places if n not in self.labels and are_tags(self.cells[n])]
+
+    @cached_property
+    def numbers(self) -> list[int]:
+        return [n for n in self.places if self.cells[n].str.contains(_NUMBER).all()]
+
+    @cached_property
+    def rest(self) -> list[int]:
+        return [n for n in self.places if n not in {*self.labels, *self.tags, *self.numbers}]
 
     def ambiguous(self, role: str, first: int, second: int, name: str) -> InputError:
         """The error for two columns that could both hold `role`, and be called `name`."""
@@ -66,8 +77,8 @@ def fits(contents: Contents, usual: Sequence[FileColumn]) -> bool:
     if len(usual) != len(cells) or (names[0] == "id") > contents.columns.numbered:
         return False
     for place, column in enumerate(usual):
-        shows_nothing = cells[place].is_in(["O", "_"]).all()
-        if column.has_labels != (place in contents.labels) and not shows_nothing:
+        differs = column.has_labels != (place in contents.labels)
+        if differs and not cells[place].is_in(["O", "_"]).all():
             return False
         if column.name in ("form", "lemma") and place in contents.tags and len(cells) > 1:
             return False

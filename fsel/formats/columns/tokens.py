@@ -73,7 +73,7 @@ def tokens_of(columns: Columns, layout: Sequence[FileColumn]) -> pl.DataFrame:
     tokens = tokens.with_columns(pl.when(is_given).then(annotations))
     if "xpos" in tokens:
         tokens = tokens.with_columns(tag=pl.coalesce(x for x in ("tag", "xpos") if x in tokens))
-    layers = [x.name for x in layout if x.has_labels and x.name not in (SKIPPED, "form")]
+    layers = [x.name for x in layout if x.has_labels and x.name in cells.keys() - {"form"}]
     if layers and "chunk" not in tokens:
         main = layers[main_layer([cells[name] for name in layers], range(len(layers)))]
         tokens = tokens.with_columns(chunk=tokens[main])
