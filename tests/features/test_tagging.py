@@ -90,7 +90,7 @@ def test_a_column_serves_as_a_feature_and_another_as_the_label(store, write, tmp
     [
         ({"label": "ner", "template": ["form[0]|ner[1]"]}, "its answer"),
         ({"template": ["chunk[-1]"]}, "its answer"),
-        ({"template": ["acts[0]"]}, "its answer"),  # `chunk` is a copy of it
+        ({"template": ["ner[0]"]}, "its answer"),  # `chunk` is a copy of it
         ({"template": ["other[0]"]}, "not a template.*gaz, ner"),
         ({"label": "other"}, "no column 'other'.*gaz, ner"),
         ({"label": "gaz"}, "not a chunk label"),

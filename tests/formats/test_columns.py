@@ -53,6 +53,11 @@ def test_comments_change_nothing(comments):
         ),
         ("# id 17\nMira NNP B-PER\nleft VBD O\n", {"tag": ["NNP", "VBD"]}),
         ("#\tpaper\nMira\tB-PER\nleft\tO\n", {}),
+        ("#\tBBC\tnews\nMira\t3\tB-PER\nleft\t4\tO\n", {"column2": ["3", "4"]}),
+        (
+            "word ner gaz\nMira B-PER B-name\nleft O B-side\n",
+            {"ner": ["B-PER", "O"], "gaz": ["B-name", "B-side"]},
+        ),
         ("sep=;\nMira;B-PER\nleft;O\n", {}),
     ],
 )
@@ -100,6 +105,7 @@ def test_a_blank_token_is_kept(blank):
 
 def test_a_hash_may_be_a_token():
     assert cells("# # O\n5 CD O\n\n#fun NN O\n")["form"] == ["#", "5", "#fun"]
+    assert cells("#fun\tO\t\nBonn\tB-LOC\tcity\n")["form"] == ["#fun", "Bonn"]
     assert cells("#fun\n#\ntoday\n")["form"] == ["#fun", "#", "today"]
 
 

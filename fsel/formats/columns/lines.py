@@ -18,6 +18,7 @@ from fsel.runtime.errors import InputError
 from fsel.spec.options.layout import NO_OPTIONS, LayoutOptions
 
 SAMPLE = 5000  # tokens, from which a column is judged
+FEW_ROWS = 100  # which show what a token's line looks like
 NOT_A_WORD = "multiword token or empty node"
 
 _RANGE = r"^\d+[-.]\d+$"  # CoNLL-U's id of such a line
@@ -100,12 +101,11 @@ def _filled_rows(lines: pl.Series, layout: Layout, line_counts: LineCounts) -> p
     )
     rows = rows.with_columns(filled=pl.col.cells.list.len(), first=pl.col.cells.list.first())
     header = lines[layout.header.line - 1] if layout.header.line else None
+    repeats_header = pl.col.text.eq_missing(header)  # as in files that were joined
     reasons = rows.select(
         pl.when((pl.col.filled <= 1) & (pl.col.first.fill_null("") == ""))
         .then(pl.lit("empty"))
-        .when(
-            (pl.col.line <= layout.skip) | pl.col.text.eq_missing(header)
-        )  # joined files repeat it
+        .when((pl.col.line <= layout.skip) | repeats_header)
         .then(pl.lit("title or header"))
         .when(pl.col.text.str.contains(DOCUMENT_MARK))
         .then(pl.lit("document mark"))
@@ -135,8 +135,9 @@ def _comments(rows: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame) -> 
     """Which rows are comments, in a file where `#` and `#hashtag` may also be tokens."""
     if not has_hash.any():
         return has_hash
-    usual = sample if len(sample) else rows
-    width, last_cells = usual["filled"].mode().max(), set(sample["cells"].list.last())
+    tokens = (sample if len(sample) else rows)["cells"].head(FEW_ROWS).to_list()
+    widths, last_cells = set(map(len, tokens)), set(sample["cells"].list.last())
+    annotated = {n for cells in tokens for n in range(1, len(cells)) if is_annotated([cells[n]])}
     rows = rows.with_columns(is_token=~has_hash).with_columns(
         above_tokens=pl.col.is_token.cum_sum().over("sentence") == 0
     )
@@ -144,9 +145,10 @@ def _comments(rows: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame) -> 
     def is_comment(text: str, cells: list[str], above_tokens: bool) -> bool:
         if _METADATA.match(text) or cells[0].startswith("# "):
             return True
-        if len(cells) != width:  # below a token, it is a token with a fault if it looks like one
-            return above_tokens or not is_annotated(cells[1:])
-        like_a_token = is_annotated(cells[1:]) or "#" in cells[1:] or cells[-1] in last_cells
+        has_annotation = is_annotated([cell for n, cell in enumerate(cells) if n in annotated])
+        if len(cells) not in widths:  # a token with a fault is kept, so that it is reported
+            return not has_annotation or (above_tokens and text.startswith("# "))
+        like_a_token = has_annotation or "#" in cells[1:] or cells[-1] in last_cells
         return above_tokens and cells[0] == "#" and len(cells) > 1 and not like_a_token
 
     suspects = rows.filter(has_hash).select("text", "cells", "above_tokens")

@@ -73,13 +73,26 @@ def tokens_of(columns: Columns, layout: Sequence[FileColumn]) -> pl.DataFrame:
     tokens = tokens.with_columns(pl.when(is_given).then(annotations))
     if "xpos" in tokens:
         tokens = tokens.with_columns(tag=pl.coalesce(x for x in ("tag", "xpos") if x in tokens))
-    layers = [x.name for x in layout if x.has_labels and x.name in cells.keys() - {"form"}]
-    if layers and "chunk" not in tokens:
-        main = layers[main_layer([cells[name] for name in layers], range(len(layers)))]
-        tokens = tokens.with_columns(chunk=tokens[main])
+    if "chunk" not in tokens and (layer := _layer_to_learn(columns, layout, cells)):
+        tokens = tokens.with_columns(chunk=tokens[layer])
     if "chunk" in tokens:
         columns.check_labels(tokens["chunk"], "If its column has none, name it with --columns.")
     return with_morphology(_with_misc(tokens) if "misc" in tokens else tokens)
+
+
+def _layer_to_learn(
+    columns: Columns, layout: Sequence[FileColumn], cells: dict[str, pl.Series]
+) -> str | None:
+    """Of the columns that have names of their own and a label for each token, the main one."""
+    layers = [x.name for x in layout if x.has_labels and x.name in cells.keys() - {"form"}]
+    layers = [name for name in layers if (cells[name] != "").all()]
+    if len(layers) < 2:
+        return next(iter(layers), None)
+    place = main_layer([cells[name] for name in layers], range(len(layers)))
+    main = "ner" if "ner" in layers else layers[place]
+    note = "%s: %r is also stored as chunk. To learn other labels, give `features` a --label."
+    log.info(note, columns.source, main)
+    return main
 
 
 def _check_filled(columns: Columns, cells: dict[str, pl.Series]) -> None:
