@@ -100,7 +100,7 @@ def _as_records(source: str, table: pl.DataFrame, name: str, flag: str) -> Recor
         texts = (pl.lit(column.cast(pl.String)) for column in found)
         cells = pl.select(pl.coalesce(texts).fill_null("")).to_series()
     lines = pl.repeat(None, len(table), dtype=pl.Int64, eager=True)
-    return Records(Header(Input(source), [name]), [cells], lines)
+    return Records(Header(Input(source), [name, "rowid"]), [cells, table["name"]], lines)
 
 
 def expected_texts(reading: Reading | None) -> Expected:
@@ -110,7 +110,10 @@ def expected_texts(reading: Reading | None) -> Expected:
 
 def texts_in(records: Records, reading: Reading | None) -> pl.Series:
     """A table's texts, from the columns that a model was trained on if it has those."""
-    return joined_texts(records, text_places(records.header, (), reading or PLAIN))
+    header, reading = records.header, reading or PLAIN
+    if header.column(reading.text or ()) is None and "text" not in map(header_key, header.names):
+        return records.named(*TEXT_COLUMNS)  # the first, since `predict` cannot be told which
+    return joined_texts(records, text_places(header, (), reading))
 
 
 def labelled_texts(new: NewInput, reading: Reading | None, classes: list[str]) -> Labelled:

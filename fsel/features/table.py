@@ -6,7 +6,8 @@ import polars as pl
 
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.labelled.labels import as_learned
-from fsel.formats.labelled.rows import joined
+from fsel.formats.labelled.rows import joined, note_pooled
+from fsel.formats.labelled.splits import split_column
 from fsel.formats.table import TableRecipe, build, readings
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
@@ -35,6 +36,8 @@ def read_labelled(model: Model[TableRecipe], new: NewInput) -> Labelled:
     for source in expand_rereadable(new.inputs, new.encoding):
         records = _read(source, recipe, new)
         place = records.header.require(new.label or recipe.label, (), "--label")
+        if (splits := split_column(records, None, [recipe.label, *recipe.columns])) is not None:
+            note_pooled(records, records.text(splits), "test")
         frames.append(as_learned(records, place, recipe.reading or PLAIN, set(model.classes)))
     return Labelled(new.inputs, joined(frames))
 

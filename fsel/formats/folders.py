@@ -20,7 +20,7 @@ from fsel.formats.labelled.splits import (
 )
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import Header
+from fsel.io.names import Header, header_key
 from fsel.io.paths import is_readme, some_of, without_readmes
 from fsel.io.records import Records
 from fsel.runtime.errors import FselError, InputError
@@ -49,7 +49,8 @@ def read_folders(
     whole = list(map(whole_path, inputs))
     paths = below_common_folder(whole)
     columns = _fields(inputs, whole, options.pattern) | columns
-    has_labels = bool(label) or "label" in columns
+    columns = {f"{k}_1" if header_key(k) == "text" else k: cells for k, cells in columns.items()}
+    has_labels = bool(label) or "label" in map(header_key, columns)
     level = _split_level(inputs, paths, options.split, has_labels)
     if not has_labels:
         columns["label"] = _classes(inputs, whole, paths, level)

@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.formats.values.batches import BadCell
 from fsel.formats.values.categories import MISSING, read_categories, spellings
+from fsel.formats.values.cells import BadCell
 from fsel.formats.values.dates import read_dates
 from fsel.formats.values.kinds import CATEGORY, DATE, NUMBER
 from fsel.formats.values.numbers import read_numbers

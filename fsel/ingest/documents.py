@@ -13,6 +13,7 @@ from fsel.ingest.sources import NewPiece, Target
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import ID_COLUMNS, header_key
 from fsel.io.spelling import value_counts
+from fsel.runtime.errors import InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.tables import DocumentsOptions, LabelValues
 from fsel.spec.reading import Reading
@@ -62,6 +63,8 @@ def _rows(
     texts = text_places(header, options.text, stored.reading)
     table, rows = labelled_rows(table, label, options.group, values, stored.classes, line_counts)
     columns = {**rows.to_dict(), "text": joined_texts(table.records, texts)}
+    if (columns["text"] == "").all():
+        raise InputError(header.source, None, "every text is empty. Name their column with --text.")
     used = {*texts, header.column(ID_COLUMNS), None if options.split else table.split_place}
     if header_key(header.names[label]) in _OWN and not (
         values.bins or values.cuts or stored.reading.cuts
@@ -71,9 +74,9 @@ def _rows(
         used.add(header.column(["group"]))
     for place, name in enumerate(header.names):
         cells = table.records.columns[place]
-        if place not in used and (name or (cells != "").any()):
+        if place not in used and (name or cells.n_unique() > 1):
             columns[_free_name(name, columns, header.names)] = cells
-    return pl.DataFrame(columns)
+    return storable("documents", pl.DataFrame(columns))
 
 
 def _free_name(name: str, columns: dict[str, pl.Series], names: list[str]) -> str:

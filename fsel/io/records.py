@@ -36,7 +36,7 @@ class Records:
 
     header: Header
     columns: list[pl.Series]  # of text, "" for nothing; or of lists of text
-    lines: pl.Series  # where each record starts; in Parquet, its number
+    lines: pl.Series  # where each record starts; in Parquet, its number; null if it has no line
     categorical: frozenset[str] = frozenset()  # columns that the file declares to be categories
 
     @property
@@ -45,7 +45,10 @@ class Records:
 
     def check(self, bad: pl.Series, problem: str) -> None:
         if bad.any():
-            raise InputError(self.source, self.lines[bad.arg_true()[0]], problem)
+            row = bad.arg_true()[0]
+            if (line := self.lines[row]) is None:
+                raise InputError(f"{self.source}, {self.names()[row]}", None, problem)
+            raise InputError(self.source, line, problem)
 
     def text(self, place: int) -> pl.Series:
         if self.columns[place].dtype != pl.String:

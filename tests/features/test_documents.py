@@ -28,7 +28,7 @@ def test_a_measured_column_as_the_label(store, tmp_path):
     store.ingest_documents(LETTERS)
     with pytest.raises(FselError, match="a measurement"):
         store.features_text(label="year")
-    assert store.features_text(label="year", bins=2).labels == {"1946 and up": 15, "under 1946": 15}
+    assert store.features_text(label="year", bins=2).labels == {"from 1946": 15, "under 1946": 15}
     store.train("text", model := tmp_path / "m")
     new = pl.DataFrame({"text": ["no0", "no5"], "label": ["x", "y"], "year": [1800, 2020]})
     assert store.score(new, model=model)["accuracy"] == 100

@@ -87,7 +87,7 @@ def test_a_regression_file_is_cut_into_bins(store, write, tmp_path):
     with pytest.raises(FselError, match="a measurement"):
         store.ingest_svmlight(file, missing_labels="drop")
     result = store.ingest_svmlight(file, missing_labels="drop", cuts=2.5)
-    assert (result.labels, result.cells) == ({"2.5 and up": 10, "under 2.5": 10}, 20)
+    assert (result.labels, result.cells) == ({"from 2.5": 10, "under 2.5": 10}, 20)
     store.train("svmlight", model := tmp_path / "m")
     assert store.score(write("new", "9 2:1\n-1.5 1:1\n"), model=model)["accuracy"] == 100
 

@@ -215,6 +215,20 @@ def test_labels_in_a_file_of_their_own(store, write, content):
     assert (cells(store), labels(store)) == ([{"size": 5}, {"size": 7}], ["a", "b"])
 
 
+@pytest.mark.parametrize(
+    ("data", "content"),
+    [
+        ("Guest,size\n1,5\n0,7\n", "guest,stayed\n0,b\n1,a\n"),
+        ("Guest,size\n1,5\n0,7\n", "label,guest\nb,0\na,1\n"),
+        (",size\n1,5\n0,7\n", ",y\n0,b\n1,a\n"),
+        ("id,size\n1,5\n0,7\n", ",y\n0,a\n1,b\n"),  # pandas's index is not the id
+    ],
+)
+def test_labels_are_matched_by_a_column_that_both_files_have(store, write, data, content):
+    store.ingest_table(write("x.csv", data), labels=write("y.csv", content))
+    assert labels(store) == ["a", "b"]
+
+
 def test_too_few_labels(store, write):
     with pytest.raises(FselError, match="y: it has 1 labels for the 2 rows"):
         store.ingest_table(write("x.csv", "size,age\n5,1\n7,1\n"), labels=write("y", "a\n"))
@@ -229,8 +243,8 @@ def test_a_price_is_cut_by_the_training_rows_alone(store, write, tmp_path):
         store.ingest_table(train)
     with pytest.raises(FselError, match="training rows decide"):
         store.ingest_table(test, split="test", bins=2)
-    assert store.ingest_table([train, test], bins=2).labels == {"20.5 and up": 70, "under 20.5": 21}
-    assert store.ingest_table(test, split="test").labels == {"20.5 and up": 70, "under 20.5": 21}
+    assert store.ingest_table([train, test], bins=2).labels == {"from 20.5": 70, "under 20.5": 21}
+    assert store.ingest_table(test, split="test").labels == {"from 20.5": 70, "under 20.5": 21}
     with pytest.raises(FselError, match="not have their labels cut at the same values"):
         store.ingest_table(test, split="test", cuts=[500])
     store.train("table", model := tmp_path / "m")
@@ -238,7 +252,7 @@ def test_a_price_is_cut_by_the_training_rows_alone(store, write, tmp_path):
 
 
 def test_columns_in_many_batches(store, monkeypatch):
-    monkeypatch.setattr("fsel.formats.values.batches.BATCH_CELLS", 40)
+    monkeypatch.setattr("fsel.formats.values.cells.BATCH_CELLS", 40)
     rng, columns = np.random.default_rng(0), {}
     expected = [{} for _ in range(12)]
     for number in range(60):

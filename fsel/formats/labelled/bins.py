@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-import numpy as np
 import polars as pl
 
-from fsel.formats.values.batches import BadCell
-from fsel.formats.values.numbers import LOOKS_LIKE_NUMBER, read_numbers
+from fsel.formats.values.cells import LOOKS_LIKE_NUMBER, BadCell
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
@@ -20,15 +18,10 @@ def refuse_measured(labels: pl.Series) -> None:
     written = labels.unique().sort()
     if len(written) <= FEW or written.str.contains(LOOKS_LIKE_NUMBER).sum() < 0.9 * len(written):
         return
-    whole = written.str.replace(r"\.0*$", "").cast(pl.Int64, strict=False)
-    if whole.has_nulls():
-        most = MOST_FRACTIONAL
-    else:
-        numbers = np.unique(whole.to_numpy())
-        if 0 <= numbers[0] <= 1 and numbers[-1] < 2 * len(numbers):
-            return  # classes that are numbered, even if some are absent
-        most = MOST_WHOLE
-    if len(written) > min(most, len(labels) / 2):
+    whole = written.str.replace(r"\.0*$", "").cast(pl.Int64, strict=False).unique().sort()
+    if not whole.has_nulls() and 0 <= whole[0] <= 1 and whole[-1] < 2 * len(whole):
+        return  # classes that are numbered, even if some are absent
+    if len(written) > min(MOST_FRACTIONAL if whole.has_nulls() else MOST_WHOLE, len(labels) / 2):
         raise FselError(
             f"The labels are {len(written):,} different numbers, such as {written[0]} and "
             f"{written[-1]}: a measurement, and fsel learns classes. Cut it into some, as with "
@@ -36,42 +29,49 @@ def refuse_measured(labels: pl.Series) -> None:
         )
 
 
-def measurements(rows: pl.DataFrame) -> np.ndarray:
+def measurements(rows: pl.DataFrame) -> pl.Series:
+    from fsel.formats.values.numbers import read_numbers  # documents otherwise need no NumPy
+
     if "label" not in rows:
         raise FselError("Only one number a row can be cut into bins, and these rows have lists.")
     try:
-        [values] = read_numbers([rows["label"]]).values
-        for row in np.flatnonzero(np.isnan(values))[:1].tolist():
-            raise BadCell(0, row, "is no number.")
-    except BadCell as bad:
-        name, label = rows.select("name", "label").row(bad.row)
+        values = pl.Series("value", read_numbers([rows["label"]]).values[0])
+        bad = values.is_nan().index_of(True)
+    except BadCell as cell:
+        bad = cell.row
+    if bad is not None:
+        name, label = rows.select("name", "label").row(bad)
         raise FselError(
             f"The label {label!r:.40} of {name} cannot be put in a bin. Write it as a plain number."
-        ) from bad
+        )
     return values
 
 
-def even_cuts(values: np.ndarray, bins: int) -> list[float]:
+def even_cuts(values: pl.Series, bins: int) -> list[float]:
     """The values that start each bin but the first. Equal values always share a bin."""
-    distinct, counts = np.unique(values, return_counts=True)
+    distinct, counts = values.alias("value").value_counts().sort("value")
     if len(distinct) < bins:
         raise FselError(f"--bins {bins} needs as many different labels, not {len(distinct)}.")
-    below, places = np.cumsum(counts) - counts, [0]
-    for left in range(bins - 1, 0, -1):  # the bins that must still follow this one
-        start = below[places[-1]]
-        allowed = np.arange(places[-1] + 1, len(distinct) - left + 1)
-        wanted = start + (len(values) - start) / (left + 1)
-        places.append(int(allowed[np.abs(below[allowed] - wanted).argmin()]))
-    cuts = distinct[places[1:]].tolist()
+    below, place, cuts = counts.cum_sum() - counts, 0, []
+    for left in range(bins - 1, 0, -1):  # the bins that are still to start
+        wanted = below[place] + (len(values) - below[place]) / (left + 1)
+        allowed = below[place + 1 : len(distinct) - left + 1]
+        place += 1 + ((allowed - wanted).abs().arg_min() or 0)
+        cuts.append(distinct[place])
     log.info("The training rows give --cuts %s.", ",".join(map(_written, cuts)))
     return cuts
 
 
-def in_bins(values: np.ndarray, cuts: Sequence[float]) -> pl.Series:
-    """Labels such as `under 2`, `2 to 3` and `3 and up`."""
+def in_bins(values: pl.Series, cuts: Sequence[float]) -> pl.Series:
+    """Labels such as `under 2`, `from 2 to 3` and `from 3`."""
     ends = list(map(_written, cuts))
-    names = [f"under {ends[0]}", *(f"{a} to {b}" for a, b in pairwise(ends)), f"{ends[-1]} and up"]
-    return pl.Series("label", names).gather(np.searchsorted(cuts, values, "right"))
+    names = [
+        f"under {ends[0]}",
+        *(f"from {a} to {b}" for a, b in pairwise(ends)),
+        f"from {ends[-1]}",
+    ]
+    places = pl.Series(cuts, dtype=pl.Float64).search_sorted(values, "right")
+    return pl.Series("label", names).gather(places)
 
 
 def _written(number: float) -> str:

@@ -36,6 +36,14 @@ class Joined(NamedTuple):
         return list(self.columns)[-1]
 
 
+class _Named(NamedTuple):
+    """A file of labels whose rows have names."""
+
+    records: Records
+    key: int  # the place of the names
+    columns: dict[str, pl.Series]  # the others, with the labels last
+
+
 def set_apart(
     inputs: list[Input], given: Sequence[str], encoding: str
 ) -> tuple[list[Input], list[Input]]:
@@ -80,27 +88,51 @@ def paired(data: list[Input], labels: list[Input]) -> list[Input]:
 
 
 def with_labels(records: Records, source: Input, label: str | None) -> tuple[Records, str]:
-    """`records` with the columns of a file of labels, and the name of the labels' column."""
-    source, ids = source.in_memory(), dict[str, list[int]]()
-    if records.header.column(ID_COLUMNS) is not None:
-        for place, name in enumerate(records.names()):
-            ids.setdefault(name, []).append(place)
-    if ids and _names_rows(source, ids):
-        joined = by_name([source], lambda name: ids.get(name, ()), len(records.lines), label)
-        return records.with_columns(joined.columns), joined.label
-    name, labels = _in_order(source, len(records.lines), label)
-    if len(labels) != len(records.lines):
-        problem = f"it has {len(labels):,} labels for the {len(records.lines):,} rows of"
-        raise InputError(source, None, f"{problem} {records.source}. Give one for each row.")
-    return records.with_columns({name: labels}), name
+    """`records` with the columns of a file of labels, and the name of the labels' column.
+
+    Rows are matched by a column that both have; or by the ids that the lines start with; or else
+    by their order.
+    """
+    source, header, count = source.in_memory(), records.header, len(records.lines)
+    names = [label] if label else LABEL_COLUMNS
+    expected = Expected({"any": [*names, *filter(None, (*ID_COLUMNS, *header.names))]})
+    # pandas leaves the name of its index empty.
+    if is_binary(source) or is_table(source, expected) or source.text().startswith((",", '"",')):
+        table = read_records(source, LineCounts(), expected)
+        shared = [name for name in table.header.names if header.column([name]) is not None]
+        shared = [name for name in shared if header_key(name) not in map(header_key, names)]
+        key = table.header.column(shared)
+        place = _label_place(table, label, key)
+        if key is None:
+            found = Joined({table.header.names[place]: table.columns[place]}, table.lines > 0)
+        else:
+            named = _Named(table, key, _columns(table, place, key))
+            found = _matched([named], _finder(records.named(shared[0])), count)
+    elif (ids := header.column(ID_COLUMNS)) is not None and _start_with(source, records.text(ids)):
+        found = by_name([source], _finder(records.text(ids)), count, label)
+    else:
+        found = _one_a_line(source, count, label)
+    if (given := len(found.columns[found.label])) != count:
+        problem = f"it has {given:,} labels for the {count:,} rows of {records.source}."
+        raise InputError(source, None, f"{problem} Give one for each row.")
+    new = {
+        k: cells
+        for k, cells in found.columns.items()
+        if k == found.label or header.column([k]) is None
+    }
+    return records.with_columns(new), found.label
 
 
 def by_name(sources: list[Input], find: Finder, count: int, label: str | None) -> Joined:
-    """The columns of files whose rows each name one of `count` rows."""
+    """The columns of files whose lines each name one of `count` rows."""
+    return _matched([_named_rows(source, find, label) for source in sources], find, count)
+
+
+def _matched(files: list[_Named], find: Finder, count: int) -> Joined:
     places: list[int | None] = [None] * count
     tables, unknown, start = [], [], 0
-    for source in sources:
-        records, key, columns = _named_rows(source, find, label)
+    for records, key, columns in files:
+        source = records.source
         for row, (line, [name]) in enumerate(records.rows(key), start):
             if not (found := find(name)):
                 unknown.append(name)
@@ -115,7 +147,7 @@ def by_name(sources: list[Input], find: Finder, count: int, label: str | None) -
         tables.append(columns)
     if len(unknown) == start:
         problem = f"its names, such as {unknown[0]!r:.60}, are not those of the files or rows."
-        raise InputError(sources[0], None, f"{problem} Start each line with one.")
+        raise InputError(files[0].records.source, None, f"{problem} Start each line with one.")
     if unknown:
         log.info(
             "%d names in --labels have no file or row, such as %.60r.", len(unknown), unknown[0]
@@ -134,10 +166,7 @@ def _gathered(parts: list[pl.Series], rows: pl.Series) -> pl.Series:
     return pl.concat(lists).gather(rows).fill_null([])
 
 
-def _named_rows(
-    source: Input, find: Finder, label: str | None
-) -> tuple[Records, int, dict[str, pl.Series]]:
-    """A file's rows; the place of their names; and its other columns, with the labels last."""
+def _named_rows(source: Input, find: Finder, label: str | None) -> _Named:
     expected = Expected(
         {"name": _KEY_COLUMNS, "label": [label] if label else LABEL_COLUMNS},
         headed=False,
@@ -152,45 +181,52 @@ def _named_rows(
     if names[0] == "column1":  # no header: a name, and any number of labels
         rest = records.columns[1:]
         labels = rest[0] if len(rest) == 1 else pl.select(pl.concat_list(map(pl.lit, rest)))[:, 0]
-        return records, 0, {"label": labels}
+        return _Named(records, 0, {label or "label": labels})
     # A column that only numbers the rows, as pandas adds, comes last.
     ranked = sorted(texts, key=lambda p: (header_key(names[p]) not in _KEY_COLUMNS, not names[p]))
     key = max(ranked, key=lambda p: any(map(find, records.columns[p])))
-    place = _label_place(records, label, len(names) - 1 if key != len(names) - 1 else key - 1)
-    others = [p for p in range(len(names)) if p not in (key, place) and names[p]]
-    return records, key, {names[p]: records.columns[p] for p in (*others, place)}
+    return _Named(records, key, _columns(records, _label_place(records, label, key), key))
 
 
-def _label_place(records: Records, label: str | None, otherwise: int) -> int:
-    if label:
-        return records.header.require(label, (), "--label")
-    place = only_column(records.header, LABEL_COLUMNS, PLAIN_LABEL_COLUMNS, "--label")
-    if place is None and len(records.columns) > 2:
-        return records.header.require(None, LABEL_COLUMNS, "--label")
-    return otherwise if place is None else place
+def _columns(records: Records, label: int, key: int) -> dict[str, pl.Series]:
+    names = records.header.names
+    others = [place for place, name in enumerate(names) if name and place not in (key, label)]
+    return {names[place]: records.columns[place] for place in (*others, label)}
 
 
-def _names_rows(source: Input, ids: dict[str, list[int]]) -> bool:
-    """Whether the file has a column of ids, or lines that start with an id and go on."""
-    if is_binary(source) or is_table(source, Expected({"id": ID_COLUMNS[:-1]})):
-        return read_records(source, LineCounts()).header.column(ID_COLUMNS) is not None
+def _label_place(records: Records, label: str | None, key: int | None) -> int:
+    """The column with a label's name, or else the only one beside the rows' names."""
+    header = records.header
+    place = None if label else only_column(header, LABEL_COLUMNS, PLAIN_LABEL_COLUMNS, "--label")
+    if place is not None:
+        return place
+    rest = [p for p, name in enumerate(header.names) if p != key and name.lower() not in ID_COLUMNS]
+    if label or len(rest) != 1:
+        return header.require(label, LABEL_COLUMNS, "--label")
+    log.info("%s: the label is the column %r.", records.source, header.names[rest[0]])
+    return rest[0]
+
+
+def _finder(names: pl.Series) -> Finder:
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name, []).append(place)
+    return lambda name: places.get(name, ())
+
+
+def _start_with(source: Input, ids: pl.Series) -> bool:
+    """Whether most of the first lines start with another of the `ids`, and go on."""
     starts = [re.split(r"[\s,;|]+", line.strip(), maxsplit=1) for line in source.lines()[:TOP]]
-    named = {start[0] for start in starts if len(start) > 1 and start[0].strip('"') in ids}
-    return 2 * len(named) > len(starts)
+    names = [start[0].strip('"') for start in starts if len(start) > 1]
+    return 2 * ids.filter(ids.is_in(names)).n_unique() > len(starts)
 
 
-def _in_order(source: Input, count: int, label: str | None) -> tuple[str, pl.Series]:
-    names = [label] if label else LABEL_COLUMNS
-    expected = Expected({"label": [*names, *ID_COLUMNS[:-1]]})
-    if is_binary(source) or is_table(source, expected) or source.text().startswith(","):
-        records = read_records(source, LineCounts(), expected)
-        place = _label_place(records, label, len(records.columns) - 1)
-        return records.header.names[place], records.columns[place]
-    lines = [line.strip() for line in source.lines()]
+def _one_a_line(source: Input, count: int, label: str | None) -> Joined:
+    lines = [re.sub(r'^"([^"]*)"$', r"\1", line.strip()) for line in source.lines()]
     while len(lines) > count and not lines[-1]:
         lines.pop()
-    is_named = bool(lines) and header_key(lines[0].strip('"')) in map(header_key, names)
-    if is_named and lines[0] not in lines[1:]:
+    names = map(header_key, [label] if label else LABEL_COLUMNS)
+    if len(lines) > 1 and header_key(lines[0]) in names and lines[0] not in lines[1:]:
         del lines[0]
     cells = pl.Series(lines, dtype=pl.String)
-    return label or "label", cells.str.replace(r'^"([^"]*)"$', "$1")
+    return Joined({label or "label": cells}, cells.is_not_null())

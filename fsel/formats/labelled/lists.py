@@ -18,9 +18,9 @@ _OF_WORDS = re.compile(r"\[[^\[\]]*\]")
 
 
 def as_lists(cells: pl.Series, separator: str | None, classes: Collection[str]) -> pl.Series | None:
-    """Each cell's labels; None if each cell is one label, as it is if any is among `classes`."""
+    """Each cell's labels; None if each cell is one label, as when `classes` has a list."""
     written = [cell for cell in cells.unique() if cell]
-    if not any(cell in classes for cell in written) and _are_lists(written):
+    if not any(cell in classes for cell in written if cell[-1] in "])}") and _are_lists(written):
         lists = [_items(cell, separator) for cell in written]
         table = pl.DataFrame({"cell": written, "items": lists}, {"cell": str, "items": list[str]})
         found = cells.to_frame("cell").join(table, "cell", "left", maintain_order="left")

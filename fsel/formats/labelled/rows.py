@@ -61,13 +61,17 @@ def in_splits(table: Shipped, options: LabelledFiles) -> Shipped:
     if isinstance(options, LabelledRows):
         place = split_column(records, options.split_column, [table.label, options.group])
     if options.split:
+        note_pooled(records, splits if place is None else records.text(place), options.split)
         splits = pl.repeat(options.split, len(splits), eager=True)
-        if place is not None and records.columns[place].n_unique() > 1:
-            note = "%s: --split puts every row in %s, whatever the column %r says."
-            log.info(note, records.source, options.split, records.header.names[place])
     elif place is not None:
         splits = splits_in_column(records, place)
     return replace(table, splits=splits, split_place=place)
+
+
+def note_pooled(records: Records, splits: pl.Series, split: str) -> None:
+    if len(own := splits.unique().sort()) > 1:
+        note = "%s has splits of its own (%s), and all of their rows are read as %s."
+        log.warning(note, records.source, ", ".join(own[:3]), split)
 
 
 def fingerprints(tables: Sequence[Shipped]) -> tuple[dict[str, list[str]], list[Input]]:

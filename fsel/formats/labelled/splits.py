@@ -74,7 +74,9 @@ def split_column(records: Records, given: str | None, taken: Sequence[str | None
         place = header.column([name])
         if place is not None and place not in others and records.columns[place].dtype == pl.String:
             values = records.columns[place].unique().str.to_lowercase()
-            if (values == "train").any() or 2 * values.is_in(list(_SPLIT_OF)).sum() >= len(values):
+            are_splits = values.is_in(list(_SPLIT_OF))
+            # Under this name one split is enough, and any other value is then an error.
+            if are_splits.any() if name == "split" else are_splits.all():
                 return place
     return None
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from fsel.formats.values.batches import map_batches
+from fsel.formats.values.cells import map_batches
 from fsel.io.spelling import are_answers, lookalikes, merged_spellings
 from fsel.linguistics import grams
 from fsel.runtime.progress import log

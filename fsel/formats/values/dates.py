@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from fsel.formats.values.batches import BadCell, is_no_value
+from fsel.formats.values.cells import BadCell, is_no_value
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
 
@@ -34,8 +34,8 @@ class Dates(NamedTuple):
 def read_dates(cells: pl.Series, place: int, given: str | None, usual: str | None) -> Dates:
     """A day above 12 shows the order of day and month.
 
-    Without one, it is the order `given` by the user; or the day first, between points; or the
-    `usual` order, which the training rows had.
+    Without one, it is the order `given` by the user; or the `usual` one, which the training rows
+    had; or else, between points, the day first.
     """
     texts = cells.unique(maintain_order=True)
     texts = texts.filter(~is_no_value(texts))
@@ -52,7 +52,7 @@ def read_dates(cells: pl.Series, place: int, given: str | None, usual: str | Non
     differ = days[DAY_FIRST].ne_missing(days[MONTH_FIRST])
     if differ.any() and not any(each.has_nulls() for each in days.values()):
         has_points = parts["day"].filter(differ).str.contains(".", literal=True).all()
-        if not (chosen := given or (DAY_FIRST if has_points else usual)):
+        if not (chosen := given or usual or (DAY_FIRST if has_points else None)):
             problem = "may start with the day or the month. Say which with --dates day-first"
             raise refusal(differ, f"{problem} or --dates month-first.")
         order = chosen

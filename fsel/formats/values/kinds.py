@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from fsel.formats.values.batches import NO_VALUE, map_batches
+from fsel.formats.values.cells import LOOKS_LIKE_NUMBER, NO_VALUE, map_batches
 from fsel.formats.values.dates import LOOKS_LIKE_DATE
-from fsel.formats.values.numbers import LOOKS_LIKE_NUMBER, plain_numbers
+from fsel.formats.values.numbers import plain_numbers
 
 NUMBER, DATE, CATEGORY = "number", "date", "category"
 MOST = 0.75  # of a column's values make it numbers or dates; the others are then errors

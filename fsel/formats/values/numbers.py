@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from fsel.formats.values.batches import BadCell, is_no_value, map_batches
+from fsel.formats.values.cells import BadCell, is_no_value, map_batches
 
 POINT, COMMA = "point", "comma"
-LOOKS_LIKE_NUMBER = r"^[-+−(]?[$€£]?\s?[-−]?[\d.,'’\s]*\d\.?([eE][-+]?\d+)?\s?[%)$€£]?$"
 
 # For each decimal mark: the patterns of that mark, and of the other, which then parts thousands.
 _MARKS = {POINT: (r"\.", ","), COMMA: (",", r"\.")}

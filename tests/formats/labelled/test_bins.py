@@ -30,14 +30,14 @@ def test_what_is_a_measurement(values, is_measured):
 
 
 def test_bins_are_even():
-    values = np.random.default_rng(0).normal(size=400)
+    values = pl.Series(np.random.default_rng(0).normal(size=400))
     assert set(in_bins(values, even_cuts(values, 4)).value_counts()["count"]) == {100}
 
 
 def test_a_common_value_leaves_no_bin_empty():
-    values = np.array([1, 2, *[3] * 90, 4, 5.5])
+    values = pl.Series([1.0, 2, *[3] * 90, 4, 5.5])
     assert in_bins(values, even_cuts(values, 3)).unique(maintain_order=True).to_list() == [
         "under 3",
-        "3 to 4",
-        "4 and up",
+        "from 3 to 4",
+        "from 4",
     ]

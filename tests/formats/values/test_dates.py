@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from fsel.formats.values.batches import BadCell
+from fsel.formats.values.cells import BadCell
 from fsel.formats.values.dates import read_dates
 
 EPOCH = datetime(1970, 1, 1)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fsel.formats.values.batches import BadCell
+from fsel.formats.values.cells import BadCell
 from fsel.formats.values.numbers import read_numbers
 
 

@@ -1,4 +1,4 @@
-"""Working on many columns at once.
+"""What the readers of numbers, dates and categories share.
 
 A call to Polars costs as much as thousands of cells do, so short columns are laid end to end.
 """
@@ -15,6 +15,7 @@ T = TypeVar("T")
 BATCH_CELLS = 200_000
 # What stands for no number or date, in lower case.
 NO_VALUE = ["", "?", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "-"]
+LOOKS_LIKE_NUMBER = r"^[-+−(]?[$€£]?\s?[-−]?[\d.,'’\s]*\d\.?([eE][-+]?\d+)?\s?[%)$€£]?$"
 
 
 class BadCell(Exception):
