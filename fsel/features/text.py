@@ -15,6 +15,7 @@ from fsel.io.inputs import Input
 from fsel.io.items import arguments
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import is_records, is_table, read_records
+from fsel.io.table_files import is_fasttext
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -86,8 +87,8 @@ def _texts(
         if not (layout.overrules or is_table(source, expected_texts(reading))):
             lines = [line for line in source.lines() if line.strip()]
             return zip(lines, lines, strict=True)
-    elif not (layout.overrules or is_records(source)):
-        return [(str(source), source.text().strip())]
+    elif not (layout.overrules or is_records(source) or is_fasttext(text := source.text())):
+        return [(str(source), text.strip())]
     records = read_records(source, LineCounts(), expected_texts(reading), layout)
     return zip(records.names().to_list(), texts_in(records, reading).to_list(), strict=True)
 

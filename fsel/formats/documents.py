@@ -58,6 +58,8 @@ def read_documents(
 
 def _are_tables(inputs: list[Input], options: DocumentsOptions) -> bool:
     """A file is a table if its suffix says so, if it was named, or if it is a whole split."""
+    if inputs and (options.overrules or options.text):  # these flags are about columns
+        return True
     tables = [each for each in inputs if is_records(each) or (each.named and not options.pattern)]
     splits = {split_in_name(each.name) for each in inputs[:3]} - {None}
     if len(splits) == len(inputs) > 1 and len({each.path.parent for each in inputs}) == 1:

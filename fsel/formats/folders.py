@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import PurePosixPath
 
 import polars as pl
 
+from fsel.formats.file_names import columns_in_names
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.rows import Shipped, in_splits
 from fsel.formats.labelled.splits import (
@@ -28,38 +28,31 @@ from fsel.runtime.progress import log, progress
 from fsel.spec.options.tables import DocumentsOptions
 
 _PLAIN_README = re.compile(r"\d*(readme|licen[cs]e|copying|changelog)(\.\w+)*")
-_FIELD = re.compile(r"\{([^{}]+)\}")
 
 
 def read_folders(
     inputs: list[Input], labels: list[Input], options: DocumentsOptions, line_counts: LineCounts
 ) -> Shipped:
     """A table with a row for each file."""
-    if options.overrules or options.text:
-        flags = "--text, --separator, --no-header and --columns are for tables"
-        raise InputError(inputs[0], None, f"{flags}, and this is read as one document.")
     inputs = without_readmes(inputs, _readmes(inputs), line_counts)
     if not inputs:
         raise FselError("There are no documents beside the READMEs and licences.")
+    if not labels and (kept := [each for each in inputs if _PLAIN_README.fullmatch(each.name)]):
+        log.info("Read as documents, since they are in a class's folder: %s.", some_of(kept))
     columns: dict[str, pl.Series] = {}
     label = options.label
     if labels:
         inputs, joined = _listed(inputs, labels, options, line_counts)
         columns, label = joined.columns, joined.label
+    if options.pattern:
+        columns = columns_in_names(inputs, options.pattern) | columns
     whole = list(map(whole_path, inputs))
     paths = below_common_folder(whole)
-    columns = _fields(inputs, whole, options.pattern) | columns
-    columns = {f"{k}_1" if header_key(k) == "text" else k: cells for k, cells in columns.items()}
     has_labels = bool(label) or "label" in map(header_key, columns)
     level = _split_level(inputs, paths, options.split, has_labels)
     if not has_labels:
         columns["label"] = _classes(inputs, whole, paths, level)
-    is_flat = all(len(path) == 1 for path in paths)
-    names = ["/".join(path[-2:]) for path in whole] if is_flat else list(map("/".join, paths))
-    folder = Input(str(PurePosixPath(*inputs[0].path.parts[: -len(paths[0])])))
-    lines = pl.Series([None] * len(inputs), dtype=pl.Int64)
-    own = [pl.Series(names), _texts(inputs)]
-    records = Records(Header(folder, ["id", "text"]), own, lines).with_columns(columns)
+    records = _as_table(inputs, whole, paths, columns)
     line_counts.kept += len(inputs)
     splits = pl.Series(["train" if level is None else split_in_name(p[level]) for p in paths])
     table = Shipped(records, splits, {}, label or "label", labels_are_folders=not has_labels)
@@ -70,13 +63,22 @@ def read_folders(
     return replace(table, files=dict(files))
 
 
-def _texts(inputs: list[Input]) -> pl.Series:
+def _as_table(
+    inputs: list[Input], whole: list[Parts], paths: list[Parts], columns: dict[str, pl.Series]
+) -> Records:
+    """Each file's name and text, and the other `columns`."""
     texts = []
     with progress("Reading documents", len(inputs)) as advance:
         for each in inputs:
             texts.append(each.text().strip())
             advance(1)
-    return pl.Series(texts)
+    is_flat = all(len(path) == 1 for path in paths)
+    names = ["/".join(path[-2:]) for path in whole] if is_flat else list(map("/".join, paths))
+    folder = Input(str(PurePosixPath(*inputs[0].path.parts[: -len(paths[0])])))
+    lines = pl.repeat(None, len(inputs), dtype=pl.Int64, eager=True)
+    records = Records(Header(folder, ["id", "text"]), [pl.Series(names), pl.Series(texts)], lines)
+    others = {f"{x}_1" if header_key(x) == "text" else x: cells for x, cells in columns.items()}
+    return records.with_columns(others)
 
 
 def _readmes(inputs: list[Input]) -> list[Input]:
@@ -171,37 +173,3 @@ def _classes(
             advice = "Move it into one, or away. If it holds the labels, name it with --labels."
             raise InputError(source, None, f"it is in no class's folder. {advice}")
     return pl.Series([path[0] for path in below])
-
-
-def _fields(inputs: list[Input], paths: list[Parts], pattern: str | None) -> dict[str, pl.Series]:
-    """A column for each `{name}` in `pattern`, which is to match the end of each path."""
-    if pattern is None:
-        return {}
-    pieces = _FIELD.split(pattern)
-    between, names = pieces[::2], pieces[1::2]
-    if not names or len(set(names)) < len(names) or not all(between[1:-1]):
-        raise FselError(
-            "--pattern needs different names in braces, with something between them, as in "
-            "'{year}-{author}*.txt'."
-        )
-    expression = _literal(between[0])
-    for before, after in pairwise(between):
-        # A field never holds the marks that set it off, so each name can be read in one way.
-        marks = [m for m in (before[-1:], after.lstrip("*")[:1]) if not m.isalnum() and m != "*"]
-        expression += (
-            f"([^/{re.escape(''.join(marks))}]++)" if not after[:1].isalnum() else "([^/]+?)"
-        )
-        expression += _literal(after)
-    whole, rows = re.compile(f"(?:^|/){expression}$"), []
-    for source, path in zip(inputs, paths, strict=True):
-        name = "/".join(path[-1 - pattern.count("/") :])
-        stem = name.removesuffix(PurePosixPath(name).suffix)
-        if not (found := whole.search(stem) or whole.search(name)):
-            problem = f"its name does not fit --pattern {pattern!r}. A * stands for anything."
-            raise InputError(source, None, problem)
-        rows.append(found.groups())
-    return dict(zip(names, map(pl.Series, zip(*rows, strict=True)), strict=True))
-
-
-def _literal(text: str) -> str:
-    return "[^/]*".join(map(re.escape, re.split(r"\*+", text)))

@@ -12,7 +12,7 @@ from fsel.io.names import Header
 from fsel.io.records import Records
 from fsel.runtime.errors import InputError
 from fsel.runtime.jit import allocating
-from fsel.runtime.progress import log, progress
+from fsel.runtime.progress import progress
 from fsel.spec.dataset import MAX_COLUMNS, check_size, is_binary, matrix
 from fsel.spec.options.tables import LabelValues
 from fsel.spec.reading import Reading
@@ -77,20 +77,14 @@ def one_matrix(matrices: list[sp.csr_array]) -> sp.csr_array:
 
 
 def as_labels(files: list[pl.Series], options: LabelValues, as_lists: bool) -> list[pl.Series]:
-    """`+1`, `1` and `1.0` are one label. Commas or a missing label make a multi-label task."""
+    """`+1`, `1` and `1.0` are one label. Commas make a multi-label task."""
 
     def plain(label: pl.Expr) -> pl.Expr:
         return label.str.replace(r"^\+?(-?\d+)(?:\.0*)?$", "$1")
 
     texts = [cells for cells in files if cells.dtype == pl.String]
     has_commas = any(cells.str.contains(",").any() for cells in texts) and not options.as_classes
-    unlabelled = (
-        sum((cells == "").sum() for cells in texts) if options.missing_labels != "drop" else 0
-    )
-    if unlabelled and not (has_commas or as_lists or options.any_of):
-        note = "%d rows have no label, so the task is multi-label. See --missing-labels."
-        log.warning(note, unlabelled)
-    as_lists = as_lists or has_commas or bool(unlabelled or options.any_of)
+    as_lists = as_lists or has_commas or bool(options.any_of)
     labels = []
     for cells in files:
         if cells.dtype == pl.String and not as_lists:

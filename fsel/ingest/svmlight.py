@@ -42,6 +42,9 @@ def ingest(store: Catalog, options: SvmlightOptions) -> IngestedDataset:
     for number, own in enumerate(as_labels(cells, options, had_lists)):
         table = tables[number]
         table = replace(table, records=table.records.with_columns({"label": own}))
+        if own.dtype == pl.String and options.missing_labels != "drop":
+            advice = "Label it, or give --missing-labels drop; for multi-label data, --any-of ','."
+            table.records.check(own == "", f"this row has no label. {advice}")
         place = len(table.records.columns) - 1
         kept, rows = labelled_rows(table, place, group, options, stored.classes, line_counts)
         if len(rows) < len(own):

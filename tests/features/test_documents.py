@@ -55,3 +55,9 @@ def test_a_model_reads_the_text_columns_that_it_was_trained_on(store, write, tmp
     assert store.predict(model, file)["label"].to_list() == REVIEWS["label"].to_list()
     assert store.score(file, model=model)["accuracy"] == 100
     assert store.score(REVIEWS, model=model)["accuracy"] == 100
+
+
+def test_a_model_reads_fasttexts_lines_as_they_were_ingested(store, texts, write):
+    file = write("new.txt", "__label__good so fine\n__label__bad a dull film\n")
+    assert store.predict(texts, file)["label"].to_list() == ["good", "bad"]
+    assert store.score(file, model=texts)["accuracy"] == 100

@@ -66,6 +66,14 @@ def test_each_row_needs_one_qid_if_any_has(store, write, line):
         store.ingest_svmlight(write("s", f"1 qid:1 1:1\n{line}\n"))
 
 
+def test_a_row_with_no_label(store, write):
+    file = write("s", "1 1:1\n 2:1\n2 1:1\n")
+    with pytest.raises(FselError, match="line 2: this row has no label"):
+        store.ingest_svmlight(file)
+    store.ingest_svmlight(file, any_of=",")
+    assert store.dataset("svmlight").instances["labels"].to_list() == [["1"], [], ["2"]]
+
+
 def test_labels_in_files_of_their_own(store, write, tmp_path):
     write("set/x_train.data", "1:5 2:1 \n2:7 \n")
     write("set/x_train.labels", "+1\n-1\n")

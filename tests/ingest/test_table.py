@@ -158,6 +158,13 @@ def test_flags_say_how_an_unclear_cell_is_read(store, write):
     assert cells(store)[0] == {"day": 1, "price": 1.2}
 
 
+def test_what_a_folder_has_beside_its_tables_is_counted(store, write, tmp_path):
+    for name in ("t.csv", "README.md", ".t.csv.swp"):
+        write(f"set/{name}", TABLE)
+    dropped = store.ingest_table(tmp_path / "set").dropped
+    assert dropped == {"header": 1, "README or licence": 1, "hidden or backup file": 1}
+
+
 def test_a_table_with_no_header(store, write, tmp_path):
     file = write("t.data", "a|1|red\nb|2|blue\n" * 5)
     store.ingest_table(file, separator="|", columns="label,_,colour")
