@@ -17,7 +17,7 @@ from fsel.runtime.files import PathLike, replacing
 from fsel.spec.recipes import Recipe
 from fsel.spec.results.runs import ModelSummary
 
-FORMAT = 1
+FORMAT = 2  # it adds fields to the recipes, whose defaults mean what format 1 did
 MAX_BYTES = 8 << 30  # unpacked
 
 # The classes that any model file may name, with their modules. A classifier can declare more.

@@ -12,12 +12,12 @@ from fsel.runtime.kernel_cache import KernelCache
 from fsel.runtime.progress import log
 
 # Kernels that allocate nothing need no reference counting.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def kernel(function: Callable[..., Any], **options: Any) -> Callable[..., Any]:
     """Compile a function that Python calls. It releases the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS | options)(function)
+    dispatcher = _compiler(nogil=True, **options)(function)
     # If neither the package's folder nor the user's cache can be written, each run compiles.
     with suppress(RuntimeError):
         dispatcher._cache = KernelCache(function)
@@ -31,8 +31,11 @@ def allocating(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that only kernels call."""
-    options: dict[str, Any] = {"forceinline": True, "no_cpython_wrapper": True}
-    return numba.njit(**options, **_OPTIONS)(function)
+    return _compiler(forceinline=True, no_cpython_wrapper=True)(function)
+
+
+def _compiler(**options: Any) -> Any:
+    return numba.njit(**{**_OPTIONS, **options})
 
 
 class _CompileNote(event.Listener):

@@ -36,8 +36,8 @@ class Catalog:
         _check_path(self.path)
         manifest = self.manifest()
         if (self.path / manifests.MANIFEST).exists() and self._views_lag(manifest):
-            with suppress(ReadOnlyError, OSError), self.editing():
-                pass
+            with suppress(ReadOnlyError, OSError), self.locked() as latest:
+                self._write_views(latest)
 
     def __repr__(self) -> str:
         return f"Catalog({str(self.path)!r})"
@@ -164,7 +164,10 @@ class Catalog:
     def _publish(self, manifest: Manifest) -> None:
         manifests.save(self.path, manifest)
         with suppress(OSError):  # the change has happened; the next open repairs views.sql
-            write_text(self.path / "views.sql", views.script(manifest))
+            self._write_views(manifest)
+
+    def _write_views(self, manifest: Manifest) -> None:
+        write_text(self.path / "views.sql", views.script(manifest))
 
     def _views_lag(self, manifest: Manifest) -> bool:
         path = self.path / "views.sql"

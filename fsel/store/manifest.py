@@ -12,7 +12,9 @@ from fsel.runtime.files import write_text
 from fsel.spec.record import Json
 from fsel.store import checked_json
 
-FORMAT = 1
+# Format 2 only adds keys, whose defaults mean what format 1 did. So an older store is read as it
+# is, and gets the new number when it is next written.
+FORMAT = 2
 MANIFEST = "manifest.json"
 
 
