@@ -124,6 +124,9 @@ class Store:
     def ingest_ngrams(self, options: NgramsOptions) -> IngestedNgrams:
         """Read n-gram counts: Web 1T, Google Books or plain count lists.
 
+        A set with a missing file is refused without --partial. After a failure, the same command
+        goes on with the files that it had not finished.
+
         Example: fsel ingest ngrams unigrams.tsv.xz bigrams.tsv.xz --total 22826152232 --cutoff 1000
         """
         return self._ingest("ngrams", options)
@@ -161,6 +164,9 @@ class Store:
     def ingest_conll(self, options: ConllOptions) -> IngestedCorpus:
         """Read a corpus of one token a line, such as CoNLL-2000, CoNLL-U or HunTag's.
 
+        A header or --columns names the columns; otherwise their roles are worked out. Further
+        columns, such as a gazetteer, are kept for SQL and for templates.
+
         Example: fsel ingest conll train.txt
         """
         return self._ingest("conll", options)
@@ -185,13 +191,19 @@ class Store:
     def ingest_documents(self, options: DocumentsOptions) -> IngestedDocuments:
         """Read labelled texts: a folder per class, or a table with a text and a label in each row.
 
+        A table may be delimited text, a workbook, JSON, Parquet, ARFF or fastText's lines. Its
+        further columns, such as an author, are kept for SQL and for `fsel features text`.
+
         Example: fsel ingest documents reviews.csv
         """
         return self._ingest("documents", options)
 
     @command(TableOptions, "ingest table")
     def ingest_table(self, options: TableOptions) -> IngestedDataset:
-        """Read a table of categories and numbers, straight into a dataset.
+        """Read a table of categories, numbers and dates, straight into a dataset.
+
+        It may be delimited text, a workbook, JSON, Parquet or ARFF. Without --label, the label is
+        the column with a name such as label or class, or else the last.
 
         Example: fsel ingest table weather.csv --label Play --name weather
         """
@@ -201,7 +213,7 @@ class Store:
     def ingest_svmlight(self, options: SvmlightOptions) -> IngestedDataset:
         """Read svmlight or LIBSVM files, straight into a dataset.
 
-        A feature's name is its index in the file.
+        A feature's name is its index in the file, and a qid is the row's group.
 
         Example: fsel ingest svmlight data.svm
         """
@@ -277,7 +289,7 @@ class Store:
 
     @command(EvaluateOptions, "evaluate", SELECTORS, CLASSIFIERS)
     def evaluate(self, options: EvaluateOptions) -> Evaluated:
-        """Score a classifier on the test split, or by cross-validation.
+        """Score a classifier on the test split, or else the dev split, or else by cross-validation.
 
         Each fold selects its own features, from its training rows alone.
 
@@ -304,8 +316,8 @@ class Store:
     def tune(self, options: TuneOptions) -> Tuned:
         """Hold out a quarter, tune each method's size on the rest, and score the quarter once.
 
-        A test split takes the quarter's place. A method goes by --k only if it is given no size
-        of its own kind, such as --p or -C.
+        A test split takes the quarter's place. A method is tuned over --k, unless you give sizes
+        of its own kind, such as --p for chi2 or -C for l1.
 
         Example: fsel tune elision-short
         """
@@ -353,7 +365,7 @@ class Store:
         """Score a file's predicted labels against its true ones, or a model on a labelled file.
 
         Without --model, the last two columns are the true and the predicted label, unless a header
-        names `gold` and `predicted`. Chunks are scored whole, as conlleval does.
+        or --columns names `gold` and `predicted`. Chunks are scored whole, as conlleval does.
 
         Example: fsel score tagged.txt --types NP
         """
@@ -433,7 +445,7 @@ class Store:
     def rows(self, options: QueryOptions) -> list[Json]:
         """Run SQL over the store's views and macros, and give plain rows.
 
-        They are as JSON can hold them: an infinity or NaN becomes null.
+        The rows hold only what JSON can hold, so an infinity or NaN becomes null.
 
         Example: fsel sql "from bigrams where w1 = 'they' order by count desc limit 5"
         """
