@@ -22,7 +22,7 @@ from fsel.store.schema import TABLES
 
 if TYPE_CHECKING:
     import polars as pl
-    from duckdb import DuckDBPyRelation
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 MACRO_NAMES = (
     "chi2, g2, gain (a, b, c, d); log10_p(x); entropy_of(counts); split_gain(branches); "
@@ -32,8 +32,8 @@ MACRO_NAMES = (
 
 
 @contextmanager
-def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
-    """Run `query` over the store's views, and yield the result to fetch its rows from."""
+def _connected_for(store: Catalog, query: str) -> Iterator["DuckDBPyConnection"]:
+    """A connection with the views that `query` needs. Its errors become fsel's."""
     import duckdb
 
     manifest = plan.checked_for(store, query)
@@ -45,27 +45,28 @@ def answering(store: Catalog, query: str) -> Iterator["DuckDBPyRelation"]:
         try:
             if not connection.extract_statements(query):
                 raise FselError("The query is empty. Try: select * from sources")
-            result = connection.sql(query)  # None for a statement that gives no rows
-            yield connection.sql("select 1 where false") if result is None else result
+            yield connection
         except duckdb.Error as error:
             raise FselError(str(error)) from error
 
 
 def sql(store: Catalog, query: str) -> "pl.DataFrame":
     """The rows of an SQL query over the store's views and macros."""
-    with answering(store, query) as result:
-        return result.pl()
+    with _connected_for(store, query) as db:
+        result = db.sql(query)  # None for a statement that gives no rows
+        return (db.sql("select 1 where false") if result is None else result).pl()
 
 
 def rows(store: Catalog, query: str) -> list[Json]:
     """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
-    with answering(store, query) as result:
-        return plain_rows(result)
+    with _connected_for(store, query) as db:
+        # `db.sql` would open the query's files twice, and find a pipe empty the second time.
+        return plain_rows(db.execute(query))
 
 
-def plain_rows(result: "DuckDBPyRelation") -> list[Json]:
+def plain_rows(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[Json]:
     names: dict[str, None] = {}
-    for name in result.columns:
+    for name, *_ in result.description:
         repeats = (f"{name}_{n}" for n in count(1))
         names[next(free for free in chain([name], repeats) if free not in names)] = None
     return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]

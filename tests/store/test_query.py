@@ -14,6 +14,13 @@ def test_sql_prints_rows_or_a_plain_error(cli):
 
 
 @posix
+def test_a_query_reads_a_pipe(store):
+    query = "select sum(a) as total from read_csv('/dev/stdin')"
+    done = process("sql", query, "--store", store.path, input="a,b\n1,2\n3,4\n")
+    assert done.stdout.split() == ["total", "4"]
+
+
+@posix
 def test_a_shell_answers_while_fsel_ingests(pos, world, mid_ingest):
     running, stream = mid_ingest
     command = [*FSEL, "shell", "--store", pos.path, "-csv", "-noheader"]
