@@ -38,10 +38,7 @@ describe.register(list, table)
 
 
 def _counts(counts: Mapping[str, int]) -> str:
-    shown = [
-        f"{n:,} {safe(what.replace('_', ' ') if what.islower() else what)}"
-        for what, n in counts.items()
-    ]
+    shown = [f"{n:,} {safe(what)}" for what, n in counts.items()]
     if len(shown) > MOST_COUNTS:
         shown[MOST_COUNTS:] = [f"and {len(shown) - MOST_COUNTS} more"]
     return ", ".join(shown)
@@ -59,7 +56,8 @@ def _ingested(result: Ingested) -> str:
     """Any kind of source: its further whole numbers are what it holds."""
     settings = ("total", "cutoff")
     numbers = {key: value for key, value in result.items() if type(value) is int}
-    held = {key: n for key, n in numbers.items() if key not in ("read", "kept", *settings)}
+    others = ("read", "kept", *settings)
+    held = {key.replace("_", " "): n for key, n in numbers.items() if key not in others}
     facts = [_counts(held), *(f"{key} {numbers[key]:,}" for key in settings if key in numbers)]
     name = f"{result.source} (the built-in sample)" if result.sample else result.source
     return lines(
@@ -116,6 +114,7 @@ def _entry_row(entry: EntryStatus) -> Row:
             holds.append(f"{piece}: {counted}" if piece in (*SPLITS, "total") else counted)
     notes = {
         "built-in sample": entry.params.get("sample"),
+        "partial: absent bigrams tell nothing": entry.params.get("whole") is False,
         f"STALE: {', '.join(entry.inputs)} changed; build it again": entry.stale,
         "DAMAGED: remove it and make it again": entry.damaged,
     }
@@ -207,9 +206,12 @@ def _trained(run: Trained) -> str:
 
 @describe.register
 def _scores(scores: Scores) -> str:
-    counts = f"{scores.tokens:,} tokens"
+    counts = f"{scores.tokens:,} instances"
     if scores.phrases is not None:
-        counts += f"; {scores.phrases:,} chunks, {scores.found:,} found, {scores.correct:,} correct"
+        counts = (
+            f"{scores.tokens:,} tokens; {scores.phrases:,} chunks, {scores.found:,} found, "
+            f"{scores.correct:,} correct"
+        )
     measures = "; ".join(f"{measure} {scores[measure]:.2f}" for measure in MEASURES)
     return lines(counts, measures, "", table(scores.per_class, ".2f"))
 

@@ -101,6 +101,13 @@ def test_a_source_stays_partial_while_any_order_is(store, write):
     assert source(store) == (False, None)
 
 
+def test_status_marks_a_partial_source(cli, write):
+    cli("ingest", "ngrams", write("u", "a\t50\n"))
+    assert "partial" not in cli("status").partition("Sources")[2]
+    cli("ingest", "ngrams", write("b", "a a\t40\n"), "--partial")
+    assert "partial" in cli("status").partition("Sources")[2]
+
+
 def test_a_second_copy_of_a_file_is_not_added(store, write):
     files = written(write, [*SETS["v3"], "2-00003-of-00010 (1).gz"])
     with pytest.raises(FselError, match="the same file of a set"):

@@ -40,7 +40,7 @@ def read_categories(
             column,
             value,
             other,
-            f", and so are {len(pairs) - 1:,} more values" if pairs[1:] else "",
+            f" ({len(pairs):,} such pairs in all)" if pairs[1:] else "",
         )
     return batches
 
@@ -51,7 +51,7 @@ def spellings(
     """The values of a column that are to be spelt otherwise."""
     if exact and not are_answers([*counts, *known]):
         return {}
-    return merged_spellings(counts, f"in {column!r}", known)
+    return merged_spellings(counts, f"the {column!r} value", known)
 
 
 def _read(
