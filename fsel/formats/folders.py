@@ -1,6 +1,7 @@
 """Documents that are files: their folders give the classes and splits, and their names columns."""
 
 import re
+import shlex
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -52,6 +53,9 @@ def read_folders(
     level = _split_level(inputs, paths, options.split, has_labels)
     if not has_labels:
         columns["label"] = _classes(inputs, whole, paths, level)
+        if columns["label"].n_unique() == 1:
+            note = "All files get their folder's label, %r. For others, see --labels and --pattern."
+            log.info(note, columns["label"][0])
     records = _as_table(inputs, whole, paths, columns)
     line_counts.kept += len(inputs)
     splits = pl.Series(["train" if level is None else split_in_name(p[level]) for p in paths])
@@ -154,7 +158,7 @@ def _split_level(
             raise InputError(inputs[0].location, None, f"{problem} Give --labels or --pattern.")
         for source, path in zip(inputs, paths, strict=True):
             if len(path) <= level + 1:
-                raise InputError(source, None, "it is in no split's folder. Move it into one.")
+                raise _stray(source, "split", inputs)
         return level
     return None
 
@@ -170,6 +174,17 @@ def _classes(
         return pl.Series([(paths[0] if len(paths[0]) > 1 else whole[0])[-2]] * len(paths))
     for source, path in zip(inputs, below, strict=True):
         if len(path) == 1:
-            advice = "Move it into one, or away. If it holds the labels, name it with --labels."
-            raise InputError(source, None, f"it is in no class's folder. {advice}")
+            raise _stray(source, "class", inputs)
     return pl.Series([path[0] for path in below])
+
+
+def _stray(source: Input, role: str, inputs: list[Input]) -> InputError:
+    """The error for a file that lies beside the folders of the splits or classes."""
+    folders = {each.path.parent for each in inputs}
+    innermost = sorted(folders - {above for folder in folders for above in folder.parents})
+    shown = shlex.join(map(str, innermost[:6])) + (" ..." if innermost[6:] else "")
+    advice = f"give just the folders that you want of: {shown}"
+    if source.member:
+        advice = "unpack the archive, and give just the folders that you want."
+    problem = f"it is in no {role}'s folder. If it holds the labels, name it with --labels."
+    return InputError(source, None, f"{problem} To leave such files out, {advice}")

@@ -1,4 +1,5 @@
 import os
+import shlex
 
 import pytest
 
@@ -128,3 +129,19 @@ def test_a_table_of_files_with_further_columns(store, ingest, write):
 def test_mistakes_in_a_list_of_files(ingest, write, listed, message):
     with pytest.raises(FselError, match=message):
         ingest("x/1 x/2 y/1", labels=write("listed", listed))
+
+
+def test_the_advice_on_stray_files_can_be_followed(cli, write, tmp_path):
+    names = "vocab train/urls.txt train/pos/1 train/not_pos/1 test/pos/1 test/not_pos/1"
+    for name in names.split():
+        write(f"my set/{name}", name)
+    folders = cli.error("ingest", "documents", tmp_path / "my set").partition("want of: ")[2]
+    assert "Labels: 2 not_pos, 2 pos." in cli("ingest", "documents", *shlex.split(folders))
+    assert "2 train, 2 test" in cli.err
+
+
+def test_a_folder_of_one_class_says_so(cli, write):
+    assert cli.json("ingest", "documents", write("talks/1.txt", "a").parent)["labels"] == {
+        "talks": 1
+    }
+    assert "their folder's label, 'talks'" in cli.err
