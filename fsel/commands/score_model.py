@@ -62,9 +62,12 @@ def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFram
     """For each file, its tokens' `gold` and `predicted` labels."""
     from fsel.features import sequences, tagging
     from fsel.formats.columns.names import stored_name
+    from fsel.formats.labelled.splits import check_one_split
 
     wanted, as_chunks = new.label or model.recipe.learned, model.recipe.has_chunks
-    for file, (columns, tokens) in enumerate(tagging.read_tokens(model, new, labelled=True)):
+    files = list(tagging.read_tokens(model, new, labelled=True))
+    check_one_split([columns.source for columns, _ in files])
+    for file, (columns, tokens) in enumerate(files):
         column = stored_name(wanted, tokens.columns)
         if column is None or tokens[column].null_count() == len(tokens):
             problem = f"it has no true {wanted!r} labels. Name their column with --label."

@@ -21,13 +21,13 @@ from fsel.formats.labelled.labels import (
     settled,
     spelt_as_in_training,
 )
-from fsel.formats.labelled.rows import joined
+from fsel.formats.labelled.rows import held_out, joined
 from fsel.io.inputs import Input
-from fsel.io.layout import Expected, LayoutOptions
+from fsel.io.layout import LayoutOptions
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import Header, header_key
+from fsel.io.names import Header, header_key, unnamed
 from fsel.io.records import Records
-from fsel.runtime.errors import FselError
+from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.tables import DocumentRoles, DocumentsOptions, LabelValues
 from fsel.spec.reading import PLAIN, Reading
@@ -103,17 +103,19 @@ def _as_records(source: str, table: pl.DataFrame, name: str, flag: str) -> Recor
     return Records(Header(Input(source), [name, "rowid"]), [cells, table["name"]], lines)
 
 
-def expected_texts(reading: Reading | None) -> Expected:
-    """A table of new texts for a model."""
-    return Expected({"text": [*TEXT_COLUMNS, *((reading or PLAIN).text or ())]})
-
-
-def texts_in(records: Records, reading: Reading | None) -> pl.Series:
+def texts_in(records: Records, reading: Reading) -> pl.Series:
     """A table's texts, from the columns that a model was trained on if it has those."""
-    header, reading = records.header, reading or PLAIN
-    if header.column(reading.text or ()) is None and "text" not in map(header_key, header.names):
-        return records.named(*TEXT_COLUMNS)  # the first, since `predict` cannot be told which
-    return joined_texts(records, text_places(header, (), reading))
+    header = records.header
+    if header.column(reading.text or ()) is not None or "text" in map(header_key, header.names):
+        return joined_texts(records, text_places(header, (), reading))
+    if header.names[0] == unnamed(0):
+        problem = "no header says which column has the texts. Call it text, with --columns."
+        raise InputError(records.source, None, problem)
+    place = header.require(None, TEXT_COLUMNS)  # the first, since `predict` has no --text
+    if sum(header_key(name) in TEXT_COLUMNS for name in header.names) > 1:
+        note = "%s: the texts are the column %r. To read another, call it text."
+        log.warning(note, records.source, header.names[place])
+    return records.text(place)
 
 
 def labelled_texts(new: NewInput, reading: Reading | None, classes: list[str]) -> Labelled:
@@ -124,11 +126,10 @@ def labelled_texts(new: NewInput, reading: Reading | None, classes: list[str]) -
         encoding=new.encoding,
         text=new.text,
         label=new.label,
-        split="test",
         **new.layout.only(LayoutOptions).as_keywords(),
     )
     frames = []
-    for table in read_documents(options, LineCounts(), reading):
+    for table in held_out(read_documents(options, LineCounts(), reading)):
         records, header = table.records, table.records.header
         label = label_place(header, table.label, reading)
         texts = joined_texts(records, text_places(header, options.text, reading))

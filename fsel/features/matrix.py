@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.labelled.labels import as_learned
 from fsel.formats.labelled.rows import joined
+from fsel.formats.labelled.splits import check_one_split
 from fsel.formats.svmlight import SvmlightRecipe, as_labels, read_svmlight
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
@@ -53,6 +54,10 @@ def build(store: Catalog, options: MatrixOptions) -> Built:
 def featurise(model: Model[SvmlightRecipe], new: NewInput) -> Dataset:
     """New rows: a matrix with the training matrix's columns, or svmlight files."""
     inputs, recipe = new.inputs, model.recipe
+    if new.layout.overrules:
+        raise FselError(
+            "This model reads svmlight files. Leave out --separator, --no-header and --columns."
+        )
     if sp.issparse(inputs) or isinstance(inputs, np.ndarray):
         x = _checked(inputs)
         if x.shape[1] != model.about.columns:
@@ -81,6 +86,7 @@ def featurise(model: Model[SvmlightRecipe], new: NewInput) -> Dataset:
 
 def read_labelled(model: Model[SvmlightRecipe], new: NewInput) -> Labelled:
     sources, reading = expand_rereadable(new.inputs, new.encoding), model.recipe.reading or PLAIN
+    check_one_split(sources)
     _, tables = read_svmlight(sources, LineCounts())
     labels = as_labels([records.named("label") for records in tables], LabelValues(), False)
     frames = [

@@ -48,9 +48,8 @@ def featurise(model: Model[SqlRecipe], new: NewInput) -> Dataset:
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
     expected = Expected({"instance": ["instance"], "feature": ["feature"]})
-    for records in (
-        read_records(source, LineCounts(), expected) for source in expand(new.inputs, new.encoding)
-    ):
+    for source in expand(new.inputs, new.encoding):
+        records = read_records(source, LineCounts(), expected, new.layout)
         valued = model.recipe.valued or records.header.column(["value"]) is not None
         names = ["instance", "feature", "value"] if valued else ["instance", "feature"]
         frames.append(pl.DataFrame({name: records.named(name) for name in names}))

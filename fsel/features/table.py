@@ -1,29 +1,39 @@
 """The task of a table's rows: new rows get the features that the ingested ones have."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import polars as pl
 
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.labelled.labels import as_learned
-from fsel.formats.labelled.rows import joined, note_pooled
-from fsel.formats.labelled.splits import split_column
+from fsel.formats.labelled.rows import held_out, joined, read_tables
 from fsel.formats.table import TableRecipe, build, readings
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import UNNAMED, unnamed
-from fsel.io.paths import expand, expand_rereadable
+from fsel.io.paths import expand
 from fsel.io.records import Records, read_records
 from fsel.models.file import Model
 from fsel.runtime.errors import InputError
 from fsel.spec.dataset import Dataset
+from fsel.spec.options.tables import LabelledRows
 from fsel.spec.reading import PLAIN
+
+
+class _Tables(NamedTuple):
+    """Input that has been read already."""
+
+    tables: list[Records]
 
 
 def featurise(model: Model[TableRecipe], new: NewInput) -> Dataset:
     """New rows need only the columns that the model's features come from."""
-    tables = [_read(source, model.recipe, new) for source in expand(new.inputs, new.encoding)]
+    if isinstance(new.inputs, _Tables):
+        tables = new.inputs.tables
+    else:
+        tables = [_read(source, model.recipe, new) for source in expand(new.inputs, new.encoding)]
     columns = model.recipe.columns
     starts = {column for name in model.names for column, _ in readings(name)}
     used = {c: kind for c, kind in columns.items() if c in starts}
@@ -32,14 +42,18 @@ def featurise(model: Model[TableRecipe], new: NewInput) -> Dataset:
 
 
 def read_labelled(model: Model[TableRecipe], new: NewInput) -> Labelled:
-    recipe, frames = model.recipe, []
-    for source in expand_rereadable(new.inputs, new.encoding):
-        records = _read(source, recipe, new)
-        place = records.header.require(new.label or recipe.label, (), "--label")
-        if (splits := split_column(records, None, [recipe.label, *recipe.columns])) is not None:
-            note_pooled(records, records.text(splits), "test")
+    recipe, label = model.recipe, new.label or model.recipe.label
+    shipped = read_tables(
+        expand(new.inputs, new.encoding),
+        [],
+        LabelledRows(new.inputs, label=label, group=recipe.group),
+        lambda source: _read(source, recipe, new),
+    )
+    tables, frames = [table.records for table in held_out(shipped)], []
+    for records in tables:
+        place = records.header.require(label, (), "--label")
         frames.append(as_learned(records, place, recipe.reading or PLAIN, set(model.classes)))
-    return Labelled(new.inputs, joined(frames))
+    return Labelled(_Tables(tables), joined(frames))
 
 
 def _read(source: Input, recipe: TableRecipe, new: NewInput) -> Records:

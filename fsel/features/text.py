@@ -8,9 +8,10 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.features.documents import expected_texts, labelled_texts, stored_documents, texts_in
+from fsel.features.documents import labelled_texts, stored_documents, texts_in
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.features.text_ngrams import TextRecipe, ngram_matrix
+from fsel.formats.documents import expected_texts
 from fsel.io.inputs import Input
 from fsel.io.items import arguments
 from fsel.io.line_counts import LineCounts
@@ -22,7 +23,7 @@ from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.texts import TextOptions
-from fsel.spec.reading import Reading
+from fsel.spec.reading import PLAIN, Reading
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
@@ -64,9 +65,8 @@ def build(store: Catalog, options: TextOptions) -> Built:
 def featurise(model: Model[DocumentsRecipe], new: NewInput) -> Dataset:
     """Texts as arguments; tables with a text column; standard input, a text a line; or files."""
     sources = arguments(new.inputs, new.encoding, folders=True)
-    named = [
-        pair for source in sources for pair in _texts(source, new.layout, model.recipe.reading)
-    ]
+    reading = model.recipe.reading or PLAIN
+    named = [pair for source in sources for pair in _texts(source, new.layout, reading)]
     x, names = ngram_matrix([text for _, text in named], model.recipe, model.names)
     instances = pl.DataFrame({"name": [name for name, _ in named]}, {"name": str})
     return Dataset(x, instances, names.to_frame("name"), model.recipe)
@@ -77,7 +77,7 @@ def read_labelled(model: Model[DocumentsRecipe], new: NewInput) -> Labelled:
 
 
 def _texts(
-    source: str | Input, layout: LayoutOptions, reading: Reading | None
+    source: str | Input, layout: LayoutOptions, reading: Reading
 ) -> Iterable[tuple[str, str]]:
     """The names and the texts in one argument. To give a layout is to say that it is a table."""
     if isinstance(source, str):

@@ -9,11 +9,11 @@ from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column
 from fsel.formats.labelled.rows import Shipped, read_tables
 from fsel.formats.labelled.splits import split_in_name
-from fsel.io.cells import trimmed
+from fsel.io.cells import trimmed, usual_width
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import Header, header_key
+from fsel.io.names import Header, header_key, unnamed
 from fsel.io.paths import expand_with_readmes, is_readme, without_readmes
 from fsel.io.records import LABEL_COLUMNS, Records, is_records, read_records
 from fsel.runtime.errors import FselError, InputError
@@ -54,6 +54,12 @@ def read_documents(
         options,
         lambda source: read_records(source, line_counts, expected, options),
     )
+
+
+def expected_texts(earlier: Reading) -> Expected:
+    """A table of new texts for a model. Like the training rows, it may have labels and no header."""
+    names = [*TEXT_COLUMNS, *(earlier.text or ())]
+    return Expected({"text": names}, name_columns=_name_new_columns)
 
 
 def _are_tables(inputs: list[Input], options: DocumentsOptions) -> bool:
@@ -111,3 +117,9 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
         if words[label] <= words[text] and values[label] < values[text]:
             return ["label", "text"] if label == 0 else ["text", "label"]
     return None
+
+
+def _name_new_columns(rows: list[list[str]]) -> list[str]:
+    if (width := usual_width(rows)) == 1:
+        return ["text"]
+    return _name_columns(rows) or list(map(unnamed, range(width)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from fsel.formats.corpus import Corpus
+from fsel.formats.labelled.splits import several_splits
 from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
 from fsel.runtime.errors import InputError
@@ -26,6 +27,13 @@ def ingest_corpus(
 ) -> IngestedCorpus:
     """Read `inputs` with `read` as one split of a source."""
     files = target.check_split(store, split, inputs)
+    if splits := several_splits(inputs):
+        log.warning(
+            "The files are named for several splits (%s), and all are read as %s. To keep them "
+            "apart, ingest each split by itself, with --split.",
+            ", ".join(splits),
+            split,
+        )
     corpus = Corpus(layout=_layout_of_other_splits(store, target, split))
     with progress("Reading the corpus", sum(each.size for each in inputs)) as advance:
         for each in inputs:

@@ -121,3 +121,43 @@ def test_only_a_made_up_rest_takes_in_other_labels(
 def test_columns_that_share_no_label_are_refused(write):
     with pytest.raises(FselError, match="share no value"):
         fsel.score(write("scored", "a a checked\nb b checked\n" * 5))
+
+
+def in_splits(column):
+    """The word tells the label in the train split, and the opposite in the test split."""
+    train = "train,good,pos\ntrain,bad,neg\n" * 4
+    return f"split,{column},label\n{train}dev,good,pos\ntest,good,neg\ntest,bad,pos\ntest,bad,neg\n"
+
+
+def test_of_documents_in_splits_only_the_test_split_is_scored(cli, write, tmp_path):
+    cli("ingest", "documents", file := write("all.csv", in_splits("text")))
+    cli("features", "text")
+    cli("train", "text", "--out", model := tmp_path / "m")
+    scores = cli.json("score", file, "--model", model)
+    assert (scores["tokens"], round(scores["accuracy"])) == (3, 33)
+    assert "Only the test split is scored, and not train or dev" in cli.err
+    for name in ("train/pos/1", "train/neg/1", "dev/pos/1"):
+        write(f"set/{name}", "good")
+    assert cli("score", tmp_path / "set", "--model", model).startswith("1 instances\naccuracy 100")
+
+
+def test_of_a_table_in_splits_only_the_test_split_is_scored(cli, write, tmp_path):
+    cli("ingest", "table", file := write("all.csv", in_splits("word")))
+    cli("train", "table", "--out", model := tmp_path / "m")
+    scores = cli.json("score", file, "--model", model)
+    assert (scores["tokens"], round(scores["accuracy"])) == (3, 33)
+    unlabelled = write("new.csv", "word,label\ngood,pos\nbad,NA\n")
+    assert "line 3: this row has no label" in cli.error("score", unlabelled, "--model", model)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text"), [("conll", "Mira B-PER\nleft O\n\n"), ("svmlight", "1 1:1\n0 2:1\n")]
+)
+def test_training_files_are_not_scored_along_with_test_files(cli, write, tmp_path, kind, text):
+    test = write("set/x.testb", text)
+    cli("ingest", kind, write("set/x.train", text * 4))
+    if kind == "conll":
+        cli("features", "chunk", "--name", "x")
+    cli("train", "x" if kind == "conll" else kind, "--out", model := tmp_path / "m")
+    assert "several splits (train, test)" in cli.error("score", test.parent, "--model", model)
+    assert cli.json("score", test, "--model", model)["accuracy"] == 100

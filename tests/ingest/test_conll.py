@@ -123,3 +123,10 @@ def test_the_spanish_entities(store, corpora):
     written = lzma.decompress((corpora / "ner" / "esp.train.xz").read_bytes()).decode()
     expected = [tuple(line.split(" ")) for line in written.split("\n") if line]
     assert stored_tokens(store)[:264_715] == expected
+
+
+def test_files_of_several_splits_are_not_pooled_unannounced(cli, write, tmp_path):
+    for name in ("x.train", "x.testa", "x.testb"):
+        write(f"set/{name}", "Mira B-PER\nleft O\n")
+    assert cli.json("ingest", "conll", tmp_path / "set")["sentences"] == 3
+    assert "several splits (train, dev, test), and all are read as train" in cli.err

@@ -131,7 +131,9 @@ def as_learned(
     records: Records, place: int, reading: Reading, classes: Collection[str]
 ) -> pl.DataFrame:
     """Each row's `name`, and its true label as a model with these `classes` has learned it."""
-    labels = label_cells(records, place, LabelValues(), classes, LineCounts())
+    labels = label_cells(records, place, LabelValues(missing_labels="drop"), classes, LineCounts())
+    advice = "Label it or take it out; or ingest the rows with --split test, and evaluate."
+    records.check(labels.is_null(), f"this row has no label to score against. {advice}")
     rows = pl.DataFrame({"name": records.names(), labels.name: labels})
     if reading.cuts and not set(value_counts(labels)) <= set(classes):
         return rows.with_columns(bins.in_bins(bins.measurements(rows), reading.cuts))

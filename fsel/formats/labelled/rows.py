@@ -61,17 +61,25 @@ def in_splits(table: Shipped, options: LabelledFiles) -> Shipped:
     if isinstance(options, LabelledRows):
         place = split_column(records, options.split_column, [table.label, options.group])
     if options.split:
-        note_pooled(records, splits if place is None else records.text(place), options.split)
+        _note_pooled(records, splits if place is None else records.text(place), options.split)
         splits = pl.repeat(options.split, len(splits), eager=True)
     elif place is not None:
         splits = splits_in_column(records, place)
     return replace(table, splits=splits, split_place=place)
 
 
-def note_pooled(records: Records, splits: pl.Series, split: str) -> None:
+def _note_pooled(records: Records, splits: pl.Series, split: str) -> None:
     if len(own := splits.unique().sort()) > 1:
         note = "%s has splits of its own (%s), and all of their rows are read as %s."
         log.warning(note, records.source, ", ".join(own[:3]), split)
+
+
+def held_out(tables: list[Shipped]) -> list[Shipped]:
+    """The rows to score a model on: of several splits, the test split, or else the dev split."""
+    *others, last = (split for split in SPLITS if any(split in table.files for table in tables))
+    if others:
+        log.info("Only the %s split is scored, and not %s.", last, " or ".join(others))
+    return [table.only(table.splits == last) for table in tables if last in table.files]
 
 
 def fingerprints(tables: Sequence[Shipped]) -> tuple[dict[str, list[str]], list[Input]]:

@@ -9,13 +9,15 @@ import polars as pl
 
 from fsel.io.inputs import Input
 from fsel.io.records import Records
-from fsel.runtime.errors import InputError
+from fsel.runtime.errors import FselError, InputError
+from fsel.spec.options.shared import SPLITS
 
 SPLIT_COLUMNS = ("split", "datasplit", "set", "subset", "partition", "fold")
 _SPLIT_OF = {
     **dict.fromkeys(["train", "training"], "train"),
     **dict.fromkeys(["dev", "devel", "development", "val", "valid", "validation"], "dev"),
     **dict.fromkeys(["test", "testing"], "test"),
+    **{"testa": "dev", "testb": "test"},  # of the CoNLL shared tasks
 }
 _SPLIT_WORD = re.compile(rf"(?<![a-z])({'|'.join(_SPLIT_OF)})(?:set|data)?(?![a-z])", re.I)
 
@@ -49,19 +51,39 @@ def below_common_folder(paths: Sequence[Parts]) -> list[Parts]:
     return [path[shared:] for path in paths]
 
 
-def splits_of_files(inputs: list[Input]) -> list[str] | None:
-    """Each file's split, if their names or folders name two or more."""
-    named = [
+def _splits_in_paths(inputs: list[Input]) -> list[str | None]:
+    return [
         next(filter(None, map(split_in_name, reversed(path))), None)
         for path in below_common_folder(list(map(whole_path, inputs)))
     ]
-    if len(set(filter(None, named))) < 2:
+
+
+def several_splits(inputs: list[Input]) -> list[str]:
+    """The splits that these files or their folders are named for, if there are two or more."""
+    named = set(_splits_in_paths(inputs))
+    splits = [split for split in SPLITS if split in named]
+    return splits if len(splits) > 1 else []
+
+
+def splits_of_files(inputs: list[Input]) -> list[str] | None:
+    """Each file's split, if their names or folders name two or more."""
+    if not several_splits(inputs):
         return None
+    named = _splits_in_paths(inputs)
     if None in named:
         problem = "the other files are named for their splits, and this one is not."
         advice = "Leave it out, or ingest each split by itself with --split."
         raise InputError(inputs[named.index(None)], None, f"{problem} {advice}")
     return list(filter(None, named))
+
+
+def check_one_split(inputs: list[Input]) -> None:
+    """A model's score on its training files would pass for its score on new ones."""
+    if splits := several_splits(inputs):
+        raise FselError(
+            f"These files are named for several splits ({', '.join(splits)}). "
+            "Give only those of the one to score."
+        )
 
 
 def split_column(records: Records, given: str | None, taken: Sequence[str | None]) -> int | None:

@@ -34,6 +34,8 @@ def find_separator(
     # Texts have spaces too, so under a header they count only if they cut the header as well.
     if expected.headed and not options.no_header and not _cut(lines[:1], " ", expected):
         readings.pop(" ", None)
+    if len(options.columns) == 1 and not expected.ragged:  # one column of texts
+        readings.pop(" ", None)
     scores = _scores(readings, expected)
     if not any(scores.values()):
         return None
