@@ -316,8 +316,8 @@ class Store:
     def tune(self, options: TuneOptions) -> Tuned:
         """Hold out a quarter, tune each method's size on the rest, and score the quarter once.
 
-        A test split takes the quarter's place. A method is tuned over --k, unless you give sizes
-        of its own kind, such as --p for chi2 or -C for l1.
+        A test split, or else a dev split, takes the quarter's place. A method is tuned over --k,
+        unless you give sizes of its own kind, such as --p for chi2 or -C for l1.
 
         Example: fsel tune elision-short
         """
