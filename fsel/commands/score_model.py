@@ -28,6 +28,11 @@ def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores
         return _of_sentences(model, new, options.types)
     if (read_labelled := task_of(model).read_labelled) is None:
         raise FselError("For these features, give the new rows the split `test`, and evaluate.")
+    if options.label and not task_of(model).names_label:
+        raise FselError(
+            "This model's input takes no --label. Call the true labels `label`, in the header or "
+            "with --columns."
+        )
     inputs, truth = read_labelled(model, new)
     found = predictions(model, replace(new, inputs=inputs))
     if "label" not in truth or "label" not in found:

@@ -211,4 +211,4 @@ def _renumber(codes: np.ndarray, seen_so_far: np.ndarray) -> None:
         codes[cell] = seen_so_far[np.uint32(codes[cell])] - 1
 
 
-TASK = TaskCode(ElisionRecipe, featurise, build, read_labelled)
+TASK = TaskCode(ElisionRecipe, featurise, build, read_labelled, names_label=False)

@@ -41,4 +41,4 @@ def read_labelled(model: "Model[PosRecipe]", new: NewInput) -> Labelled:
     return Labelled(truth["word"], truth)
 
 
-TASK = TaskCode(PosRecipe, featurise, build, read_labelled)
+TASK = TaskCode(PosRecipe, featurise, build, read_labelled, names_label=False)

@@ -45,6 +45,7 @@ class TaskCode(Generic[R]):
     build: Callable[[Catalog, Any], Built] | None = None
     # For `score --model`. Sentences need none: their labels are in their lines.
     read_labelled: "Callable[[Model[R], NewInput], Labelled] | None" = None
+    names_label: bool = True  # whether `read_labelled` heeds the name of a column of labels
     expects_features: bool = False  # whether a row without any deserves a note
 
 

@@ -44,6 +44,13 @@ def test_words(pos, cli, write, tmp_path):
     assert cli.json("score", file, "--model", model, *FLAGS, "label,word")["accuracy"] == 100
 
 
+def test_a_label_column_is_not_passed_over(pos, cli, write, tmp_path):
+    pos.train("pos", model := tmp_path / "m")
+    command = ("score", write("new.csv", "word,pos,gold\nw1,verb,noun\n"), "--model", model)
+    assert "takes no --label" in cli.error(*command, "--label", "gold")
+    assert cli.json(*command, "--columns", "word,_,label")["accuracy"] == 100
+
+
 def test_cells_of_a_query(store, cli, write, tmp_path):
     store.features_sql("select n as instance, n % 2 as label, n % 2 as feature from range(8) t(n)")
     store.train("sql", model := tmp_path / "m")
