@@ -66,9 +66,10 @@ def _add_list(records: Records, stems: dict[str, Stem], line_counts: LineCounts)
     source, listed = records.source, list(records.rows(*_places(records)))
     spelling = _spellings(Counter(label for _, (_, label, _) in listed))
     for line, (stem, label, group) in listed:
-        if not stem or label not in spelling or len(stem) > MAX_STEM:
-            problem = f"a row needs a label, and a stem of up to {MAX_STEM} letters."
-            raise InputError(source, line, problem)
+        if label not in spelling:
+            raise InputError(source, line, f"a row needs a label, and {label!r:.40} is none.")
+        if not 0 < len(stem) <= MAX_STEM:
+            raise InputError(source, line, f"a row needs a stem of up to {MAX_STEM} letters.")
         stem = unicodedata.normalize("NFC", stem)  # JSON and Parquet may have loose accents
         group = unicodedata.normalize("NFKC", group).lower().rstrip(".")
         row = (line, stem, spelling[label], group)

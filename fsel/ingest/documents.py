@@ -63,8 +63,12 @@ def _rows(
     texts = text_places(header, options.text, stored.reading)
     table, rows = labelled_rows(table, label, options.group, values, stored.classes, line_counts)
     columns = {**rows.to_dict(), "text": joined_texts(table.records, texts)}
-    if (columns["text"] == "").all():
+    is_empty = columns["text"] == ""
+    if is_empty.all():
         raise InputError(header.source, None, "every text is empty. Name their column with --text.")
+    if is_empty.any():
+        note = "Empty texts are kept as documents, such as %s (%d in all)."
+        log.info(note, rows["name"].filter(is_empty)[0], is_empty.sum())
     used = {*texts, header.column(ID_COLUMNS), None if options.split else table.split_place}
     if header_key(header.names[label]) in _OWN and not (
         values.bins or values.cuts or stored.reading.cuts

@@ -202,3 +202,9 @@ FILES = {
 def test_a_file_at_a_limit(tmp_path, limit):
     reader, name, make, message = FILES[limit]
     assert message in capped(tmp_path, f"store.ingest_{reader}(file)", name, make())
+
+
+def test_a_record_with_no_text_is_pointed_out(cli, write):
+    file = write("a.jsonl", '{"text": "fine", "label": "a"}\n{"txt": "dull", "label": "b"}\n')
+    assert cli.json("ingest", "documents", file)["documents"] == 2
+    assert "such as a.jsonl:2 (1 in all)" in cli.err
