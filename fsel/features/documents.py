@@ -25,7 +25,7 @@ from fsel.formats.labelled.rows import held_out, joined
 from fsel.io.inputs import Input
 from fsel.io.layout import LayoutOptions
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import Header, header_key, unnamed
+from fsel.io.names import Header, header_key
 from fsel.io.records import Records
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
@@ -108,7 +108,7 @@ def texts_in(records: Records, reading: Reading) -> pl.Series:
     header = records.header
     if header.column(reading.text or ()) is not None or "text" in map(header_key, header.names):
         return joined_texts(records, text_places(header, (), reading))
-    if header.names[0] == unnamed(0):
+    if header.is_unnamed:
         problem = "no header says which column has the texts. Call it text, with --columns."
         raise InputError(records.source, None, problem)
     place = header.require(None, TEXT_COLUMNS)  # the first, since `predict` has no --text

@@ -12,7 +12,7 @@ from fsel.formats.table import TableRecipe, build, readings
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import UNNAMED, unnamed
+from fsel.io.names import UNNAMED
 from fsel.io.paths import expand
 from fsel.io.records import Records, read_records
 from fsel.models.file import Model
@@ -61,10 +61,10 @@ def _read(source: Input, recipe: TableRecipe, new: NewInput) -> Records:
     names = [recipe.label, *recipe.columns]
     records = read_records(source, LineCounts(), Expected({"any": names}), new.layout)
     header = records.header
-    is_by_place = header.line is None and header.names[0] == unnamed(0) and not new.layout.columns
-    if is_by_place and all(map(UNNAMED.fullmatch, names)):
+    if header.is_unnamed and not new.layout.columns and all(map(UNNAMED.fullmatch, names)):
         label, *others = (int(name.removeprefix("column")) for name in names)
-        if label < max(others) > len(header.names):  # without the label, all have moved up
+        last = max(others)
+        if label < last and len(header.names) < last:  # without the label, all have moved up
             problem = f"it has {len(header.names)} columns, and the training rows had more."
             raise InputError(source, None, f"{problem} Say which these are with --columns.")
     return records

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import count
 
 import polars as pl
 
@@ -11,7 +10,7 @@ from fsel.formats.labelled.labels import Stored, label_column, settled
 from fsel.formats.labelled.rows import Shipped, counted, fingerprints, joined, labelled_rows
 from fsel.ingest.sources import NewPiece, Target
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import ID_COLUMNS, header_key
+from fsel.io.names import ID_COLUMNS, header_key, numbered_names
 from fsel.io.spelling import value_counts
 from fsel.runtime.errors import InputError
 from fsel.runtime.progress import log
@@ -87,7 +86,7 @@ def _free_name(name: str, columns: dict[str, pl.Series], names: list[str]) -> st
     """`name`, unless it would be taken for a column that has a role, or for another."""
     if name and name not in _OWN and name not in columns and not _POLARS_PATTERN.fullmatch(name):
         return name
-    numbered = (f"{name or 'column'}_{number}" for number in count(1))
+    numbered = numbered_names(name or "column")
     new = next(each for each in numbered if each not in columns and each not in names)
     log.info("The column %r is stored as %r, so that SQL can tell it apart.", name, new)
     return new

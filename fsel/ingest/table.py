@@ -6,7 +6,7 @@ import polars as pl
 
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import settled
-from fsel.formats.labelled.rows import Shipped, joined, labelled_rows, read_tables
+from fsel.formats.labelled.rows import Shipped, joined, labelled_rows, read_tables, tables_by_split
 from fsel.formats.table import TableRecipe, build, respelt
 from fsel.formats.table_roles import agreed_recipe, label_name
 from fsel.ingest.direct import destination, learned_features
@@ -14,7 +14,6 @@ from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
 from fsel.io.records import LABEL_COLUMNS, read_records
-from fsel.spec.options.shared import SPLITS
 from fsel.spec.options.tables import TableOptions
 from fsel.spec.results.ingested import IngestedDataset
 from fsel.store.catalog import Catalog
@@ -35,7 +34,7 @@ def ingest(store: Catalog, options: TableOptions) -> IngestedDataset:
         )
         frames.append(rows)
     rows, reading = settled(joined(frames), options, stored)
-    by_split = _by_split(tables)
+    by_split = tables_by_split(tables)
     recipe = agreed_recipe(next(iter(by_split.values())), label, options, old)
     recipe = replace(recipe, reading=reading or None)
     known = learned_features(others).to_list() if others and "train" not in by_split else []
@@ -59,12 +58,3 @@ def _read(options: TableOptions, line_counts: LineCounts) -> list[Shipped]:
     return read_tables(
         inputs, labels, options, lambda source: read_records(source, line_counts, expected, options)
     )
-
-
-def _by_split(tables: list[Shipped]) -> dict[str, list[Shipped]]:
-    """The rows of each split that there is, those of train first."""
-    found = {
-        split: [table.only(table.splits == split) for table in tables if split in table.files]
-        for split in SPLITS
-    }
-    return {split: own for split, own in found.items() if own}

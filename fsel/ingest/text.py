@@ -149,7 +149,8 @@ def _blocks(source: Input, line_counts: LineCounts, advance: Advance) -> Iterato
             yield text[:cut]
             rest = text[cut:]
     yield text
-    line_counts.kept += line - (not text or text.endswith("\n"))
+    has_unended_line = text and not text.endswith("\n")
+    line_counts.kept += line if has_unended_line else line - 1
 
 
 def _count_corpus(store: Catalog, name: str, counter: _Counter) -> None:

@@ -1,9 +1,10 @@
 """A table's column names, and finding a column by name."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 
 from fsel.io.inputs import Input
 from fsel.runtime.errors import InputError
@@ -22,18 +23,33 @@ def unnamed(place: int) -> str:
     return f"column{place + 1}"
 
 
+def places_of(names: Iterable[str]) -> dict[str, list[int]]:
+    """Where each of these names occurs."""
+    places: dict[str, list[int]] = {}
+    for place, name in enumerate(names):
+        places.setdefault(name, []).append(place)
+    return places
+
+
+def numbered_names(name: str) -> Iterator[str]:
+    """What to call a column whose name is taken: `name_1`, or else `name_2`, and so on."""
+    return (f"{name}_{number}" for number in count(1))
+
+
 @dataclass(frozen=True)
 class Header:
     source: Input
     names: list[str]
     line: int | None = None  # None if no line of the file holds the names
 
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether the columns go by their places, as neither the file nor the user names them."""
+        return self.line is None and self.names[0] == unnamed(0)
+
     @cached_property
     def _places(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for place, name in enumerate(self.names):
-            places.setdefault(header_key(name), []).append(place)
-        return places
+        return places_of(map(header_key, self.names))
 
     def column(self, names: Iterable[str]) -> int | None:
         """The place of the first of `names` that the table has."""

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import count
+from itertools import chain
 
-from fsel.io.names import header_key, unnamed
+from fsel.io.names import header_key, numbered_names, unnamed
 from fsel.spec.options.layout import SKIPPED
 
 # The columns that fsel has a use for, and what headers call them.
@@ -40,8 +40,8 @@ def role_of(name: str) -> str | None:
 def own_name(name: str, taken: Collection[str] = ()) -> str:
     """A name for a column with no role. It is in lower case, since SQL ignores case."""
     name = _SYNTAX.sub("_", " ".join(name.lower().split()))
-    numbered = (f"{name}_{number}" if number else name for number in count())
-    return next(each for each in numbered if each not in RESERVED and each not in taken)
+    choices = chain([name], numbered_names(name))
+    return next(each for each in choices if each not in RESERVED and each not in taken)
 
 
 def stored_name(name: str, columns: Collection[str]) -> str | None:

@@ -66,7 +66,8 @@ class Contents:
 def guessed_names(contents: Contents) -> list[str]:
     """A role for the columns that show one, and `column3` or the like for the others."""
     roles = _of_conll(contents) or _of_plain_columns(contents)
-    if labels := [place for place in contents.labels if roles.get(place) not in _CONLLU[:8]]:
+    core = _CONLLU[: _CONLLU.index("deps")]  # the two after these may hold labels instead
+    if labels := [place for place in contents.labels if roles.get(place) not in core]:
         roles[main_layer(contents.cells, labels)] = "chunk"
     return [roles.get(place, unnamed(place)) for place in contents.places]
 
@@ -74,7 +75,7 @@ def guessed_names(contents: Contents) -> list[str]:
 def fits(contents: Contents, usual: Sequence[FileColumn]) -> bool:
     """Whether a file has the columns of another: as many, with labels and words where it has."""
     names, cells = [column.name for column in usual], contents.cells
-    if len(usual) != len(cells) or (names[0] == "id") > contents.columns.numbered:
+    if len(usual) != len(cells) or (names[0] == "id" and not contents.columns.numbered):
         return False
     for place, column in enumerate(usual):
         differs = column.has_labels != (place in contents.labels)
@@ -135,7 +136,8 @@ def _of_plain_columns(contents: Contents) -> dict[int, str]:
     if lemmas:
         roles[lemmas[0]] = "lemma"
     if known := [place for place in contents.tags if place != form]:
-        roles[min(reversed(known), key=lambda place: cells[place].n_unique())] = "tag"
+        coarsest = min(reversed(known), key=lambda place: cells[place].n_unique())
+        roles[coarsest] = "tag"
         return roles
     candidates = [place for place in others if place not in roles]
     if len(cells) - len(roles) > 1:  # the only annotation is the one to learn, whatever it is

@@ -12,7 +12,7 @@ from fsel.formats.labelled.splits import split_in_name
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.names import ID_COLUMNS, header_key
+from fsel.io.names import ID_COLUMNS, header_key, places_of
 from fsel.io.paths import expand
 from fsel.io.records import LABEL_COLUMNS, Records, is_binary, is_table, read_records
 from fsel.runtime.errors import FselError, InputError
@@ -178,13 +178,14 @@ def _named_rows(source: Input, find: Finder, label: str | None) -> _Named:
     texts = [place for place, each in enumerate(records.columns) if each.dtype == pl.String]
     if len(names) < 2 or not texts:
         raise InputError(source, None, "each line needs the name of a file or row, and its labels.")
-    if names[0] == "column1":  # no header: a name, and any number of labels
+    if records.header.is_unnamed:  # a name, and any number of labels
         rest = records.columns[1:]
         labels = rest[0] if len(rest) == 1 else pl.select(pl.concat_list(map(pl.lit, rest)))[:, 0]
         return _Named(records, 0, {label or "label": labels})
-    # A column that only numbers the rows, as pandas adds, comes last.
+    # The names are the first column in which any is found. Those called `file` or the like are
+    # tried first, and last one that only numbers the rows, as pandas adds.
     ranked = sorted(texts, key=lambda p: (header_key(names[p]) not in _KEY_COLUMNS, not names[p]))
-    key = max(ranked, key=lambda p: any(map(find, records.columns[p])))
+    key = next((p for p in ranked if any(map(find, records.columns[p]))), ranked[0])
     return _Named(records, key, _columns(records, _label_place(records, label, key), key))
 
 
@@ -208,9 +209,7 @@ def _label_place(records: Records, label: str | None, key: int | None) -> int:
 
 
 def _finder(names: pl.Series) -> Finder:
-    places: dict[str, list[int]] = {}
-    for place, name in enumerate(names):
-        places.setdefault(name, []).append(place)
+    places = places_of(names)
     return lambda name: places.get(name, ())
 
 

@@ -74,12 +74,22 @@ def _note_pooled(records: Records, splits: pl.Series, split: str) -> None:
         log.warning(note, records.source, ", ".join(own[:3]), split)
 
 
+def tables_by_split(tables: list[Shipped]) -> dict[str, list[Shipped]]:
+    """The rows of each split that there is, those of train first."""
+    found = {
+        split: [table.only(table.splits == split) for table in tables if split in table.files]
+        for split in SPLITS
+    }
+    return {split: own for split, own in found.items() if own}
+
+
 def held_out(tables: list[Shipped]) -> list[Shipped]:
     """The rows to score a model on: of several splits, the test split, or else the dev split."""
-    *others, last = (split for split in SPLITS if any(split in table.files for table in tables))
+    by_split = tables_by_split(tables)
+    *others, last = by_split
     if others:
         log.info("Only the %s split is scored, and not %s.", last, " or ".join(others))
-    return [table.only(table.splits == last) for table in tables if last in table.files]
+    return by_split[last]
 
 
 def fingerprints(tables: Sequence[Shipped]) -> tuple[dict[str, list[str]], list[Input]]:

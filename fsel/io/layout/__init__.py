@@ -55,7 +55,8 @@ def sample_of(text: str) -> list[str]:
         end = text.find("\n", start)
         end = len(text) if end < 0 else end
         lines.append(text[start:end])
-        filled += end > start
+        if end > start:
+            filled += 1
         start = end + 1
     return lines
 
@@ -87,7 +88,7 @@ def layout_of_rows(
     if titles:
         title = " ".join(trimmed(filled[0][1]))
         log.info("%s: the table starts in line %d, below the title %.60r.", source, line, title)
-    data = [cells for _, cells in filled[titles + has_header :]]
+    data = [cells for _, cells in filled[titles + 1 if has_header else titles :]]
     if options.columns:
         names = naming.given_names(source, line, data, expected, options)
     elif has_header and (expected.named_in(first) >= expected.needed or not data):

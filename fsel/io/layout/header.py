@@ -88,7 +88,8 @@ def _is_header(
     if expected.is_data and expected.is_data(first):
         return False
     numbers, recurring, new_words = _compared(first, below)
-    recurring += len(below) < len(rows) - 1
+    if len(below) < len(rows) - 1:  # the whole row comes again
+        recurring += 1
     known = expected.named_in(word for word, _ in new_words)
     # Where headers are rare, a row that is not all new words is a bad row, to be reported.
     all_new = len(new_words) >= width and all(_WORDS.fullmatch(word) for word, _ in new_words)

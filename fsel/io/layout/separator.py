@@ -40,6 +40,7 @@ def find_separator(
     if not any(scores.values()):
         return None
     rivals = [mark for mark in scores if scores[mark] >= NEARLY * max(scores.values())]
+    # Each rule keeps the rivals that meet it, unless none does.
     rivals = [x for x in rivals if len(readings[x][-1]) == len(options.columns)] or rivals
     rivals = [mark for mark in rivals if mark != " "] or rivals
     rivals = [mark for mark in rivals if expected.named_in(readings[mark][0])] or rivals
@@ -47,7 +48,8 @@ def find_separator(
         return "\t"
     if ";" in rivals and not any(re.search(r"\D,|,\D", x) for x in lines[len(lines) // 2 :]):
         rivals = [mark for mark in rivals if mark != ","]  # decimal commas
-    best, *tied = (mark for mark in rivals if scores[mark] == max(map(scores.__getitem__, rivals)))
+    most = max(scores[mark] for mark in rivals)
+    best, *tied = (mark for mark in rivals if scores[mark] == most)
     if tied:
         problem = (
             f"both {best!r} and {tied[0]!r} could separate the cells, giving "
