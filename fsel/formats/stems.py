@@ -13,7 +13,7 @@ from fsel.io.inputs import Input
 from fsel.io.layout import NO_OPTIONS, Expected, LayoutOptions
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import Records, read_records
-from fsel.io.spelling import usual_spellings
+from fsel.io.spelling import MAY_BE_MISSING, usual_spellings
 from fsel.linguistics.compounds import MAX_STEM
 from fsel.runtime.errors import InputError
 
@@ -21,7 +21,7 @@ STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
 LABEL_COLUMNS = ("label", "class", "elides", "elision", "target", "y")
 GROUP_COLUMNS = ("group", "head")
 
-_NO_LABEL = re.compile(r"|\?|#?n/a|NA|NaN|#[A-Z/0]+[!?]", re.I)
+_NO_LABEL = re.compile(f"|{MAY_BE_MISSING}", re.I)
 _ZERO_OR_ONE = re.compile(r"[01](\.0+)?([eE]\+0+)?")  # as pandas and spreadsheets write them
 FEWEST_GROUPS = 5  # an unnamed column with fewer values could hardly part the folds
 Stem = tuple[int | None, str, str, str]  # line, stem, label, group

@@ -10,6 +10,8 @@ from fsel.runtime.progress import log
 
 SHORT = 2  # letters; in a code as short as `Aa`, the case can be what tells it from another
 SLIPS = 0.05  # of the usual spelling's count: a rarer spelling of such a code is a slip
+# What programs write for no label. `None` and `-` are too often classes.
+MAY_BE_MISSING = r"^(\?|NA|<NA>|\\N|(?i:#?n/a|nan|null)|#[A-Z/0]+[!?])$"
 _ANSWERS = {"y", "n", "yes", "no", "t", "f", "m", "?"}  # short, but their case never matters
 
 

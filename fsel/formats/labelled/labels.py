@@ -10,15 +10,13 @@ from fsel.formats.labelled.lists import as_lists
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import Header, header_key
 from fsel.io.records import Records
-from fsel.io.spelling import one_spelling, value_counts
+from fsel.io.spelling import MAY_BE_MISSING, one_spelling, value_counts
 from fsel.runtime.errors import FselError, InputError
 from fsel.spec.options.shared import SPLITS
 from fsel.spec.options.tables import LabelValues
 from fsel.spec.reading import Reading
 
 PLAIN_LABEL_COLUMNS = ("label", "labels")  # these win over `category` or `sentiment`
-# What programs write for no value. `None` and `-` are too often classes.
-_MAY_BE_MISSING = r"^(\?|NA|<NA>|\\N|(?i:#?n/a|nan|null)|#[A-Z/0]+[!?])$"
 
 
 @dataclass(frozen=True)
@@ -72,7 +70,7 @@ def label_cells(
         item = pl.element().str.strip_chars()
         cells = cells.list.eval(item.filter(item != "").unique().sort())
     written = pl.Series(list(value_counts(cells)), dtype=pl.String)
-    is_unclear = written.str.contains(_MAY_BE_MISSING) & (options.missing_labels != "keep")
+    is_unclear = written.str.contains(MAY_BE_MISSING) & (options.missing_labels != "keep")
     missing = [x for x in written.filter(is_unclear | (written == "")) if x not in classes]
     if cells.dtype == pl.String:
         cells, is_missing = cells.alias("label"), cells.is_in(missing)
