@@ -66,6 +66,9 @@ def read_json(source: Input, text: str) -> Table:
         if not isinstance(record, dict):
             problem = 'each record must be an object, as {"text": ..., "label": ...}.'
             raise InputError(source, line, problem)
+    if len(found) == 1 and _holds_a_table(found[0][1]):
+        problem = "this is one object that holds a whole table, and not a list of records."
+        raise InputError(source, None, f'{problem} From pandas, save it with orient="records".')
     names = list(dict.fromkeys(key for _, record in found for key in record))
     check_cells(source, len(found), len(names))
     columns = []
@@ -77,6 +80,11 @@ def read_json(source: Input, text: str) -> Table:
         else:
             columns.append(pl.Series(list(map(_json_cell, values)), dtype=pl.String))
     return Table(list(map(json_text, names)), columns, pl.Series([line for line, _ in found]))
+
+
+def _holds_a_table(record: dict[str, Any]) -> bool:
+    """Whether its values are all columns or rows, as in what pandas writes by default."""
+    return bool(record) and all(isinstance(value, dict | list) for value in record.values())
 
 
 def _json_cell(value: Any) -> str:

@@ -89,3 +89,15 @@ def test_a_nul_leaves_every_row_its_own_features(store):
 def test_layout_options_are_not_passed_over():
     with pytest.raises(FselError, match="names its own columns"):
         read_records(source('{"a": 1}'), LineCounts(), options=LayoutOptions(no_header=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"text": {"0": "fine", "1": "dull"}, "label": {"0": "a", "1": "b"}}',
+        '{"0": {"text": "fine", "label": "a"}, "1": {"text": "dull", "label": "b"}}',
+        '{"text": ["fine", "dull"], "label": ["a", "b"]}',
+    ],
+)
+def test_an_object_of_columns_is_not_one_row(cli, write, text):
+    assert 'orient="records"' in cli.error("ingest", "documents", write("frame.json", text))
