@@ -89,3 +89,16 @@ def test_columns_that_could_be_anything_are_asked_about(cli, texts, write):
 def test_a_choice_between_columns_of_texts_is_stated(cli, texts, write):
     cli("predict", texts, write("new.csv", "comment,review\ndull,fine\n"))
     assert "the texts are the column 'review'" in cli.err
+
+
+def test_quotes_that_join_lines_of_texts_are_pointed_out(cli, texts, write):
+    command = (
+        "predict",
+        texts,
+        write("new", '"so it begins\nplain\nat 12"\nfine\n'),
+        "--columns",
+        "text",
+    )
+    assert len(cli.json(*command)) == 2
+    assert "one cell of lines 1 to 3" in cli.err
+    assert len(cli.json(*command, "--separator", "tab")) == 4

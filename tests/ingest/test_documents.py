@@ -208,3 +208,15 @@ def test_a_record_with_no_text_is_pointed_out(cli, write):
     file = write("a.jsonl", '{"text": "fine", "label": "a"}\n{"txt": "dull", "label": "b"}\n')
     assert cli.json("ingest", "documents", file)["documents"] == 2
     assert "such as a.jsonl:2 (1 in all)" in cli.err
+
+
+def test_one_text_a_line_with_its_labels_in_another_file(cli, write):
+    lines = ['"so, it begins', "plain, too", 'wide, at 12"']
+    command = ("ingest", "documents", "--labels", write("labels", "a\nb\na\n"), "--columns", "text")
+    assert "give --separator tab" in cli.error(
+        *command, write("plain", "so, it\nplain, too\nx, y\n")
+    )
+    cli(*command, write("texts", "\n".join(lines)), "--separator", "tab")
+    assert rows(cli.store, "select text, label from documents") == list(
+        zip(lines, "aba", strict=True)
+    )

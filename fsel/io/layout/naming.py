@@ -15,7 +15,10 @@ def given_names(
     count, width = len(options.columns), usual_width(data)
     if data and not expected.ragged and not width <= count <= max(map(len, data)):
         problem = f"--columns names {count} columns, and the file has {width}."
-        raise InputError(source, line, f"{problem} Name each, or write {SKIPPED} to skip one.")
+        advice = f"Name each, or write {SKIPPED} to skip one."
+        if count == 1:
+            advice += " If each line is one text, give --separator tab."
+        raise InputError(source, line, f"{problem} {advice}")
     return list(options.columns)
 
 

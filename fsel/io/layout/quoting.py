@@ -63,9 +63,15 @@ def _beside_tabs(source: Input, text: str, rows: list[Row], options: LayoutOptio
         return quoted
     width = Counter(len(cells) for _, cells in rows if cells).most_common(1)[0][0]
     whole_rows = [x.count("\t") + 1 == width for _, _, span in joined for x in span if x.strip()]
-    if width == 1 or 2 * sum(whole_rows) <= len(whole_rows):
+    if 2 * sum(whole_rows) <= len(whole_rows):
         return quoted
     line, cells, span = joined[0]
+    if width == 1 and not options.separator:  # as in a CSV file of one column
+        note = (
+            "%s: quotes make one cell of lines %d to %d. To keep lines apart, give --separator tab."
+        )
+        log.info(note, source, line, line + len(span) - 1)
+        return quoted
     first = plain.split(span[0])
     if options.separator or '"' in first:  # a cell that is only a quote opens nothing
         return plain
