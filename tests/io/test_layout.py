@@ -121,6 +121,9 @@ def test_a_bare_quote_shows_that_a_file_is_written_raw():
         "5.1,3.5,a\n4.9,3.0,b\n6,2,c\n",
         "left,n,y\nright,y,n\nleft,y,y\n",
         "?,2,a\n1,3,b\n4,5,c\n",
+        "0,1,a\n1,0,b\n1,1,c\n",
+        "1,2,3,a\n0.5,0.1,0.2,a\n0.3,0.4,0.9,b\n",
+        "2019,2020,a\n2003,2004,b\n2011,2012,c\n",
     ],
 )
 def test_a_first_row_like_the_others_is_data(text, caplog):
@@ -151,6 +154,35 @@ def test_a_first_row_that_could_be_either():
         read(text)
     assert len(read(text, no_header=True)) == 12
     assert len(read(text, columns="2019,2020,region")) == 11
+
+
+@pytest.mark.parametrize("times", [1, 20])
+@pytest.mark.parametrize(
+    "header", ["0,1,2,3", ",0,1,2", "1,2,3,4", "0.0,1.0,2.0,3.0", "2018,2019,2020,outcome"]
+)
+def test_numbers_that_count_up_above_other_numbers_are_a_header(header, times):
+    names, *rows = read(f"{header}\n" + "0.5,0.1,2.5,0\n0.7,0.2,1.5,1\n0.1,0.9,3.5,1\n" * times)
+    assert (names, len(rows)) == (header.split(","), 3 * times)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2019,2020,outcome\n1,5,yes\n3,7,no\n5,2,yes\n",
+        "2019,2020,outcome\n1,5,a\n3,7,b\n",
+        "10,20,outcome\n1,5,yes\n3,7,no\n5,2,yes\n",
+        "kind,10,20\nyes,1,5\nno,3,7\nyes,5,2\n",
+        "400,410,420\n0.5,0.1,0\n0.7,0.2,1\n0.1,0.9,1\n",
+        "1,2,3\n5,1,7\n2,2,4\n",
+        "0,1\ngood film,pos\nbad film,neg\n",
+    ],
+)
+def test_a_first_row_with_numbers_that_stands_out_is_not_taken_for_data(text):
+    header, *rows = text.splitlines()
+    with pytest.raises(FselError, match="either the header or a row of data"):
+        read(text)
+    assert len(read(text, columns=header)[1:]) == len(rows)
+    assert len(read(text, no_header=True)[1:]) == len(rows) + 1
 
 
 def test_columns_name_and_skip():

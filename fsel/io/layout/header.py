@@ -16,6 +16,8 @@ TOP = 20  # rows that may hold titles and the header
 FEW_VALUES = 5  # a column is of categories if it has this many rows for each value
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "inf", "null", "none"}  # in lower case
+YEARS = range(1500, 2200)
+_WHOLE = re.compile(r"(\d{1,9})(\.0+)?")
 _COMMENT = re.compile(r"# \w+:? .*\D|# \w+: .*")  # and not the token `#` with a count
 _WORDS = re.compile(r"[^\W\d][^\d!?]*")
 
@@ -108,10 +110,16 @@ def _is_header(
         return True
     if len(first) > 2 and first == [str(place) for place in range(len(first))]:
         return True  # as pandas numbers the columns
+    series = [] if recurring else _series(first, below)
+    if len(series) > 2 and 2 * sum(series) > len(series):
+        return True
     odd_ones = sum(1 < len(column) <= column.total() / FEW_VALUES for _, column in new_words)
     if odd_ones and not (numbers or recurring):
         return True
-    if (known or odd_ones >= max(recurring, 1)) and not options.columns:
+    # Two numbers that count up are common in data, as in `0,1,yes`.
+    stands_out = len(series) > 2 or any(series)
+    stands_out |= bool(numbers) and not recurring and _has_lone_label(first, below)
+    if (known or stands_out or odd_ones >= max(recurring, 1)) and not options.columns:
         problem = (
             f"{first!r:.80} is either the header or a row of data. "
             "For a header, repeat its names with --columns. For data, give --no-header."
@@ -135,6 +143,43 @@ def _compared(
             else:
                 new_words.append((cell, column))
     return numbers, recurring, new_words
+
+
+def _series(first: list[str], below: list[list[str]]) -> list[bool]:
+    """If `first` counts up from 0, 1 or a year: which of its numbers are unlike their columns."""
+    places = [place for place, cell in enumerate(first) if NUMBER.fullmatch(cell)]
+    start, *rest = [_whole(first, place) for place in places] or [-1]
+    if not rest or not (start in (0, 1) or start in YEARS):
+        return []
+    rows = [[_whole(cells, place) for place in places] for cells in below]
+    if not rows or not _counts_up([start, *rest]) or all(map(_counts_up, rows)):
+        return []
+    alike = YEARS if start in YEARS else range(10**9)
+    return [not any(number in alike for number in column) for column in zip(*rows, strict=True)]
+
+
+def _whole(cells: list[str], place: int) -> int:
+    """The whole number at `place`, or -1."""
+    found = _WHOLE.fullmatch(cells[place]) if place < len(cells) else None
+    return int(found[1]) if found else -1
+
+
+def _counts_up(numbers: list[int]) -> bool:
+    return numbers[0] >= 0 and all(b == a + 1 for a, b in pairwise(numbers))
+
+
+def _has_lone_label(first: list[str], below: list[list[str]]) -> bool:
+    """Whether the first or last cell is new to a column whose values repeat, all but one at most."""
+    last = len(trimmed(first)) - 1
+    for place in (0, last) if last else ():
+        cell = first[place].casefold()
+        if cell in MISSING or (place == 0 and NUMBER.fullmatch(cell)):  # such as a row's number
+            continue
+        column = Counter(cells[place].casefold() for cells in below if place < len(cells))
+        sizes = [size for value, size in column.items() if value not in MISSING]
+        if cell not in column and max(sizes, default=0) > 1 and sizes.count(1) <= 1:
+            return True
+    return False
 
 
 def _is_of_numbers(column: Counter[str]) -> bool:
