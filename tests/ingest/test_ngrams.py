@@ -239,9 +239,20 @@ def test_a_file_under_way_is_finished_when_another_fails(cli, store, write, monk
     assert "Resuming: 1 of 2" in cli.err
 
 
-def test_a_list_is_summed_before_the_minimum(store, write):
-    store.ingest_ngrams(write("u", "a\t3\nb\t4\na\t3\n"), min_count=5)
-    assert unigrams(store) == {"a": 6}
+@pytest.mark.parametrize("files", [1, 2])
+@pytest.mark.parametrize("line", ["{}\t{}\n", "{},{}\n", "   {1} {0}\n"])
+def test_a_list_is_summed_before_the_minimum(store, write, line, files):
+    lines = [line.format(*each) for each in [("a", 50), ("b", 70), ("c", 59), ("a", 50)]]
+    paths = [write(f"list{n}", "".join(lines[n::files])) for n in range(files)]
+    store.ingest_ngrams(paths, min_count=60)
+    assert unigrams(store) == {"a": 100, "b": 70}
+
+
+@pytest.mark.parametrize(("name", "line"), [("vocab", "{}\t{}\n"), ("v2", "{}\t1990\t{}\t1\n")])
+def test_googles_files_are_filtered_as_they_are_read(store, write, name, line):
+    lines = [line.format(*each) for each in [("a", 50), ("b", 70), ("a", 50)]]
+    report = store.ingest_ngrams(write(name, "".join(lines)), min_count=60)
+    assert (unigrams(store), report["dropped"]) == ({"b": 70}, {"below --min-count": 2})
 
 
 def test_lowercase_merges_and_forgets_the_cutoff(store, write):
