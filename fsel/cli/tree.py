@@ -118,15 +118,21 @@ def _click_parameter(parameter: Parameter) -> click.Parameter:
     names = [*flags(parameter), parameter.name]
     if parameter.kind is bool:
         return click.Option(names, is_flag=True, default=None, help=text)
-    is_text_list = parameter.is_list and not declared.many
     return click.Option(
         names,
         type=str if parameter.is_list else parameter.kind,
         required=required,
         multiple=declared.many,
-        metavar=declared.metavar or ("A,B" if is_text_list else None),
+        metavar=declared.metavar or _list_placeholder(parameter),
         help=text,
     )
+
+
+def _list_placeholder(parameter: Parameter) -> str | None:
+    """What stands for a list with commas; None for any other value."""
+    if not parameter.is_list or parameter.declared.many:
+        return None
+    return "A,B" if parameter.kind is str else "N,N"
 
 
 def _shared() -> list[click.Parameter]:

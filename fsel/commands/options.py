@@ -23,8 +23,7 @@ class _MethodsOrAll:
 
 class OneMethod(Size):
     method: str | None = option(
-        f"The selection method. By default {selectors.DEFAULT} for `select`, and otherwise all "
-        "features are kept.",
+        "The selection method. By default all features are kept.",
         default=None,
         choices=_MethodsOrAll(),
     )
@@ -56,6 +55,11 @@ class RunOptions(SelectorOptions, Rows, OnDataset):
 
 
 class SelectOptions(OneMethod, RunOptions):
+    method: str | None = option(
+        f"The selection method. By default {selectors.DEFAULT}.",
+        default=None,
+        choices=_MethodsOrAll(),
+    )
     out: PathLike | None = option(
         "Also write the features' names to this file, one a line.",
         default=None,

@@ -67,7 +67,9 @@ def _add_list(records: Records, stems: dict[str, Stem], line_counts: LineCounts)
     spelling = _spellings(Counter(label for _, (_, label, _) in listed))
     for line, (stem, label, group) in listed:
         if label not in spelling:
-            raise InputError(source, line, f"a row needs a label, and {label!r:.40} is none.")
+            found = f"{label!r:.40} marks a missing one" if label else "this one has none"
+            problem = f"a row needs a label, and {found}. Label the stem, or remove the row."
+            raise InputError(source, line, problem)
         if not 0 < len(stem) <= MAX_STEM:
             raise InputError(source, line, f"a row needs a stem of up to {MAX_STEM} letters.")
         stem = unicodedata.normalize("NFC", stem)  # JSON and Parquet may have loose accents

@@ -29,3 +29,8 @@ def test_help_imports_nothing_heavy():
     loaded = process("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
     assert "click" in loaded
     assert not {"numpy", "polars", "duckdb", "pyarrow", "rich"} & set(loaded)
+
+
+def test_a_list_shows_whether_it_takes_numbers(cli):
+    cli("sweep", "--help")
+    assert all(shown in cli.out for shown in ("--k N,N", "-C N,N", "--classes A,B"))

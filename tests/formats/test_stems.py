@@ -33,6 +33,7 @@ def test_stems_round_trip(entries, separator):
         ("stems", "bokor,1,seen\nház,0,seen\n", "line 1: .* which column is which"),
         ("stems", "bokor\nház,0\nkert,0\n", "line 1: one cell"),
         ("stems", "ház,0\nbokor,NULL\nkert,1\n", "line 2: a row needs a label"),
+        ("stems", "ház,0\nbokor,?\nkert,1\n", r"line 2: .* '\?' marks a missing one"),
         ("stems", "bokor,NaN\nház,0\nkert,1\n", "line 1: a row needs a label"),
         ("stems", "ház,0\nbokor,#DIV/0!\nkert,1\n", "line 2: a row needs a label"),
         ("stems", "szó,igen\nház,nem\nkert,nem\n", "line 1: .* either the header or a row"),

@@ -62,7 +62,9 @@ class ChunkOptions(WindowOptions):
         "The chunk types to learn, or all. By default NP, if the corpus has it.", default=()
     )
     scheme: int = option(
-        "The number of labels for NPs: B, I, E, 1 and O, or HunTag's eight.",
+        "How many labels mark the NPs. 5 tells a chunk's first, inner and last token, a chunk of one "
+        "token, and a token outside (B, I, E, 1, O). 8 is HunTag's set, which also tells whether "
+        "an NP has another inside it.",
         default=5,
         choices=(5, 8),
     )

@@ -27,7 +27,8 @@ class LayoutOptions(Options):
     )
     no_header: bool = option("Read the first row as data, and not as names.", default=False)
     columns: Listed[str] = option(
-        f"A name for each column of a file with no header. The name {SKIPPED} skips a column.",
+        f"A name for each column; {SKIPPED} skips one. Use it for a file with no header, to confirm "
+        "a doubtful header by repeating its names, or to rename the columns of a plain one.",
         default=(),
         repeats=True,
     )

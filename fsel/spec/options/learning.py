@@ -131,7 +131,10 @@ class Sizes(Options):
     )
     p: Listed[float] = option("The p-values to try.", default=())
     critical: Listed[float] = option("The critical values of the statistic to try.", default=())
-    top: Listed[int] = option("With --rule vote: the votes of each model to try.", default=())
+    top: Listed[int] = option(
+        "With --rule vote: how many features each model votes for. Each number is tried.",
+        default=(),
+    )
     C: Listed[float | str] = option(
-        "The values of the selector's C to try.", default=(), convert=parse_C
+        "The values of the selector's C to try.", default=(), convert=parse_C, metavar="N,N"
     )

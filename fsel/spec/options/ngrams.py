@@ -71,9 +71,16 @@ class PosOptions(WordLimits):
     name: str | None = stored_as(None, "By default pos, pos-narrow or pos-no-BAND.")
     ngrams: str | None = source_of("n-gram source")
     labels: str | None = source_of("word list, treebank or tagged n-gram source")
-    narrow: bool = option("Leave out the features of the typical band.", default=False)
+    narrow: bool = option(
+        "Leave out the `typical` features, which say that two words occur together over 5 times as "
+        "often as by chance.",
+        default=False,
+    )
     drop_band: str | None = option(
-        "Leave out the features of this band.", default=None, choices=BANDS
+        "Leave out the features of one band. A band says how often two words occur together: over 5 "
+        "times as often as by chance (typical), under a fifth as often (unlikely), or in between.",
+        default=None,
+        choices=BANDS,
     )
     four_classes: bool = option(
         "Keep only nouns, verbs, adjectives and adverbs, and merge a treebank's tags into those.",

@@ -6,7 +6,7 @@ from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Listed, Options, Paths, option
 from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.shared import Encoded
-from fsel.spec.options.tables import LabelColumn, TextColumn
+from fsel.spec.options.tables import TextColumn
 
 TABLE_FORMATS = ("csv", "xlsx", "md", "tex")
 PLOT_FORMATS = ("png", "svg", "pdf")
@@ -36,8 +36,14 @@ class PredictOptions(WithModel, LayoutOptions):
     )
 
 
-class ScoreFileOptions(LabelColumn, LayoutOptions, Encoded):
+class ScoreFileOptions(LayoutOptions, Encoded):
     file: Paths = option("The file to score.", kw_only=False, reads_stdin=True)
+    label: str | None = option(
+        "The column of true labels, with or without --model. By default one with a name such as "
+        "label; without --model, failing that, the one before the predictions.",
+        default=None,
+        metavar="COLUMN",
+    )
     types: Listed[str] = option("Score only the chunks of these types.", default=())
 
 

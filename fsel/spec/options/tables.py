@@ -62,8 +62,7 @@ class LabelValues(Options):
         choices=("refuse", "drop", "keep"),
     )
     merge_spellings: bool | None = option(
-        "Whether values such as Polish and polish, or 250 and 250.0, are one. By default labels "
-        "are, and a table's categories are not.",
+        "Whether labels such as Polish and polish, or 250 and 250.0, are one. By default they are.",
         default=None,
         negatable=True,
     )
@@ -111,6 +110,18 @@ class DocumentRoles(GroupColumn, LabelValues):
 
 class TableOptions(LabelledRows):
     name: str = stored_as("table")
+    label: str | None = option(
+        "The column of labels. By default one with a name such as label or class, or else the last "
+        "column that has no other role.",
+        default=None,
+        metavar="COLUMN",
+    )
+    merge_spellings: bool | None = option(
+        "Whether values such as Polish and polish, or 250 and 250.0, are one. By default labels "
+        "are, and the categories in other columns are not.",
+        default=None,
+        negatable=True,
+    )
     categorical: Listed[str] = option(
         "Columns whose numbers or dates are codes, and not measurements.", default=()
     )
