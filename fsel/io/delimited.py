@@ -93,13 +93,20 @@ def _read_clean(text: str, layout: Layout) -> Body | None:
         heights += _count_in_rows(frame, "\n")
     if heights.sum() != line_count:
         return None
-    if (ends_empty := frame[:, -1] == "").any():  # Polars fills up a short row without a word
+    starts = heights.cum_sum() - heights
+    if (frame[:, -1] == "").any():  # Polars fills up a short row without a word
         marks = text.count(mark) - (int(_count_in_rows(frame, mark).sum()) if quoted else 0)
-        blank = len(_rows_of(frame.get_columns(), [""] * width, ends_empty))
-        if marks not in (len(frame) * (width - 1), (len(frame) - blank) * (width - 1)):
+        lacking = len(frame) * (width - 1) - marks
+        if lacking and lacking != _empty_lines(text, starts) * (width - 1):
             return None
     columns = frame.select(pl.all().str.strip_chars()).get_columns()
-    return columns, heights.cum_sum() - heights + layout.skip + 1
+    return columns, starts + layout.skip + 1
+
+
+def _empty_lines(text: str, among: pl.Series) -> int:
+    """How many of the lines at these places have nothing, not even a separator."""
+    lines = pl.Series([text]).str.split("\n")[0]
+    return int((lines.gather(among) == "").sum())
 
 
 def _is_standard(text: str, separator: str) -> bool:

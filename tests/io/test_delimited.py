@@ -41,6 +41,11 @@ def test_polars_and_the_csv_module_agree(rows, separator):
     assert fast == outcome(text)
 
 
+def test_a_row_of_empty_cells_does_not_hide_a_stray_line(monkeypatch):
+    monkeypatch.setattr(module, "FEWEST_FOR_POLARS", 0)
+    assert "line 23: one cell, 'x'" in outcome("a,b,c\n" + "d,e,f\n" * 20 + ",,\nx\n")
+
+
 def test_a_long_clean_file_is_left_to_polars(monkeypatch):
     monkeypatch.delattr(module, "read_rows")
     rows, line_counts = outcome("label,text\n" + 'a,"x,\ny"\n\nb,\n' * 300)
