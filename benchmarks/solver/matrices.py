@@ -164,6 +164,21 @@ def szeged() -> Labelled:
     return sp.csr_array(x), _codes([tag for _, tag in tokens], 8)
 
 
+def comp() -> Labelled:
+    """Raw word counts of the five `comp.*` newsgroups' training part."""
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    with tarfile.open(_corpus("texts/20news-bydate.tar.xz")) as archive:
+        texts = {
+            member.name: file.read()
+            for member in archive
+            if "train/comp." in member.name and (file := archive.extractfile(member))
+        }
+    x = CountVectorizer(encoding="latin-1", dtype=np.float64).fit_transform(texts.values())
+    return sp.csr_array(x), _codes([name.split("/")[-2] for name in texts], 5)
+
+
 BUILDERS: dict[str, Callable[[], Labelled]] = {
-    build.__name__: build for build in (conll, reviews, tfidf, pos, pos700, elision, penn, szeged)
+    build.__name__: build
+    for build in (conll, reviews, tfidf, pos, pos700, elision, penn, szeged, comp)
 } | {"pos700x10": lambda: pos700(64_000)}

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -17,6 +18,7 @@ Answer = tuple[np.ndarray, np.ndarray | float]
 
 # Where a solver cannot leave the intercept unpenalised, it gets a constant column of this size.
 LARGE_BIAS = 10.0
+MOST_FOR_CHOLESKY = 5000  # unknowns
 MULTICORE = "FSEL_LIBLINEAR_MULTICORE"
 
 
@@ -25,6 +27,7 @@ class Peer:
     fit: Callable[[sp.csr_matrix, np.ndarray, float, float], Answer]
     loosest: float  # the tolerance that the search starts from
     cores: str = "threads"  # how it uses a second core: fits on threads or processes, or "itself"
+    sparse_only: bool = False  # a dense matrix is converted for it before the clock starts
 
 
 @cache
@@ -39,8 +42,8 @@ def _liblinear_module(multicore: bool) -> ModuleType:
 
 def preload(skglm: bool) -> None:
     """Import and compile all that can be shared by forks, which excludes starting OpenMP."""
-    import_module("celer")
-    import_module("sklearn.linear_model")
+    for module in ("celer", "sklearn.linear_model", *["adelie"] * bool(find_spec("adelie"))):
+        import_module(module)
     x, y = sp.csr_matrix(np.eye(4)), np.array([0, 1, 0, 1])
     if skglm:
         _skglm(x, y, 5.0, 1e-2)
@@ -74,6 +77,30 @@ def _sklearn(solver: str, l1: bool, x, y, C, tolerance) -> Answer:
     return model.coef_.T.squeeze(), model.intercept_
 
 
+def _adelie(l1: bool, path: int, threads: int, x, y, C, tolerance) -> Answer:
+    """It is made for paths of penalties, so it may come down to C in `path` steps."""
+    import adelie
+
+    outputs = y.max() + 1 if y.max() > 1 else 1
+    x = x.astype(np.float64, copy=False)
+    x = adelie.matrix.sparse(x.tocsc(), n_threads=threads) if sp.issparse(x) else x.copy("F")
+    state = adelie.grpnet(
+        x,
+        adelie.glm.multinomial(np.eye(outputs)[y]) if outputs > 1 else adelie.glm.binomial(1.0 * y),
+        alpha=float(l1),
+        penalty=np.ones(x.shape[1]),
+        lmda_path=3.0 ** np.arange(path)[::-1] / (C * len(y) * outputs),
+        tol=tolerance,
+        irls_tol=tolerance,
+        n_threads=threads,
+        early_exit=False,
+        progress_bar=False,
+    )
+    if not len(state.intercepts):  # it gave up
+        return np.zeros((x.shape[1], outputs)).squeeze(), 0.0
+    return state.betas[[-1]].toarray().reshape(-1, outputs).squeeze(), state.intercepts[-1]
+
+
 def _celer(x, y, C, tolerance) -> Answer:
     from celer import celer_path
 
@@ -96,27 +123,34 @@ def _skglm(x, y, C, tolerance) -> Answer:
     return w[:-1], w[-1]
 
 
-def peers(penalty: str, scheme: str) -> dict[str, Peer]:
-    """The contenders, the likely winners first."""
-    l1 = penalty == "l1"
-    if scheme == "softmax":
-        solvers = {"saga": 0.1} if l1 else {"newton-cg": 1e-3, "lbfgs": 1e-3, "saga": 0.1}
-        return {
-            f"sklearn {s}": Peer(partial(_sklearn, s, l1), t, "itself") for s, t in solvers.items()
-        }
-    primal = 6 if l1 else 0
-    found = {f"liblinear -s {primal}": Peer(partial(_liblinear, primal, 1, False), 0.1)}
-    if MULTICORE in os.environ:
-        found[f"multicore -s {primal}"] = Peer(partial(_liblinear, primal, 1, True), 0.1, "itself")
-    found["sklearn liblinear"] = Peer(partial(_sklearn, "liblinear", l1), 0.1)
-    if l1:
-        return found | {
-            "celer": Peer(_celer, 1e-2, "processes"),
-            "skglm": Peer(_skglm, 1, "processes"),
-        }
-    for bias in (1, LARGE_BIAS):
-        found[f"liblinear -s 7 -B {bias:g}"] = Peer(partial(_liblinear, 7, bias, False), 10)
-    return found | {
-        f"sklearn {s}": Peer(partial(_sklearn, s, l1), 1e-2, "processes")
-        for s in ("newton-cg", "lbfgs")
-    }
+def peers(l1: bool, softmax: bool, unknowns: int, large: bool) -> dict[str, Peer]:
+    """The contenders that can solve such a problem, the likely winners first."""
+
+    def sklearn(solver: str, loosest: float, cores: str) -> dict[str, Peer]:
+        return {f"sklearn {solver}": Peer(partial(_sklearn, solver, l1), loosest, cores)}
+
+    def liblinear(name: str, solver: int, bias: float, loosest: float) -> dict[str, Peer]:
+        multicore = name.startswith("multicore")
+        fit = partial(_liblinear, solver, bias, multicore)
+        return {name: Peer(fit, loosest, "itself" if multicore else "threads", sparse_only=True)}
+
+    found: dict[str, Peer] = {}
+    if not l1 and unknowns <= MOST_FOR_CHOLESKY:
+        found |= sklearn("newton-cholesky", 1e-1, "processes")
+    if not softmax:
+        primal = 6 if l1 else 0
+        found |= liblinear(f"liblinear -s {primal}", primal, 1, 0.1)
+        if MULTICORE in os.environ:
+            found |= liblinear(f"multicore -s {primal}", primal, 1, 0.1)
+        found |= sklearn("liblinear", 0.1, "threads")
+    if not softmax and not l1:
+        for bias in (1, LARGE_BIAS):
+            found |= liblinear(f"liblinear -s 7 -B {bias:g}", 7, bias, 10)
+    if not l1:
+        found |= sklearn("newton-cg", 1e-2, "processes") | sklearn("lbfgs", 1e-2, "processes")
+    if find_spec("adelie") and not (softmax and l1):  # there it has a group lasso
+        found["adelie"] = Peer(partial(_adelie, l1, 1, 1), 1e-3, "processes")
+        found["adelie, by a path"] = Peer(partial(_adelie, l1, 6, os.cpu_count()), 1e-3, "itself")
+    if large and l1 and not softmax:
+        found |= {"celer": Peer(_celer, 1e-2, "processes"), "skglm": Peer(_skglm, 1, "processes")}
+    return found | sklearn("saga", 0.1, "threads")

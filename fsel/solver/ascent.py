@@ -178,13 +178,16 @@ def _visit_rows(
             wrong = 1.0 / (1.0 + exp(where(own, score, 0.0 - score)))
 
         error = absolute(wrong - dual)
-        bend = maximum(maximum(wrong * (1.0 - wrong), dual * (1.0 - dual)), 0.5 * error)
+        held = where(own, maximum(1.0 - dual, 0.0), dual)
+        if softmax:  # the row's own class bends most, since it moves against all the others
+            bend = maximum(proba, held)
+        else:
+            bend = maximum(maximum(wrong * (1.0 - wrong), dual * (1.0 - dual)), 0.5 * error)
         # A long move wakes weights that are now zero, so it has to allow for them.
         waking = minimum(fma(error, size * tuning.waking_slope, least_waking), 1.0)
         reach = fma(waking, norm - live, live + bias_step)
         share = 1.0 / fma(size * bend, reach, 1.0)
         if softmax:
-            held = where(own, maximum(1.0 - dual, 0.0), dual)
             rescale = total(share * held) / total(share * proba)
             new = where(own, 0.0, fma(share, rescale * proba - held, held))
             new = where(own, total(new), new)
@@ -200,11 +203,10 @@ def _visit_rows(
         add_row(x, i, move, columns, 2, lanes)
 
         lag = lag + where(taken, size * error * error / fma(2.0 * bend, chance, 1e-20), 0.0)
-        need = maximum(wrong, new)
-        if softmax:
+        need = maximum(wrong, new) * fma(tuning.stiff_eagerness * size, reach, tuning.eagerness)
+        if softmax:  # the classes of a row move together
             need = zeros(lanes) + largest(need)
         least = maximum(chance * tuning.chance_decay, tuning.least_chance)
-        need = need * fma(tuning.stiff_eagerness * size, reach, tuning.eagerness)
         chance = where(taken, minimum(maximum(need, least), 1.0), chance)
         store(rows, 3 * i + CHANCE, chance)
         state.urgency[i] = urgency_of(chance * running)
