@@ -181,7 +181,7 @@ class LogisticClassifier(ClassifierMixin, BaseEstimator):
         if len(self.classes_) < 2:
             raise FselError("The labels hold only one class; a classifier needs at least two.")
         (self.model_,) = fit_many(
-            _widened(x),
+            x,
             codes,
             [Fit(self._row_weights(codes, sample_weight), self.C)],
             penalty=self.penalty,

@@ -49,7 +49,15 @@ def logistic_models(
         known = {key: data.full_models[key] for key in keys if key in data.full_models}
         new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]
         fitted = iter(
-            fit_many(data.x, data.y, new, penalty=penalty, scheme=scheme, n_classes=data.n_classes)
+            fit_many(
+                data.x,
+                data.y,
+                new,
+                penalty=penalty,
+                scheme=scheme,
+                n_classes=data.n_classes,
+                must_converge=True,
+            )
         )
         models = [known[key] if key in known else next(fitted) for key in keys]
         if any(keys):

@@ -37,10 +37,16 @@ class LinearModel:
 
     def decision(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Scores, (n, n_models). `x` has every column of the training matrix."""
-        if not sp.issparse(x):
-            return np.asarray(x)[:, self.columns] @ self.weights + self.intercept
-        x = x[:, self.columns] if len(self.columns) < x.shape[1] else x
-        return x @ self.weights + self.intercept
+        if isinstance(x, np.ndarray) or not sp.issparse(x):
+            return np.asarray(x)[:, self.columns] @ self.weights.astype(float) + self.intercept
+        weights = np.ascontiguousarray(self.weights, float)
+        if len(self.columns) < x.shape[1]:
+            if x.shape[1] * len(self.intercept) > x.nnz:
+                x = x[:, self.columns]
+            else:  # widening the weights is less work than narrowing the matrix
+                weights = np.zeros((x.shape[1], len(self.intercept)))
+                weights[self.columns] = self.weights
+        return x @ weights + self.intercept
 
     def predict(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Class codes. Tied votes go to the larger summed margin, other ties to the lower code."""

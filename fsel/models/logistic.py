@@ -1,5 +1,6 @@
 """Fit many logistic classifiers on one sparse matrix. docs/solver.md has the derivation."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ import scipy.sparse as sp
 
 from fsel.models.linear import CERTAIN, LinearModel, class_pairs
 from fsel.runtime.errors import FselError, check_choice
+from fsel.runtime.memory import check_room
 from fsel.solver.problem import LEFT_OUT, Problem, Settings, Solution
+from fsel.solver.schedule import solve_all
 from fsel.spec.options.learning import SCHEMES
 
 PENALTIES = ("l1", "l2")
@@ -29,7 +32,7 @@ class Fit:
 
 
 def fit_many(
-    x: sp.csr_array,
+    x: sp.csr_array | np.ndarray,
     y: np.ndarray,
     fits: Sequence[Fit],
     *,
@@ -39,45 +42,62 @@ def fit_many(
     n_classes: int | None = None,
     tolerance: float = 1e-3,
     threads: int | None = None,
+    must_converge: bool = False,
 ) -> list[LinearModel]:
     """One model per fit, its objective within `tolerance` (a fraction) of the optimum.
 
     `y` holds class codes from 0. A model depends only on `x`, its own fit and the labels of its
-    training rows: not on the other fits, nor on `threads` (by default one per core).
+    training rows: not on the other fits, nor on `threads` (by default one per core). A fit that
+    misses the tolerance gives its best point and a warning; with `must_converge`, an error.
     """
-    from fsel.solver.schedule import solve_all  # Numba is slow to import
-
     check_choice("penalty", penalty, PENALTIES)
     check_choice("scheme", scheme, SCHEMES)
     if not 0 < tolerance < np.inf:
         raise FselError(f"The tolerance must be a positive number, not {tolerance}.")
     if threads is not None and threads < 1:
         raise FselError(f"The number of threads must be at least 1, not {threads}.")
-    x = x if isinstance(x, sp.csr_array) else sp.csr_array(x)
+    x = _checked_matrix(x)
     y, n_classes = _checked_labels(y, x.shape[0], n_classes)
-    targets = _targets(scheme, n_classes)
     fits = [_checked_fit(fit, x.shape) for fit in fits]
+    _check_room(fits, x.shape[1] if penalty == "l2" else 0, scheme, n_classes)
+    targets = _targets(scheme, n_classes)
     plans = [_plan(fit, y, targets) for fit in fits]
     problems = [part for plan in plans for part in plan if isinstance(part, Problem)]
-    solved = iter(
-        solve_all(x, problems, Settings(penalty == "l1", fit_intercept, tolerance), threads)
-    )
+    solved = solve_all(x, problems, Settings(penalty == "l1", fit_intercept, tolerance), threads)
+    solved.reverse()  # each is let go once its model is made
     models = []
     for fit, plan in zip(fits, plans, strict=True):
-        parts = [_widen(next(solved), p, targets) if isinstance(p, Problem) else p for p in plan]
+        parts = [_widen(solved.pop(), p, targets) if isinstance(p, Problem) else p for p in plan]
         if penalty == "l1":
             columns = _sorted_set(np.concatenate([part.columns for part in parts]))
         else:
             columns = np.arange(x.shape[1]) if fit.columns is None else fit.columns
         models.append(_assemble(parts, columns, scheme, n_classes, tolerance))
     if gaps := [model.gap for model in models if not model.converged]:
-        warnings.warn(
+        message = (
             f"{len(gaps)} of {len(models)} fits did not converge: the objective may be up to "
-            f"{100 * max(gaps):.3g}% above the optimum. Rescale the columns, or use a smaller C.",
-            NotConvergedWarning,
-            stacklevel=2,
+            f"{100 * max(gaps):.3g}% above the optimum. Use a smaller C."
         )
+        if must_converge:
+            raise FselError(message)
+        warnings.warn(message, NotConvergedWarning, stacklevel=2)
     return models
+
+
+def _checked_matrix(x: sp.csr_array | np.ndarray) -> sp.csr_array | np.ndarray:
+    """An array, or compressed rows."""
+    x = (x if isinstance(x, sp.csr_array) else sp.csr_array(x)) if sp.issparse(x) else np.asarray(x)
+    if x.ndim != 2 or x.dtype.kind not in "biuf":
+        raise FselError(f"Give a matrix of real numbers, not {x.ndim} dimensions of {x.dtype}.")
+    if x.dtype.kind != "f":
+        return x
+    if x.dtype not in (np.float32, np.float64):  # which neither SciPy nor the kernels have
+        x = x.astype(np.float64)
+    cells = x if isinstance(x, np.ndarray) else x.data[: 1 if x.data.strides == (0,) else None]
+    with np.errstate(all="ignore"):  # summing is the quickest look
+        if not (np.isfinite(cells.sum()) or np.isfinite(cells).all()):
+            raise FselError("The matrix holds NaN or infinity. Replace or drop those cells.")
+    return x
 
 
 def _checked_labels(y: np.ndarray, n: int, n_classes: int | None) -> tuple[np.ndarray, int]:
@@ -112,6 +132,21 @@ def _checked_fit(fit: Fit, shape: tuple[int, int]) -> Fit:
     if len(columns) and (columns.dtype.kind not in "iu" or columns[0] < 0 or columns[-1] >= width):
         raise FselError(f"Columns must be integer ids between 0 and {width - 1}.")
     return Fit(rows, fit.C, columns.astype(np.intp))
+
+
+def output_count(scheme: str, n_classes: int) -> int:
+    """How many weights a model has for each column."""
+    return 1 if n_classes == 2 else math.comb(n_classes, 2) if scheme == "ovo" else n_classes
+
+
+def _check_room(fits: Sequence[Fit], width: int, scheme: str, n_classes: int) -> None:
+    """`width` is that of a model that may use every column."""
+    outputs = output_count(scheme, n_classes)
+    columns = [width if fit.columns is None else min(width, len(fit.columns)) for fit in fits]
+    size = outputs * (8 * sum(columns) + 4 * n_classes)
+    check_room(
+        size, f"Fitting {outputs * len(fits):,} models on {max(columns, default=0):,} features"
+    )
 
 
 def _targets(scheme: str, n_classes: int) -> np.ndarray:
@@ -173,8 +208,12 @@ def _assemble(
     parts: list[Solution], columns: np.ndarray, scheme: str, n_classes: int, tolerance: float
 ) -> LinearModel:
     intercept = np.concatenate([part.intercept for part in parts])
-    weights = np.zeros((len(intercept), len(columns)))
-    for block, part in zip(np.split(weights, len(parts)), parts, strict=True):
+    # The lanes' weights have single precision, and stay so.
+    kind = np.result_type(np.float32, *{part.weights.dtype for part in parts if part.weights.size})
+    weights = np.zeros((len(intercept), len(columns)), kind)
+    for block, part in zip(
+        weights.reshape(len(parts), len(parts[0].intercept), -1), parts, strict=True
+    ):
         whole = len(part.columns) == len(columns)
         block[:, slice(None) if whole else np.searchsorted(columns, part.columns)] = part.weights.T
     objective = float(sum(part.objective for part in parts))

@@ -17,6 +17,7 @@ from fsel.solver.simd import (
     maximum,
     minimum,
     prefetch,
+    rough_log,
     store,
     total,
     where,
@@ -27,13 +28,13 @@ from fsel.solver.state import (
     COST,
     DRAW_BITS,
     DUAL,
+    EAGERNESS,
     GOAL,
     HOLDING,
     LEVER,
     PULL,
     RUNNING,
     STEP,
-    WAKING,
     Round,
 )
 from fsel.solver.tuning import Tuning
@@ -134,6 +135,30 @@ def _read_row(x: Matrix, i: int, columns: Array, l1: bool, lanes: tuple) -> tupl
 
 
 @inline
+def _binary_bend(lead: Lanes, dual: Lanes) -> tuple:
+    """The probability of the wrong class, from its `lead`; and the slope from the dual to that.
+
+    Away from one half the slope is the secant of the sigmoid, so that one visit undoes any excess.
+    Towards one half it is steeper, since the dual will stop where the curve is.
+    """
+    wrong = 1.0 / (1.0 + exp(0.0 - lead))
+    start = rough_log(dual / (1.0 - dual))
+    start = minimum(maximum(start, minimum(lead, 0.0) - 2.0), maximum(lead, 0.0) + 2.0)
+    secant = absolute(wrong - dual) / (absolute(lead - start) + 0.1)
+    return wrong, maximum(wrong * (1.0 - wrong), secant)
+
+
+@inline
+def _softmax_bend(score: Lanes, held: Lanes, used: Lanes, lanes: tuple) -> tuple:
+    """The same for each class, along the exponential. `held` are the duals as probabilities."""
+    score = score - largest(score)
+    odds = where(used, exp(score), 0.0)
+    whole = zeros(lanes) + total(odds)
+    proba, fall = odds / whole, rough_log(held * whole) - score
+    return proba, maximum(proba, absolute(proba - held) / maximum(fall + 0.1, 1.0))
+
+
+@inline
 def _visit_rows(
     x: Matrix, state: Round, count: int, l1: bool, softmax: bool, tuning: Tuning, lanes: tuple
 ) -> Lanes:
@@ -145,7 +170,7 @@ def _visit_rows(
     last = 2 * (len(columns) - 1)
     bias_pull, bias_step = load(columns, last + PULL, lanes), load(columns, last + STEP, lanes)
     running = load(state.control, RUNNING, lanes)
-    least_waking = load(state.control, WAKING, lanes)
+    eagerness = load(state.control, EAGERNESS, lanes)
     # Within a long row the processor overlaps the cache misses by itself.
     distant = len(columns) * len(lanes) > CACHED_WEIGHTS and len(x.indices) < LONG_ROW * len(rows)
     lag = zeros(lanes)
@@ -168,23 +193,16 @@ def _visit_rows(
 
         cost, dual = load(rows, 3 * i + COST, lanes), load(rows, 3 * i + DUAL, lanes)
         size, own = absolute(cost), cost > 0.0
-        proba = score
+        proba = held = dual
         if softmax:
-            score = where(size > 0.0, score, -1e30)
-            odds = where(size > 0.0, exp(score - largest(score)), 0.0)
-            proba = odds / total(odds)
+            held = where(own, maximum(1.0 - dual, 0.0), dual)
+            proba, bend = _softmax_bend(where(size > 0.0, score, -1e30), held, size > 0.0, lanes)
             wrong = where(own, total(where(own, 0.0, proba)), proba)
         else:
-            wrong = 1.0 / (1.0 + exp(where(own, score, 0.0 - score)))
-
+            wrong, bend = _binary_bend(where(own, 0.0 - score, score), dual)
         error = absolute(wrong - dual)
-        held = where(own, maximum(1.0 - dual, 0.0), dual)
-        if softmax:  # the row's own class bends most, since it moves against all the others
-            bend = maximum(proba, held)
-        else:
-            bend = maximum(maximum(wrong * (1.0 - wrong), dual * (1.0 - dual)), 0.5 * error)
         # A long move wakes weights that are now zero, so it has to allow for them.
-        waking = minimum(fma(error, size * tuning.waking_slope, least_waking), 1.0)
+        waking = minimum(fma(error, size * tuning.waking_slope, tuning.waking), 1.0)
         reach = fma(waking, norm - live, live + bias_step)
         share = 1.0 / fma(size * bend, reach, 1.0)
         if softmax:
@@ -203,7 +221,7 @@ def _visit_rows(
         add_row(x, i, move, columns, 2, lanes)
 
         lag = lag + where(taken, size * error * error / fma(2.0 * bend, chance, 1e-20), 0.0)
-        need = maximum(wrong, new) * fma(tuning.stiff_eagerness * size, reach, tuning.eagerness)
+        need = maximum(wrong, new) * fma(tuning.stiff_eagerness * size, reach, eagerness)
         if softmax:  # the classes of a row move together
             need = zeros(lanes) + largest(need)
         least = maximum(chance * tuning.chance_decay, tuning.least_chance)

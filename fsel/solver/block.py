@@ -4,28 +4,23 @@ Every choice that a lane makes rests on its own state and on the round and epoch
 column or row that it did not choose adds an exact zero. So its companions cannot change a bit.
 """
 
-from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
 from fsel.solver import certificate, steps, tuning, working_set
-from fsel.solver.ascent import LONG_ROW, run_epochs
+from fsel.solver.ascent import run_epochs
+from fsel.solver.boosts import Boosts
+from fsel.solver.conflicts import Conflicts, matter
 from fsel.solver.duality import balance
-from fsel.solver.matrix import Array, Matrix, aligned, keep_columns, no_columns
-from fsel.solver.problem import Problem, Settings, Solution
-from fsel.solver.state import COST, GOAL, RUNNING, WAKING, Round
+from fsel.solver.matrix import Array, aligned, keep_columns, no_columns
+from fsel.solver.narrowing import Narrowed
+from fsel.solver.problem import Poll, Problem, Settings, Solution
+from fsel.solver.state import DUAL, EAGERNESS, GOAL, RUNNING, Round
 
-# Newton takes over after MAX_EPOCHS. On a large matrix it costs as much as 30,000 more, so a lane
-# whose gap is already below NEARLY gets PATIENCE times as many.
-MAX_EPOCHS, NEARLY, PATIENCE = 1500, 0.05, 5
-FLOAT32_TOLERANCE = 1e-5  # Newton takes over below this too
+FLOAT32_TOLERANCE = 1e-5  # Newton takes over below this
+KEEP_BEST_FROM = 150  # epochs; until then the objective falls steadily
 LONGEST_ROUND = 52  # epochs; the float32 pulls drift until a check renews them
-# An L2 round that leaves this share of the gap has stalled, and the next tries other step sizes.
-STALLED, BOOSTS = 0.7, (1.0, 4.0, 1.0, 16.0, 1.0, 0.25)
-# An L1 lane stalls only once its objective swings up, after LATE epochs. Its rows then overshoot
-# as they wake zero weights, so with other step sizes it allows for all of those. In long rows
-# that would cost more than it saves.
-LATE, SWING, L1_BOOSTS = 150, 2e-5, (1.0, 4.0, 4.0, 16.0, 16.0, 1.0, 0.25)
 HOPELESS_PULL = 2.0  # an L1 dual this far from feasible is not worth evaluating
 
 
@@ -33,7 +28,12 @@ class Block:
     """Up to `width` binary problems, or one softmax problem with up to `width` classes."""
 
     def __init__(
-        self, x: Matrix, n_columns: int, problems: list[Problem], settings: Settings, width: int
+        self,
+        shared: Narrowed,
+        problems: list[Problem],
+        settings: Settings,
+        width: int,
+        conflicts: Conflicts | None,
     ) -> None:
         self.problems, self.settings, self.width = problems, settings, width
         self.lanes = (0,) * width
@@ -42,53 +42,47 @@ class Block:
         self.live = np.arange(width) < len(problems) * self.outputs
         # The columns in use, as positions in `ids`, with the matrix and the state for those.
         self.working = np.empty(0, np.intp)
-        self.compact = no_columns(x)
+        self.compact = no_columns(shared.x)
         self.weights = aligned((1, width))
-        self._take_columns(x, n_columns)
+        self._take_columns(shared.for_problems(problems))
         self._take_rows()
-        self.stalls = np.zeros(width, np.intp)
-        self.short_rows = len(x.indices) < LONG_ROW * len(self.rows)
+        self.conflicts, self.floor = conflicts, np.zeros(width)  # the loss that no model avoids
 
-    def solve(self, poll: Callable[[], None]) -> list[Solution]:
-        """Each problem's first certified solution, or its last. `poll` may raise to stop."""
+    def solve(self, budgets: list[int], poll: Poll) -> list[Solution]:
+        """Each problem's first certified solution, or its best within its budget of epochs."""
         solutions: dict[int, Solution] = {}
         tolerance = max(self.settings.tolerance, FLOAT32_TOLERANCE)
         aim, paused = np.full(self.width, self.tuning.aim), np.zeros(self.width, bool)
         proven = np.zeros(self.width)  # every check's bound stays valid
-        gap = lowest = np.full(self.width, np.inf)
-        for epochs in self._rounds():
+        boosts = Boosts(self.width, self.settings.l1, tolerance)
+        for epochs in self._rounds(max(budgets)):
             poll()
             # L1 needs the first check's pull to choose its columns; L2 has no use for it.
             objective, bound, factors = self._check(epochs.start == 0 and not self.settings.l1)
             proven = np.fmax(proven, np.where(np.isfinite(bound), bound, 0))
             finished = (objective <= proven * (1 + tolerance)) | ~np.isfinite(objective + bound)
-            if epochs.start >= MAX_EPOCHS:
-                finished |= objective > proven * (1 + NEARLY)
-            for k in range(len(self.problems)):
-                if self.live[k] and (finished[k] or not epochs):
-                    solutions[k] = self._solution(k, objective[k], proven[k])
-                    self.live[self._lanes_of(k)] = False
+            for k in np.flatnonzero(self.live[: len(self.problems)]).tolist():
+                ends = finished[k] or epochs.start >= budgets[k]
+                better = k not in solutions or objective[k] < solutions[k].objective
+                if better and (ends or epochs.start >= KEEP_BEST_FROM):
+                    solutions[k] = self._solution(k, objective[k])
+                self.live[self._lanes_of(k)] = not ends
             if not self.live.any():
                 break
-            swinging = (objective > lowest * (1 + SWING)) & (
-                epochs.start >= LATE and self.short_rows
-            )
-            can_stall = swinging | (self.stalls > 0) | (not self.settings.l1)
-            self.stalls += (objective - bound > STALLED * gap) & can_stall
-            gap, lowest = objective - bound, np.minimum(objective, lowest)
+            boost = boosts.after(objective, proven if self.settings.l1 else bound, epochs.start)
             # A lane that paused and then failed the check underrates its gap: let it aim lower.
             shortfall = self.tuning.aim * tolerance * objective / (objective - bound)
             aim[paused] *= np.clip(shortfall[paused], 0.4, 1)
-            paused = self._run(epochs, factors, aim * tolerance * objective, poll)
+            paused = self._run(epochs, factors, aim * tolerance * objective, boost, poll)
             paused &= epochs.start > 0  # the first goal rests on an objective that is far too high
-        return [solutions[k] for k in range(len(self.problems))]
+        return [replace(solutions[k], bound=float(proven[k])) for k in range(len(self.problems))]
 
-    def _rounds(self) -> list[range]:
+    def _rounds(self, budget: int) -> list[range]:
         """The epochs of each round. The last is empty: it only checks."""
         first, second = int(self.tuning.first_epochs), int(self.tuning.second_epochs)
         length = self.tuning.third_epochs
         rounds = [range(first), range(first, first + second)]
-        while (start := rounds[-1].stop) < MAX_EPOCHS * PATIENCE:
+        while (start := rounds[-1].stop) < budget:
             rounds.append(range(start, start + int(length)))
             length = min(length * self.tuning.epoch_growth, LONGEST_ROUND)
         return [*rounds, range(start, start)]
@@ -96,47 +90,47 @@ class Block:
     def _lanes_of(self, k: int) -> slice:
         return slice(k * self.outputs, (k + 1) * self.outputs)
 
-    def _take_columns(self, x: Matrix, n_columns: int) -> None:
-        """Narrow the matrix to the columns that some problem may use."""
-        subsets = [slice(None) if p.columns is None else p.columns for p in self.problems]
-        used = np.zeros(n_columns, bool)
-        for subset in subsets:
-            used[subset] = True
-        self.x, self.ids = keep_columns(x, used), np.flatnonzero(used)
+    def _take_columns(self, own: Narrowed) -> None:
+        self.x, self.ids = own.x, own.ids
         self.allowed = aligned((0, self.width))  # empty if every lane may use them all
         if any(p.columns is not None and len(p.columns) < len(self.ids) for p in self.problems):
             self.allowed = aligned((len(self.ids), self.width))
-            position = np.cumsum(used) - 1
-            for k, subset in enumerate(subsets):
-                self.allowed[position[subset], self._lanes_of(k)] = 1
-        self.pull = aligned((len(self.ids), self.width), np.float64)
-        self.peaks = np.empty(len(self.ids))
+            for k, problem in enumerate(self.problems):
+                places = slice(None) if problem.columns is None else own.places(problem.columns)
+                self.allowed[places, self._lanes_of(k)] = 1
+        self.pull, self.peaks = np.empty((0, self.width)), np.empty(len(self.ids))
 
     def _take_rows(self) -> None:
         """Start from the best model that has no weights."""
         first, sides = self.problems[0], np.arange(max(2, self.outputs))
-        self.rows = aligned((len(first.y), 3, self.width))
+        # These three have the axes (problem, class, side).
+        member = np.array([problem.targets for problem in self.problems])[:, :, None] == sides
+        sizes = np.array([problem.class_totals for problem in self.problems])[:, :, None] * member
+        signs = 2 * member[:, :, -self.outputs :] - member.any(axis=2, keepdims=True)
+        C, totals = np.array([problem.C for problem in self.problems]), sizes.sum(axis=1)
+        self.total_cost, self.eagerness = np.zeros(self.width), np.zeros(self.width, np.float32)
+        self.total_cost[self.live] = C * totals.sum(axis=1)
+        totals = totals if self.settings.fit_intercept else np.ones_like(totals)
         costs = np.zeros((len(first.targets), self.width), np.float32)
-        prior = np.zeros(self.width, np.float32)
-        for k, problem in enumerate(self.problems):
-            own, member = self._lanes_of(k), problem.targets[:, None] == sides
-            totals = np.ones(len(sides))
-            if self.settings.fit_intercept:
-                totals = (problem.class_totals[:, None] * member).sum(axis=0)
-            prior[own] = totals[-self.outputs :] / totals.sum()
-            self.weights[0, own] = np.log(totals[-self.outputs :] / totals[0])
-            signs = 2 * member[:, -self.outputs :] - member.any(axis=1, keepdims=True)
-            costs[:, own] = problem.C * signs
-            self.rows[:, COST, own] = problem.rows[:, None]
+        costs[:, self.live] = np.hstack(list(C[:, None, None] * signs))
+        prior, own = np.zeros(self.width, np.float32), totals[:, -self.outputs :]
+        prior[self.live] = (own / totals.sum(axis=1, keepdims=True)).ravel()
+        self.weights[0, self.live] = np.log(own / totals[:, :1]).ravel()
+        self.rows = aligned((len(first.y), 3, self.width), cleared=False)
+        # Many problems share their rows' weights.
+        shared = {id(problem.rows): problem.rows for problem in self.problems}
+        weights, sources = (
+            np.array(list(shared.values()), np.float32),
+            np.zeros(self.width, np.intp),
+        )
+        sources[: len(self.problems)] = [list(shared).index(id(p.rows)) for p in self.problems]
         self.classes = first.target_and_cost()[0] if self.outputs > 1 else np.empty(0, np.int32)
-        # Without the jitter, any two columns with the same class counts would look like copies.
-        jitter = 1 - np.random.default_rng(0).random(len(first.y), np.float32) / 1024
-        steps.fill_rows(self.rows, first.y, costs, prior, jitter, self.lanes)
+        steps.fill_rows(self.rows, first.y, weights, sources, costs, prior, self.lanes)
 
     def _check(self, skip_bound: bool) -> tuple[Array, Array, Array]:
         """Per lane, the objective and a lower bound; and the factors that balance the duals."""
         l1, rows, classes, lanes = self.settings.l1, self.rows, self.classes, self.lanes
-        objective, norm, entropy = np.zeros((3, self.width))
+        objective, norm = np.zeros((2, self.width))
         flow = np.zeros((max(2, self.outputs), self.width))
         certificate.sum_objective(
             self.compact,
@@ -144,11 +138,14 @@ class Block:
             classes,
             self.weights,
             l1,
-            self.tuning.eagerness,
+            self.eagerness,
             objective,
             flow,
             lanes,
         )
+        # Where a class is rare, no row of the others is very wrong, but together they pull hard.
+        wrong = self._pooled(flow.sum(axis=0), np.add) / self.total_cost
+        self.eagerness[:] = np.fmax(self.tuning.mean_chance / wrong, self.tuning.eagerness)
         factors = np.ones_like(flow)
         if self.settings.fit_intercept and self.outputs > 1:
             factors *= balance(flow[:, : self.outputs])[:, None]
@@ -156,19 +153,30 @@ class Block:
             factors = balance(np.stack([flow, flow], axis=1))
         factors = np.where(self.live, factors, 0)
         if skip_bound:
-            return self._pooled(objective, np.add), entropy, factors
+            return self._pooled(objective, np.add), np.zeros(self.width), factors
+        self.pull = aligned((len(self.ids), self.width), np.float64, cleared=False)
         certificate.sum_pull(
             self.x, rows, classes, factors, self.allowed, l1, self.pull, self.peaks, norm, lanes
         )
         if l1:
-            peak = np.maximum(self._pooled(norm, np.maximum), 1)
-            feasible = factors * (peak < HOPELESS_PULL) / peak
-            if feasible.any():
-                certificate.sum_entropy(rows, classes, feasible, entropy, lanes)
+            bound = self._l1_bound(factors, np.maximum(self._pooled(norm, np.maximum), 1))
         else:
-            certificate.sum_entropy(rows, classes, factors, entropy, lanes)
-            entropy -= norm
-        return self._pooled(objective, np.add), self._pooled(entropy, np.add), factors
+            bound = self._entropy(factors) - self._pooled(norm, np.add)
+        return self._pooled(objective, np.add), bound, factors
+
+    def _l1_bound(self, factors: Array, peak: Array) -> Array:
+        """Shrink the duals until the `peak` pull is 1: towards zero, or towards the conflicts'."""
+        bound = self._entropy(factors * (peak < HOPELESS_PULL) / peak)
+        if self.floor.any():  # entropy is concave, so its chord is a bound too
+            chord = self.floor + (self._entropy(factors) - self.floor) / peak
+            bound = np.where(self.floor > 0, np.maximum(bound, chord), bound)
+        return bound
+
+    def _entropy(self, factors: Array) -> Array:
+        entropy = np.zeros(self.width)
+        if factors.any():
+            certificate.sum_entropy(self.rows, self.classes, factors, entropy, self.lanes)
+        return self._pooled(entropy, np.add)
 
     def _pooled(self, values: Array, how: np.ufunc) -> Array:
         """Per lane, the value for its whole problem."""
@@ -201,10 +209,13 @@ class Block:
         is_open[:-1], is_open[-1] = wanted, self.settings.fit_intercept
         return is_open
 
-    def _run(self, epochs: range, factors: Array, goal: Array, poll: Callable[[], None]) -> Array:
+    def _run(self, epochs: range, factors: Array, goal: Array, boost: Array, poll: Poll) -> Array:
         """Run one round. Return which lanes paused before its end."""
         n, l1, first = len(self.rows), self.settings.l1, epochs.start == 0
         is_open = self._choose_columns(first)
+        # The pull of a million columns is as large as the round's own state, so it goes first.
+        pull = (self.pull[self.working] if l1 else self.pull).astype(np.float32)
+        self.pull = np.empty((0, self.width))
         state = Round(
             rows=self.rows,
             urgency=np.empty(n, np.int32),
@@ -215,22 +226,22 @@ class Block:
             control=aligned((5, self.width)),
         )
         state.control[RUNNING], state.control[GOAL] = self.live, goal
-        boost = aligned((1, self.width))
-        boost[:] = np.take(L1_BOOSTS if l1 else BOOSTS, self.stalls, mode="wrap")
-        state.control[WAKING] = np.where(boost[0] == 1, self.tuning.waking, 1)
+        state.control[EAGERNESS] = self.eagerness
         steps.start_round(
             self.compact,
             state,
             self.classes,
             factors,
-            self.pull,
-            self.working,
-            boost,
+            pull,
+            boost.astype(np.float32),
             first,
             l1,
             self.tuning,
             self.lanes,
         )
+        del pull
+        if first:
+            self._start_from_conflicts()
         epoch = epochs.start
         while epoch < epochs.stop:
             poll()
@@ -246,11 +257,21 @@ class Block:
             )
         return state.control[RUNNING] == 0
 
-    def _solution(self, k: int, objective: float, bound: float) -> Solution:
-        weights = self.weights[:, self._lanes_of(k)].astype(np.float64)
-        weights, intercept = weights[:-1], weights[-1]
-        columns = self.ids if len(self.working) == len(self.ids) else self.ids[self.working]
-        if self.settings.l1 or self.problems[k].columns is not None:
-            kept = np.flatnonzero(weights.any(axis=1) if self.outputs > 1 else weights != 0)
-            columns, weights = columns[kept], weights.take(kept, axis=0)
-        return Solution(columns, weights, intercept, float(objective), float(bound))
+    def _start_from_conflicts(self) -> None:
+        for k, problem in enumerate(self.problems):
+            if self.conflicts and matter(problem):
+                own = self._lanes_of(k)
+                duals, self.floor[own] = self.conflicts.duals(problem)
+                self.rows[self.conflicts.rows, DUAL, own] = duals
+
+    def _solution(self, k: int, objective: float) -> Solution:
+        own, allowed = self.weights[:, self._lanes_of(k)], self.problems[k].columns
+        weights, intercept = own[:-1], own[-1].astype(np.float64)
+        if self.settings.l1:
+            kept = np.flatnonzero(weights.any(axis=1))
+            columns, weights = self.ids[self.working[kept]], weights[kept]
+        elif allowed is not None and len(self.working):
+            columns, weights = allowed, weights[np.searchsorted(self.ids, allowed)]
+        else:
+            columns, weights = self.ids[: len(weights)], weights.copy()
+        return Solution(columns, weights, intercept, float(objective), 0.0)

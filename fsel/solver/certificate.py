@@ -29,7 +29,7 @@ def sum_objective(
     classes: Array,
     weights: Array,
     l1: bool,
-    eagerness: float,
+    eagerness: Array,
     objective: Array,
     flow: Array,
     lanes: tuple,
@@ -64,7 +64,7 @@ def sum_objective(
             positive = positive + maximum(residual, 0.0)
         value = value + where(cost != 0.0, absolute(cost) * loss, 0.0)
         chance = load(rows, 3 * i + CHANCE, lanes)
-        raised = minimum(maximum(single(need) * eagerness, chance), 1.0)
+        raised = minimum(maximum(single(need) * load(eagerness, 0, lanes), chance), 1.0)
         store(rows, 3 * i + CHANCE, where(chance > 0.0, raised, 0.0))
     store(objective, 0, value)
     if not len(classes):

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.runtime.errors import FselError
 from fsel.runtime.jit import inline, kernel
 from fsel.solver.simd import Lanes, fma, load, store
 
@@ -28,10 +27,10 @@ def _frozen(*arrays: Array) -> Matrix:
     return Matrix(*views)
 
 
-def aligned(shape: tuple[int, ...], dtype: type = np.float32) -> Array:
-    """Zeros that start on a cache line, so that no vector straddles two."""
+def aligned(shape: tuple[int, ...], dtype: type = np.float32, cleared: bool = True) -> Array:
+    """An array that starts on a cache line, so that no vector straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.zeros(size + 64, np.uint8)
+    raw = (np.zeros if cleared else np.empty)(size + 64, np.uint8)
     start = -raw.ctypes.data % 64
     return raw[start : start + size].view(dtype).reshape(shape)
 
@@ -40,11 +39,7 @@ def from_scipy(x: sp.csr_array) -> Matrix:
     """Share the arrays of `x` wherever their types allow."""
     cells = int(x.indptr[-1])
     data = x.data[: min(cells, 1) if x.data.strides == (0,) else cells]
-    if data.dtype.kind not in "biuf":
-        raise FselError(f"The matrix must hold real numbers, not {data.dtype}.")
     low, high = (data.min(), data.max()) if cells else (1, 1)
-    if not np.isfinite([low, high]).all():
-        raise FselError("The matrix holds NaN or infinity. Replace or drop those cells.")
     values = np.empty(0) if low == high == 1 else x.data[:cells].astype(np.float64, copy=False)
     indices = x.indices[:cells]
     indices = indices.view(np.uint32) if indices.itemsize == 4 else indices.astype(np.uint32)
@@ -96,3 +91,13 @@ def add_row(x: Matrix, i: int, amount: Lanes, sums: Array, stride: int, lanes: t
         for cell in range(indptr[i], indptr[i + 1]):
             at = stride * np.int64(indices[cell])
             store(sums, at, amount + load(sums, at, lanes))
+
+
+@inline
+def cell_hash(place: np.uint64, bits: np.uint64) -> np.uint64:
+    """Of a cell's row or column and its value. Their sum is a hash that ignores their order."""
+    mixed = (place + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> np.uint64(32) ^ bits) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0x94D049BB133111EB)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    return mixed ^ mixed >> np.uint64(32)

@@ -1,10 +1,14 @@
 """One optimisation problem, and its answer: what the two algorithms take and return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 LEFT_OUT = -1
+
+Poll = Callable[[], None]  # called now and then; it raises to stop the work
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,25 @@ class Problem:
     C: float
     columns: np.ndarray | None  # sorted ids of the columns it may use
 
-    def target_and_cost(self) -> tuple[np.ndarray, np.ndarray]:
+    @cached_property
+    def rows_key(self) -> tuple:
+        """Equal for the problems of one call that train on the same rows."""
+        return id(self.rows), (self.targets == LEFT_OUT).tobytes()
+
+    @property
+    def cells_key(self) -> tuple:
+        """And that have the same columns too."""
+        return *self.rows_key, id(self.columns)
+
+    def row_ids(self) -> np.ndarray:
+        return np.flatnonzero(self.target_and_cost()[1])
+
+    def target_and_cost(
+        self, rows: np.ndarray | slice = slice(None)
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Per row, both 0 where it is held out: no later step can see a held-out label."""
-        target = self.targets[self.y]
-        cost = np.multiply(self.rows, self.C, dtype=np.float64)
+        target = self.targets[self.y[rows]]
+        cost = np.multiply(self.rows[rows], self.C, dtype=np.float64)
         cost *= target != LEFT_OUT
         target *= cost > 0
         return target, cost

@@ -1,115 +1,73 @@
-"""Share a list of problems out among blocks of lanes and threads, and finish the hard ones."""
+"""Give each problem to the algorithm that suits it, and to Newton's what the lanes leave."""
 
 import math
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError
 from dataclasses import replace
-from typing import TypeVar
 
-import numpy as np
 import scipy.sparse as sp
 
 from fsel.runtime.blas import one_blas_thread
-from fsel.runtime.parallel import cores, run_jobs
-from fsel.runtime.progress import progress
-from fsel.solver import newton
-from fsel.solver.block import Block
-from fsel.solver.matrix import from_scipy
-from fsel.solver.problem import Problem, Settings, Solution
+from fsel.runtime.parallel import cores
+from fsel.solver.newton.design import Cells, Design
+from fsel.solver.problem import Poll, Problem, Settings, Solution
+from fsel.solver.routes import Shape, shapes_of
+from fsel.solver.threads import run, sharing
 
-Work = TypeVar("Work")
-Poll = Callable[[], None]
-
-WIDTHS = (1, 4, 16)  # each is compiled when first needed
-NARROW_CELLS = 500_000  # on a smaller matrix, narrow blocks save too little to be worth compiling
-BLOCK_BYTES = 1 << 30  # a block is made narrower rather than exceed this
-TOTAL_BYTES = 4 << 30  # and fewer run at a time rather than exceed this
-
-# A toy problem goes straight to Newton, which needs no compiling and gets every digit.
-TOY_ROWS, TOY_CELLS, TOY_TOLERANCE = 200, 2000, 1e-15
+# A toy gets every digit. The gap is linear in the weights' error under L1, and square under L2.
+TOY_L1, TOY_L2 = 1e-14, 1e-20
 
 
 def solve_all(
-    x: sp.csr_array, problems: list[Problem], settings: Settings, threads: int | None
+    x: Cells, problems: list[Problem], settings: Settings, threads: int | None
 ) -> list[Solution]:
-    """Solve in lanes, then by Newton's method whatever is not yet certified."""
-    matrix = from_scipy(x)
     threads = threads or cores()
+    shapes = shapes_of(x, problems)
+    budgets = [shape.epochs(p.outputs) for shape, p in zip(shapes, problems, strict=True)]
     solutions: dict[int, Solution] = {}
+    if suited := [k for k, budget in enumerate(budgets) if budget]:
+        from fsel.solver import lanes  # Numba is slow to import
 
-    def in_lanes(block: list[int], poll: Poll) -> None:
-        members = [problems[k] for k in block]
-        width = _width(len(block), members[0].outputs, x.nnz)
-        solved = Block(matrix, x.shape[1], members, settings, width).solve(poll)
-        solutions.update(zip(block, solved, strict=True))
-
-    def by_newton(k: int, poll: Poll) -> None:
-        tolerance = min(settings.tolerance, TOY_TOLERANCE if _is_toy(x, problems[k]) else 1)
-        own = replace(settings, tolerance=tolerance)
-        solutions[k] = newton.solve(x, problems[k], own, solutions.get(k), poll)
-
-    if serious := {k: problem for k, problem in enumerate(problems) if not _is_toy(x, problem)}:
-        lane_bytes = 20 * x.shape[0] + 40 * x.shape[1]
-        blocks = _blocks(serious, threads, BLOCK_BYTES // lane_bytes)
-        lanes = max(len(block) * problems[block[0]].outputs for block in blocks)
-        size = lanes * lane_bytes + matrix.indices.nbytes + matrix.values.nbytes
-        _run("Fitting", in_lanes, blocks, min(threads, max(1, TOTAL_BYTES // size)))
+        some, limits = [problems[k] for k in suited], [budgets[k] for k in suited]
+        solved = lanes.solve(sp.csr_array(x), some, limits, settings, threads)
+        solutions.update(zip(suited, solved, strict=True))
     done = {k for k, solution in solutions.items() if solution.gap <= settings.tolerance}
-    if hard := [k for k in range(len(problems)) if k not in done]:
-        size = 50 * x.nnz + 100 * sum(x.shape) * max(problems[k].outputs for k in hard)
-        with one_blas_thread():
-            _run("Finishing hard fits", by_newton, hard, min(threads, max(1, TOTAL_BYTES // size)))
+    if left := {k: shape for k, shape in enumerate(shapes) if k not in done}:
+        solutions |= _by_newton(x, problems, left, solutions, settings, threads)
     return [solutions[k] for k in range(len(problems))]
 
 
-def _is_toy(x: sp.csr_array, problem: Problem) -> bool:
-    featureless = x.nnz == 0 or (problem.columns is not None and len(problem.columns) == 0)
-    return featureless or (x.shape[0] <= TOY_ROWS and x.nnz <= TOY_CELLS)
+def _by_newton(
+    x: Cells,
+    problems: list[Problem],
+    shapes: dict[int, Shape],
+    starts: dict[int, Solution],
+    settings: Settings,
+    threads: int,
+) -> dict[int, Solution]:
+    """Problems on the same cells share a design. Threads that are left over share its slabs."""
+    from fsel.solver.newton import solve as newton  # and so is SciPy's LAPACK
 
+    solutions: dict[int, Solution] = {}
+    alike: dict[tuple, list[int]] = {}
+    for k in shapes:
+        alike.setdefault(problems[k].cells_key, []).append(k)
+    parts = math.ceil(threads / len(alike))
+    groups = [some[p::parts] for some in alike.values() for p in range(min(parts, len(some)))]
 
-def _width(problems: int, outputs: int, cells: int) -> int:
-    """The narrowest block that holds the problems."""
-    if outputs > 1:
-        return 4 if outputs <= 4 else 8 * math.ceil(outputs / 8)
-    widths = WIDTHS if cells >= NARROW_CELLS else WIDTHS[-1:]
-    return min(width for width in widths if width >= problems)
+    def solve(group: list[int], poll: Poll) -> None:
+        first, shape = problems[group[0]], shapes[group[0]]
+        toy = min(settings.tolerance, TOY_L1 if settings.l1 else TOY_L2)
+        own = replace(settings, tolerance=toy) if shape.toy else settings
+        with sharing(threads // len(groups)) as mapper:
+            design = Design.of(
+                x, first.row_ids(), first.columns, shape.dense, settings.fit_intercept, mapper
+            )
+            for k in group:
+                solutions[k] = newton.solve(design, problems[k], own, starts.get(k), poll)
 
-
-def _blocks(problems: dict[int, Problem], threads: int, most_lanes: int) -> list[list[int]]:
-    """Put like with like: a block works on the union of its lanes' hard rows and live columns."""
-
-    def likeness(k: int) -> tuple:
-        columns = problems[k].columns
-        size = 64 if columns is None else len(columns).bit_length()
-        return -size, problems[k].targets.tobytes(), -problems[k].C
-
-    binary = sorted((k for k, p in problems.items() if p.outputs == 1), key=likeness)
-    blocks = [[k] for k, problem in problems.items() if problem.outputs > 1]
-    if binary:
-        widest = max(width for width in WIDTHS if width <= max(1, most_lanes))
-        count = math.ceil(len(binary) / widest)
-        count = min(len(binary), threads * math.ceil(count / threads))
-        blocks += [part.tolist() for part in np.array_split(binary, count)]
-    return blocks
-
-
-def _run(
-    title: str, work: Callable[[Work, Poll], None], pieces: Sequence[Work], threads: int
-) -> None:
-    """Do the pieces on threads. An error or Ctrl-C stops the others at their next poll."""
-    stopped = threading.Event()
-
-    def poll() -> None:
-        if stopped.is_set():
-            raise CancelledError
-        advance(0)
-
-    def do(piece: Work) -> None:
-        # A lane that overflows fails its check, and goes to Newton.
-        with np.errstate(all="ignore"):
-            work(piece, poll)
-
-    with progress(title, len(pieces)) as advance:
-        for _ in run_jobs(do, [(piece,) for piece in pieces], stop=stopped, threads=threads):
-            advance(1)
+    size = max(
+        30 * shape.n * shape.row_cells + 100 * (shape.n + shape.width) * problems[k].outputs
+        for k, shape in shapes.items()
+    )
+    with one_blas_thread():
+        run(solve, groups, threads, size)
+    return solutions

@@ -293,3 +293,16 @@ def log(_: Any, a: Any) -> Lanes:
         return _call(builder, "fmuladd", whole, _all(a.llvm, math.log(2)), builder.fmul(z, series))
 
     return _typed(emit, a) if a.dtype == types.float64 else None
+
+
+@intrinsic
+def rough_log(_: Any, a: Any) -> Lanes:
+    """The logarithm of float32 lanes to 0.03, read off their bits; about -88 at zero."""
+    integers = ir.VectorType(_I32, a.width)
+
+    def emit(builder: ir.IRBuilder, x: ir.Value) -> ir.Value:
+        raw = builder.sitofp(builder.bitcast(x, integers), a.llvm)
+        scale, offset = _all(a.llvm, math.log(2) / 2**23), _all(a.llvm, 0.03 - 127 * math.log(2))
+        return _call(builder, "fmuladd", raw, scale, offset)
+
+    return _typed(emit, a) if a.dtype == types.float32 else None

@@ -23,7 +23,7 @@ RUNNING = 0  # 1 until the lane's estimated gap falls below its GOAL, then 0
 GOAL = 1
 HOLDING = 2  # 1 while proximal centres may only move away from zero
 LEVER = 3  # what an imbalance at the intercept does to the columns' pull, once it is removed
-WAKING = 4  # the share of a row's zero weights that any visit allows for
+EAGERNESS = 4  # a row's chance of a visit, per unit of how wrong it is
 
 DRAW_BITS = 24
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from fsel.runtime.jit import inline, kernel
 from fsel.solver.ascent import urgency_of
-from fsel.solver.matrix import Array, Matrix, add_row
+from fsel.solver.matrix import Array, Matrix, add_row, cell_hash
 from fsel.solver.simd import (
     Lanes,
     absolute,
@@ -24,18 +24,27 @@ from fsel.solver.tuning import Tuning
 # Until the steps are set, a column's two slots hold its sums of row curvature times x**2 and |x|.
 CURVATURE, MASS = 0, 1
 TINY = 1e-20
+LEAST_BEND = 0.25
 
 
 @kernel
 def fill_rows(
-    rows: Array, y: Array, costs: Array, prior: Array, jitter: Array, lanes: tuple
+    rows: Array, y: Array, weights: Array, sources: Array, costs: Array, prior: Array, lanes: tuple
 ) -> None:
-    """Multiply each row's weight by its class's signed cost; start its dual from the `prior`."""
+    """A row's cost is its weight, `weights[sources[lane]]`, times its class's signed cost.
+
+    Its dual starts from the `prior`. Without the jitter, any two columns with the same class counts
+    would look like copies.
+    """
     share = load(prior, 0, lanes)
     for i in range(len(rows)):
+        for lane in range(len(lanes)):
+            rows[i, COST, lane] = weights[sources[lane], i]
+    for i in range(len(rows)):
         cost = load(rows, 3 * i + COST, lanes) * load(costs, y[i], lanes)
+        jitter = 1 - (cell_hash(np.uint64(i), np.uint64(0)) >> np.uint64(40)) / 2**34
         store(rows, 3 * i + COST, cost)
-        store(rows, 3 * i + DUAL, where(cost > 0.0, 1.0 - share, share) * jitter[i])
+        store(rows, 3 * i + DUAL, where(cost > 0.0, 1.0 - share, share) * jitter)
         store(rows, 3 * i + CHANCE, where(cost != 0.0, 1.0, zeros(lanes)))
 
 
@@ -46,19 +55,18 @@ def start_round(
     classes: Array,
     factors: Array,
     pull: Array,
-    working: Array,
     boost: Array,
     first: bool,
     l1: bool,
     tuning: Tuning,
     lanes: tuple,
 ) -> None:
-    """Set the steps from the curvature, and the pulls from the check's `pull[working]`.
+    """Set the steps from the curvature, and the pulls from the check's `pull`.
 
     The centres come in as 1 where a lane works on a column and 0 where not, and go out as the
     weights. The first round takes its curvature from the duals, and then clears them.
     """
-    columns, weights, last = state.columns, state.weights, len(working)
+    columns, weights, last = state.columns, state.weights, len(state.weights) - 1
     mass_slot = MASS if len(x.values) else CURVATURE
     whole, row_curvature = _sum_curvature(x, state, classes, factors, first, lanes)
     store(columns, 2 * last + CURVATURE, whole)
@@ -70,7 +78,7 @@ def start_round(
         scale = load(state.centres, j, lanes) / whole
         mean = load(columns, 2 * j + mass_slot, lanes) * scale
         if l1:
-            excess = maximum(absolute(single(load(pull, working[j], lanes))) - 1.0, 0.0)
+            excess = maximum(absolute(load(pull, j, lanes)) - 1.0, 0.0)
             idle = minimum(
                 fma(excess, tuning.entering, tuning.idle), tuning.first_idle if first else 1.0
             )
@@ -97,7 +105,7 @@ def start_round(
         weight = load(weights, j, lanes)
         start = weight / step
         if j < last and not first:
-            start = start + single(load(pull, working[j], lanes))
+            start = start + load(pull, j, lanes)
         if j < last and not l1:
             step = step / (1.0 + step)
         is_open = load(state.centres, j, lanes) > 0.0
@@ -119,7 +127,8 @@ def _sum_curvature(
         dual = single(scaled_dual(rows, i, classes, factors, lanes)[1])
         store(rows, 3 * i + DUAL, zeros(lanes) if first else dual)
         state.urgency[i] = urgency_of(load(rows, 3 * i + CHANCE, lanes) * running)
-        bend = absolute(load(rows, 3 * i + COST, lanes) * dual * (1.0 - dual))
+        # A very wrong row is flat now, but will bend as it is mended.
+        bend = absolute(load(rows, 3 * i + COST, lanes) * dual * maximum(1.0 - dual, LEAST_BEND))
         whole, square = whole + bend, fma(bend, bend, square)
         if not len(values):
             add_row(x, i, bend, columns, 2, lanes)

@@ -12,8 +12,8 @@ def choose(
     """The columns that some `live` lane wants, and per column and lane whether it does.
 
     A lane keeps the `working` columns where it has `weights`. It adds those whose pull exceeds
-    the `threshold`, unless a lower column has the very same pull, as every copy has (see
-    `copies.strongest`).
+    the `threshold`, unless a lower column has the very same pull. Every copy has, since a pull is
+    a sum over the training rows in their order. A column that ties by chance waits a round.
     """
     near = peaks > threshold
     near[working] = True
@@ -57,18 +57,3 @@ def _mark(
                     slot = (slot + 1) & (len(table) - 1)
                 if table[slot] == 0:
                     table[slot], wanted[place, lane], kept[place] = key, True, True
-
-
-def strongest(candidates: np.ndarray, pull: np.ndarray, count: int) -> np.ndarray:
-    """Up to `count` of the sorted `candidates`, those with the largest `abs(pull)`, without copies.
-
-    The pull on a column is a sum over the training rows in their order, so equal columns have
-    the same pull to the last bit. Taking only the lowest column of each value keeps copies out of
-    every model. A column that ties by chance waits a round, until the pulls differ.
-    """
-    if len(candidates) > 16 * count:
-        size = np.abs(pull)
-        strong = size >= np.partition(size, -16 * count)[-16 * count]
-        candidates, pull = candidates[strong], pull[strong]
-    values, first = np.unique(pull, return_index=True)
-    return candidates[first[np.argsort(-np.abs(values), kind="stable")[:count]]]

@@ -9,9 +9,9 @@ MEASURES = ("accuracy", "precision", "recall", "f1")
 
 
 def test_random_labels_score_at_chance(store):
-    """Selecting before the split would give about 99."""
+    """Selecting before the split would give about 99. One run's score varies by about 8."""
     scores = {method: [] for method in (*SELECTORS, "answer")}
-    for seed in range(4):
+    for seed in range(12):
         store_noise(store, 100, 5000, seed)
         run = store.sweep("noise", methods=SELECTORS, k=50, folds=5, tolerance=100)
         for point in run["points"]:

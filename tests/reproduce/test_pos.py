@@ -80,8 +80,8 @@ def test_only_the_wide_set_tells_adverbs_from_adjectives(found):
 
 
 def test_the_minimum_rule_loses_a_marker_that_one_pair_has_no_use_for(found):
-    """Nouns against verbs gives "quite" and "very" no weight, so two classes of four merge."""
-    expected = ("did not hold", "max 100.00, average 100.00, min 75.00")
+    """Each marker is the same in both classes of some pair, so its least weight is exactly 0."""
+    expected = ("did not hold", "max 100.00, average 100.00, min 25.00")
     assert outcome(found, "Up to 200 features the minimum") == expected
 
 

@@ -9,7 +9,10 @@ from sklearn.datasets import load_svmlight_file
 from sklearn.linear_model import LogisticRegression
 
 from fsel.models.logistic import Fit, NotConvergedWarning, fit_many
-from fsel.solver import block, newton
+from fsel.runtime.errors import FselError
+from fsel.solver import block, routes
+from fsel.solver.newton import descent, hessian
+from fsel.solver.newton import solve as newton
 from tests.support.solver import (
     assert_optimal,
     full_weights,
@@ -25,6 +28,7 @@ pytestmark = pytest.mark.parametrize("penalty", ["l1", "l2"])
 @pytest.fixture
 def lanes_only(monkeypatch):
     """Keep Newton from covering for the lane solver."""
+    monkeypatch.setattr(routes.Shape, "epochs", lambda *_: 1000)
     monkeypatch.setattr(newton, "solve", lambda *_: pytest.fail("the lanes did not converge"))
 
 
@@ -122,22 +126,93 @@ def test_the_intercept_is_not_penalised(penalty, n, width):
         assert model.intercept[0] == pytest.approx(-3.8918, abs=5e-5)
 
 
-def test_a_tight_tolerance_is_met_on_a_wide_matrix(penalty):
+def test_a_tight_tolerance_is_met_on_a_wide_matrix(penalty, monkeypatch):
+    monkeypatch.setattr(hessian, "MOST_FORMED", 0)
     x, y = make(7, n=1500, d=900, density=0.03)
     (model,) = fit_many(x, y, [Fit(C=3)], penalty=penalty, tolerance=1e-9)
-    assert len(model.columns) > newton.DENSE_UNKNOWNS
     assert model.gap <= 1e-9
     assert_optimal(model, x, y, penalty, 3, liblinear_optimum(x, y, penalty, 3))
 
 
 def test_a_fit_cut_short_says_so(penalty, monkeypatch):
-    monkeypatch.setattr(block.Block, "_rounds", lambda self: [range(2), range(2, 2)])
-    monkeypatch.setattr(newton, "MAX_STEPS", 1)
+    monkeypatch.setattr(block.Block, "_rounds", lambda *_: [range(2), range(10**6, 10**6)])
+    monkeypatch.setattr(descent, "MAX_STEPS", 1)
     x, y = make(8)
     with pytest.warns(NotConvergedWarning, match="1 of 1 fits"):
         (model,) = fit_many(x, y, [Fit(C=10)], penalty=penalty)
     assert not model.converged
     assert 1e-3 < model.objective / liblinear_optimum(x, y, penalty, 10) - 1 <= model.gap
+    with pytest.raises(FselError, match="1 of 1 fits did not converge"):
+        fit_many(x, y, [Fit(C=10)], penalty=penalty, must_converge=True)
+
+
+@pytest.mark.parametrize("classes", [2, 5])
+@pytest.mark.parametrize("noise", [0, 1], ids=["separable", "noisy"])
+def test_the_lanes_stay_steady_at_a_large_C(penalty, classes, noise, lanes_only):
+    x, y = make(9, n=300, d=600, classes=classes, kind="counts", noise=noise, density=0.05)
+    (model,) = fit_many(x, y, [Fit(C=300)], penalty=penalty, scheme="softmax")
+    assert_optimal(
+        model, x, y, penalty, 300, scipy_optimum(x, y, penalty, 300, True, len(model.intercept))
+    )
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_equal_rows_with_different_labels(penalty, classes, lanes_only):
+    rng = np.random.default_rng(0)
+    x, y = make(10, n=60, d=150, classes=classes, density=0.05)
+    tokens = (60 ** rng.random(1500)).astype(int) - 1
+    x, y = x[tokens], np.where(rng.random(1500) < 0.8, y[tokens], rng.choice(classes, 1500))
+    weights = rng.choice([0, 1, 2], 1500)
+    (model,) = fit_many(x, y, [Fit(weights, 100)], penalty=penalty, scheme="softmax")
+    reference = scipy_optimum(x, y, penalty, 100 * weights, True, len(model.intercept))
+    assert_optimal(model, x, y, penalty, 100 * weights, reference)
+
+
+def test_a_class_of_a_few_rows_among_many(penalty, lanes_only):
+    x, _ = make(11, n=20_000, d=100, density=0.05)
+    y = np.zeros(20_000, int)
+    y[x[:, [0]].nonzero()[0][:12]] = 1
+    (model,) = fit_many(x, y, [Fit(C=4)], penalty=penalty)
+    assert_optimal(model, x, y, penalty, 4, liblinear_optimum(x, y, penalty, 4))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("C", [0.01, 1, 1000])
+def test_a_tall_table_as_it_comes(penalty, classes, C):
+    """Years, incomes, a rare flag and a one-hot category; enough rows to start from a sample."""
+    rng, n = np.random.default_rng(0), 9000
+    hidden, category = rng.normal(size=(n, 2)), np.eye(3)[rng.choice(3, n)]
+    plain = np.column_stack([hidden, category, np.arange(n) % 3001 == 7])
+    y = (plain @ rng.normal(size=(6, classes)) + rng.gumbel(size=(n, classes))).argmax(axis=1)
+    spread = plain * [10, 3e4, 1, 1, 1, 1]
+    x = spread + np.array([2000, 2e5, 0, 0, 0, 0])
+    (model,) = fit_many(x, y, [Fit(C=C)], penalty=penalty, scheme="softmax")
+    # A free intercept absorbs the offsets, so the reference can do without them.
+    reference = scipy_optimum(sp.csr_array(spread), y, penalty, C, True, len(model.intercept))
+    assert_optimal(model, x, y, penalty, C, reference)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_few_rows_of_many_measurements(penalty, classes, intercept):
+    x, y = make(12, n=40, d=300, classes=classes, kind="signed", density=1)
+    x, y = sp.vstack([x, x[:3]], format="csr"), np.append(y, (y[:3] + 1) % classes)
+    fits = [Fit(C=0.1), Fit(C=100)]
+    models = fit_many(x, y, fits, penalty=penalty, scheme="softmax", fit_intercept=intercept)
+    for fit, model in zip(fits, models, strict=True):
+        reference = scipy_optimum(x, y, penalty, fit.C, intercept, len(model.intercept))
+        assert_optimal(model, x, y, penalty, fit.C, reference)
+
+
+def test_wide_text_with_a_length_and_a_year(penalty):
+    words, y = make(13, n=400, d=4000, density=0.01)
+    rng = np.random.default_rng(0)
+    numbers = np.column_stack([rng.lognormal(8 + y, 1), 20 * rng.random(400)])
+    x, plain = (
+        sp.hstack([words, n], format="csr") for n in (numbers + np.array([0, 2000]), numbers)
+    )
+    (model,) = fit_many(x, y, [Fit()], penalty=penalty)
+    assert_optimal(model, x, y, penalty, 1, scipy_optimum(plain, y, penalty, 1))
 
 
 def test_movie_reviews(penalty, corpora, lanes_only):

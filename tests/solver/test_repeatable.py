@@ -8,7 +8,10 @@ import scipy.sparse as sp
 from sklearn.feature_extraction.text import CountVectorizer
 
 from fsel.models.logistic import Fit, fit_many
-from fsel.solver import schedule
+from fsel.solver import lanes, narrowing
+from fsel.solver.matrix import from_scipy
+from fsel.solver.newton import design
+from fsel.solver.problem import Problem
 from tests.support.solver import assert_identical, make
 
 penalties = pytest.mark.parametrize("penalty", ["l1", "l2"])
@@ -39,8 +42,8 @@ def test_the_width_of_a_block_changes_nothing(penalty, kind, monkeypatch):
     x, y = make(2, kind=kind)
     fits = mixed_fits(*x.shape)
     wide = fit_many(x, y, fits, penalty=penalty)
-    for width in schedule.WIDTHS[:-1]:
-        monkeypatch.setattr(schedule, "WIDTHS", (width,))
+    for width in lanes.WIDTHS[:-1]:
+        monkeypatch.setattr(lanes, "WIDTHS", (width,))
         for model, narrow in zip(wide, fit_many(x, y, fits, penalty=penalty), strict=True):
             assert_identical(model, narrow)
 
@@ -74,14 +77,56 @@ def test_every_storage_of_a_matrix_gives_one_model_and_stays_untouched(penalty):
 
 
 @pytest.mark.slow
-def test_an_l1_fit_that_swings_settles_without_newton(corpora, monkeypatch):
+def test_letter_counts_with_many_conflicts_settle_without_newton(corpora, monkeypatch):
     text = b"".join(gzip.decompress(f.read_bytes()) for f in sorted(corpora.glob("hungarian/*.gz")))
     tokens = [line.split("\t") for line in text.decode().split("\n") if line[:1].isdigit()]
     counter = CountVectorizer(analyzer="char_wb", ngram_range=(1, 5))
     x = counter.fit_transform(cells[1] for cells in tokens)
     y = np.unique([cells[3] for cells in tokens], return_inverse=True)[1]
-    monkeypatch.setattr("fsel.solver.newton.solve", None)
+    monkeypatch.setattr("fsel.solver.newton.solve.solve", None)
     [model] = fit_many(x, y, [Fit(C=16)], penalty="l1")
     [beside] = fit_many(x, y, [Fit(C=16)], penalty="l1", threads=1)
     assert model.converged
     assert model.objective == beside.objective
+
+
+@penalties
+@pytest.mark.parametrize("classes", [2, 4])
+def test_newtons_slabs_and_threads_change_nothing(penalty, classes, monkeypatch):
+    monkeypatch.setattr(design, "SLAB_CELLS", 4000)
+    x, y = make(5, n=2000, d=12, classes=classes, kind="unscaled", density=1)
+    fits, options = (
+        [Fit(), Fit(np.arange(2000) % 5 > 0, 3)],
+        {"penalty": penalty, "scheme": "softmax"},
+    )
+    for fit, model in zip(fits, fit_many(x, y, fits, threads=1, **options), strict=True):
+        assert_identical(model, fit_many(x, y, [fit], threads=3, **options)[0])
+        assert_identical(model, fit_many(x.toarray(), y, [fit], threads=2, **options)[0])
+
+
+@penalties
+@pytest.mark.parametrize("kind", ["binary", "counts", "unscaled"])
+def test_held_out_cells_change_nothing(penalty, kind):
+    x, y = make(6, classes=3, kind=kind)
+    rows = np.arange(len(y)) % 4 > 0
+    other = np.where(rows[:, None], x.toarray(), 1e4 * np.random.default_rng(0).random(x.shape))
+    fits = [Fit(rows, 0.5), Fit(rows, 20)]
+    for first, second in zip(
+        *(fit_many(m, y, fits, penalty=penalty) for m in (x, other)), strict=True
+    ):
+        assert_identical(first, second)
+
+
+@pytest.mark.parametrize("kind", ["binary", "counts"])
+def test_leaving_out_copies_and_weak_columns_changes_nothing(kind, monkeypatch):
+    x, y = make(7, classes=3, kind=kind, density=0.05)
+    x = sp.hstack([x, x[:, ::2]], format="csr")
+    fits = [Fit(C=C) for C in (0.05, 0.2, 3)]
+    plain = [fit_many(x, y, [fit], penalty="l1")[0] for fit in fits]
+    monkeypatch.setattr(narrowing, "WORTH_COLUMNS", 0)
+    monkeypatch.setattr(narrowing, "WORTH_LANES", 0)
+    for fit, model in zip(fits, plain, strict=True):
+        assert_identical(model, fit_many(x, y, [fit], penalty="l1")[0])
+    problem = Problem(y, np.arange(3), 3, np.ones(len(y)), np.bincount(y), 0.05, None)
+    kept = narrowing.Narrowed.of(from_scipy(x), x.shape[1], [problem], l1=True).ids
+    assert kept.tolist() == np.flatnonzero(0.05 * x[:, :80].sum(axis=0) > 0.88).tolist()
