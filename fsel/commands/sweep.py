@@ -89,7 +89,7 @@ def _answer(
     full, chosen = main[0], main[place]
     if confirming.protocol != experiment.examples.held_out:
         points = list(dict.fromkeys([full.point, chosen.point]))
-        both = experiment.engine.pooled([confirming], points)
+        both = experiment.engine.pooled([confirming], points, "Confirming the answer")
         full, chosen = both[0], both[-1]
     return Answer(
         **chosen.point.setting,

@@ -24,7 +24,6 @@ class Outcome:
     features: int
     weights: list[Weights]
     predicted: np.ndarray
-    tally: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,18 @@ class Pooled:
     outcomes: Sequence[Outcome]
 
     @cached_property
+    def _tallies(self) -> tuple[np.ndarray, np.ndarray]:
+        """By block of units, and by fold. Each fold's own is too large to keep for many classes."""
+        by_block, by_fold = 0, []
+        for fold, outcome in zip(self.folds, self.outcomes, strict=True):
+            tally = self.scorer.tally(fold, outcome.predicted)
+            by_block = tally + by_block
+            by_fold.append(tally.sum(axis=0))
+        return np.asarray(by_block), np.array(by_fold)
+
+    @property
     def tally(self) -> np.ndarray:
-        return np.sum([outcome.tally for outcome in self.outcomes], axis=0)
+        return self._tallies[0]
 
     @cached_property
     def score(self) -> float:
@@ -55,8 +64,7 @@ class Pooled:
 
     @cached_property
     def by_fold(self) -> dict[str, np.ndarray]:
-        counted = np.array([outcome.tally.sum(axis=0) for outcome in self.outcomes])
-        return tallies.measures(counted, self.scorer.average)
+        return tallies.measures(self._tallies[1], self.scorer.average)
 
     def estimate(self) -> Estimate:
         several = len(self.outcomes) > 1

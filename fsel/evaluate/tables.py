@@ -16,7 +16,7 @@ from fsel.select.base import Selection
 from fsel.spec.results.scores import MEASURES
 from fsel.store.schema import TABLES
 
-SLICE = 1_000_000  # weights that are spelt out as rows at once, to be stored
+SLICE = 500_000  # weights that are spelt out as rows at once, to be stored
 
 _TYPES = {"varchar": pl.String, "integer": pl.Int32, "double": pl.Float64}
 Block = tuple[Point, Fold, dict[str, np.ndarray]]

@@ -1,11 +1,13 @@
 """How often each feature meets each class, for many overlapping sets of rows."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from fsel.models.data import Data
 from fsel.runtime.jit import allocating
+from fsel.runtime.memory import check_room
 from fsel.spec.dataset import is_binary
 
 _SMALL_A, _SMALL_B = 64, 1024
@@ -35,6 +37,9 @@ def class_counts(data: Data, masks: Sequence[np.ndarray], sums: bool) -> Iterato
         return start
 
     shape = (data.n_classes + 1, x.shape[1])
+    check_room(
+        8 * math.prod(shape), f"Counting {x.shape[1]:,} features in {data.n_classes:,} classes"
+    )
     used = np.logical_or.reduce(masks)
     total = None
     for mask in masks:

@@ -4,6 +4,7 @@ Notes go through the `fsel` logger: the command line shows them, a library user 
 """
 
 import logging
+import math
 import sys
 import threading
 import time
@@ -25,36 +26,59 @@ QUIET_SECONDS = 1.0  # work shorter than this shows nothing
 LINE_SECONDS = 10.0  # between progress lines when stderr is not a terminal
 
 _outermost = threading.Lock()
+_showing: list["_Display"] = []  # the outermost task's, while there is one
 
 
 @contextmanager
 def progress(task: str, total: float) -> Iterator[Callable[[float], None]]:
-    """Yield `advance(amount)`, safe to call from any thread. Only the outermost task shows."""
-    if not log.isEnabledFor(logging.INFO) or not _outermost.acquire(blocking=False):
+    """Yield `advance(amount)`, safe to call from any thread.
+
+    Only the outermost task shows. Those inside it move it on within its current step.
+    """
+    if not log.isEnabledFor(logging.INFO):
         yield lambda amount: None
-        return
-    with ExitStack() as stack:
-        stack.callback(_outermost.release)
-        guard = threading.Lock()
-        terminal = sys.stderr.isatty()
-        due = time.monotonic() + (QUIET_SECONDS if terminal else LINE_SECONDS)
-        done = 0.0
-        draw: Callable[[float], None] | None = None
+    elif _outermost.acquire(blocking=False):
+        with ExitStack() as stack:
+            stack.callback(_outermost.release)
+            _showing.append(display := _Display(task, total, stack))
+            stack.callback(_showing.clear)
+            yield display.advance
+    else:
+        outer = _showing[:1]
+        yield lambda amount: outer[0].creep(amount / max(total, 1)) if outer else None
 
-        def advance(amount: float) -> None:
-            nonlocal done, due, draw
-            with guard:
-                done += amount
-                if time.monotonic() < due:
-                    return
-                if terminal:
-                    draw = draw or stack.enter_context(_bar(task, total))
-                    draw(done)
-                else:
-                    log.info("%s: %d%%", task, min(100, 100 * done / max(total, 1)))
-                    due = time.monotonic() + LINE_SECONDS
 
-        yield advance
+class _Display:
+    """A bar on a terminal, and elsewhere a line now and then. It never goes back."""
+
+    def __init__(self, task: str, total: float, stack: ExitStack) -> None:
+        self.task, self.total, self.stack = task, total, stack
+        self.guard, self.terminal = threading.Lock(), sys.stderr.isatty()
+        self.due = time.monotonic() + (QUIET_SECONDS if self.terminal else LINE_SECONDS)
+        self.done = self.shown = 0.0
+        self.draw: Callable[[float], None] | None = None
+
+    def advance(self, amount: float) -> None:
+        with self.guard:
+            self.done += amount
+            self._show(self.done)
+
+    def creep(self, share: float) -> None:
+        """Nobody knows how many inner tasks a step has, so each takes a part of what is left."""
+        with self.guard:
+            left = math.floor(self.done + 1e-9) + 1 - self.shown
+            self._show(self.shown + max(left, 0) * share / 2)
+
+    def _show(self, reached: float) -> None:
+        self.shown = max(self.shown, reached)
+        if time.monotonic() < self.due:
+            return
+        if self.terminal:
+            self.draw = self.draw or self.stack.enter_context(_bar(self.task, self.total))
+            self.draw(self.shown)
+        else:
+            log.info("%s: %d%%", self.task, min(100, 100 * self.shown / max(self.total, 1)))
+            self.due = time.monotonic() + LINE_SECONDS
 
 
 @contextmanager

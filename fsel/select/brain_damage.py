@@ -35,8 +35,10 @@ def merit(weights: np.ndarray, ranking: Ranking) -> np.ndarray:
 
     For the rules that go by rank, the score is one over the rank.
     """
+    if ranking.rule == "max":  # without a copy of the weights, which can be large
+        return np.maximum(weights.max(axis=1), -weights.min(axis=1)) + 0.0
     size = np.abs(weights)
-    if ranking.rule in ("max", "average", "min"):
+    if ranking.rule in ("average", "min"):
         return getattr(size, ranking.rule.replace("average", "mean"))(axis=1)
     orders = np.argsort(-size, axis=0, kind="stable")
     if ranking.rule == "balanced":
@@ -57,7 +59,7 @@ def _turns(orders: np.ndarray) -> np.ndarray:
 def _weights(model: LinearModel) -> np.ndarray:
     """Without the models of a class that has no training row: they are all zero."""
     fitted = np.abs(model.intercept) < CERTAIN
-    return model.weights[:, fitted] if fitted.any() else model.weights
+    return model.weights[:, fitted] if fitted.any() and not fitted.all() else model.weights
 
 
 def _keep(

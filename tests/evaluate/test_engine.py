@@ -1,4 +1,10 @@
+import pytest
+
+from fsel import FselError
 from fsel.evaluate import engine, tables
+from fsel.runtime import memory
+from fsel.solver import block
+from fsel.solver.newton import descent
 
 
 def test_batches_of_folds_and_slices_of_tables_change_nothing(pos, monkeypatch):
@@ -10,9 +16,9 @@ def test_batches_of_folds_and_slices_of_tables_change_nothing(pos, monkeypatch):
     together, batches = swept(), []
     run_together = engine.Engine._run_together
 
-    def counted(self, folds, points):
+    def counted(self, folds, points, advance):
         batches.append(len(folds))
-        return run_together(self, folds, points)
+        return run_together(self, folds, points, advance)
 
     monkeypatch.setattr(engine.Engine, "_run_together", counted)
     monkeypatch.setattr(engine, "MODEL_BYTES", 1)
@@ -21,3 +27,34 @@ def test_batches_of_folds_and_slices_of_tables_change_nothing(pos, monkeypatch):
     assert swept() == together
     assert len(together[1]) == len(together[2]) > 1000
     assert (max(batches), sum(batches)) == (2, 4 + 5 + 1)  # reported, choosing and confirming
+
+
+def test_no_more_models_are_held_than_the_budget_allows(pos, monkeypatch):
+    held, fit = [], engine.Engine.fit
+
+    def counted(self, jobs, learner):
+        held.append(sum(72 if job.columns is None else len(job.columns) for job in jobs))
+        return fit(self, jobs, learner)
+
+    monkeypatch.setattr(engine.Engine, "fit", counted)
+    monkeypatch.setattr(engine, "MODEL_BYTES", 8 * 3 * 150)
+    monkeypatch.setattr(engine, "FULL_SOLVER", 1)
+    pos.sweep("pos", k=[10, 40, 60], folds=4, tolerance=None)
+    assert max(held) <= 150
+    assert sum(held) == 4 * (72 + 3 * 110)
+
+
+@pytest.mark.parametrize("command", ["sweep", "select"])
+def test_a_job_that_cannot_fit_is_refused_with_its_size(pos, command, monkeypatch):
+    monkeypatch.setattr(memory, "machine_bytes", lambda: 1000)
+    with pytest.raises(FselError, match=r"72 features.* would take about 0.0 GB"):
+        getattr(pos, command)("pos")
+    assert pos.status().runs == []
+
+
+def test_a_command_fails_rather_than_use_a_fit_that_did_not_converge(pos, monkeypatch):
+    monkeypatch.setattr(block.Block, "_rounds", lambda *_: [range(10**6, 10**6)])
+    monkeypatch.setattr(descent, "MAX_STEPS", 1)
+    with pytest.raises(FselError, match="did not converge"):
+        pos.select("pos", method="l1", C=10)
+    assert pos.status().runs == []
