@@ -6,9 +6,14 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import ngrams, selection, sequences, solver, texts, thesis  # noqa: F401
+from benchmarks import ngrams, selection, sequences, solver, sweeps, texts, thesis  # noqa: F401
 from benchmarks.commands import run
 from benchmarks.harness import CASES, DATA, PEERS, PRINTED, ROOT
+
+QUICK = [
+    *("demo", "ngrams-20m", "books", "sweep", "elision", "filters", "all-chunks", "documents"),
+    *("solver-quick", "solver-shapes-quick"),
+]
 
 
 def publish(header, rows):
@@ -21,6 +26,7 @@ def publish(header, rows):
 
 parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
 parser.add_argument("cases", nargs="*", help=f"by default all: {' '.join(CASES)}")
+parser.add_argument("--quick", action="store_true", help=f"a short run: {' '.join(QUICK)}")
 parser.add_argument("--write", action="store_true", help="put each finished table in the manual")
 options = parser.parse_args()
 if unknown := set(options.cases) - set(CASES):
@@ -28,14 +34,16 @@ if unknown := set(options.cases) - set(CASES):
 
 DATA.mkdir(exist_ok=True)
 compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
-for header in (run.HEADER, PEERS, solver.HEADER):
+for header in (run.HEADER, PEERS, solver.HEADER, solver.SHAPES_HEADER):
     every = [name for name in CASES if CASES[name][0] == header]
     every.sort(key=lambda name: name != "demo")  # a child's peak memory starts from this process's
-    chosen = [name for name in every if name in options.cases or not options.cases]
+    whole = [name for name in every if not CASES[name][2]]
+    asked = [*options.cases, *(QUICK if options.quick else [])]
+    chosen = [name for name in every if name in asked] if asked else whole
     PRINTED.clear()
     print(f"\n{header}\n" * bool(chosen), end="", flush=True)
     for name in chosen:
         with tempfile.TemporaryDirectory(dir=DATA) as scratch:
             CASES[name][1](Path(scratch))
-    if options.write and chosen == every:
+    if options.write and chosen == whole:
         publish(header, PRINTED)

@@ -32,11 +32,14 @@ class Timing:
         return json.loads(self.output.splitlines()[-1])
 
 
-def case(header):
-    """Register a benchmark that prints rows under `header`. It gets an empty scratch folder."""
+def case(header, only_quick=False):
+    """Register a benchmark that prints rows under `header`. It gets an empty scratch folder.
+
+    One that is `only_quick` stands in for a longer one, and is no part of a whole run.
+    """
 
     def register(function):
-        CASES[function.__name__.replace("_", "-")] = (header, function)
+        CASES[function.__name__.replace("_", "-")] = (header, function, only_quick)
         return function
 
     return register

@@ -1,11 +1,8 @@
-"""Sweeps, filters and the elision task."""
+"""Filters, and the elision task."""
 
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
-from benchmarks.harness import PEERS, case, clocked, corpora, fastest, fsel, inside, row
-
-SIZES = [10, 25, 50, 100, 200, 300, 500, 800]
+from benchmarks.harness import PEERS, case, clocked, corpora, fsel, inside, row
 
 
 def books_store(store):
@@ -23,77 +20,6 @@ def loaded(store, name):
 
     dataset = fsel.Store(store).dataset(name)
     return dataset.x, np.unique(dataset.instances["label"].to_numpy(), return_inverse=True)[1]
-
-
-def our_sweep(store):
-    import fsel
-
-    return clocked(
-        lambda: [
-            p["accuracy"] for p in fsel.Store(store).sweep("pos", k=SIZES, tolerance=None)["points"]
-        ]
-    )
-
-
-def sklearn_fold(x, y, train, test):
-    """One fold of the same sweep. L1 climbs the powers of two for C, once for all sizes."""
-    import numpy as np
-    from sklearn.feature_selection import chi2
-    from sklearn.linear_model import LogisticRegression
-
-    x_train, x_test, classes = x[train], x[test], np.unique(y)
-
-    def fitted(x, **options):
-        model = LogisticRegression(
-            solver="liblinear", intercept_scaling=10 if options else 1, **options
-        )
-        fits = [(model.fit(x, y[train] == c).coef_[0], model.intercept_[0]) for c in classes]
-        return map(np.array, zip(*fits, strict=True))
-
-    def merit(**options):
-        return np.abs(next(fitted(x_train, **options))).max(axis=0)
-
-    rungs = []
-    for power in count(-9):
-        rungs.append(merit(l1_ratio=1, C=2.0**power, tol=1e-4))
-        if np.count_nonzero(rungs[-1]) >= SIZES[-1] or power == 6:
-            break
-    l1 = [next((rung for rung in rungs if np.count_nonzero(rung) >= k), rungs[-1]) for k in SIZES]
-    scores = [np.nan_to_num(chi2(x_train, y[train])[0])] * len(SIZES) + [merit()] * len(SIZES) + l1
-    accuracies = []
-    for score, k in zip(scores, SIZES * 3, strict=True):
-        kept = np.argsort(-score)[:k]
-        weights, intercepts = fitted(x_train[:, kept])
-        accuracies.append(
-            100 * ((x_test[:, kept] @ weights.T + intercepts).argmax(axis=1) == y[test]).mean()
-        )
-    return accuracies
-
-
-def sklearn_sweep(store):
-    import numpy as np
-    from joblib import Parallel, delayed
-    from sklearn.model_selection import StratifiedKFold
-
-    x, y = loaded(store, "pos")
-    x, folds = x.astype(float), list(StratifiedKFold(10, shuffle=True, random_state=0).split(x, y))
-    seconds, scores = clocked(
-        lambda: Parallel(-1)(delayed(sklearn_fold)(x, y, *fold) for fold in folds), 2
-    )
-    return seconds, [np.mean(scores, axis=0).tolist(), np.std(scores, axis=0, ddof=1).tolist()]
-
-
-@case(PEERS)
-def sweep(scratch):
-    books_store(store := scratch / "store")
-    ours, peer = inside(our_sweep, store), inside(sklearn_sweep, store)
-    gaps = [abs(a - b) / sd for a, b, sd in zip(ours.json, *peer.json, strict=True)]
-    note = f"largest gap in fold SDs: chi2 {max(gaps[:8]):.1f}, bd {max(gaps[8:16]):.1f}, l1 {max(gaps[16:]):.1f}"
-    row("sweep: 3 methods x 8 sizes x 10 folds (API)", ours, "scikit-learn, LIBLINEAR", peer, note)
-    row(
-        "`sweep`, with its answer",
-        fastest(lambda: fsel(store, "sweep", "pos", "--k", ",".join(map(str, SIZES)))),
-    )
 
 
 def chi2_folds(store, name, ours):

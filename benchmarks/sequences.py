@@ -135,6 +135,18 @@ def chunker(scratch):
     )
 
 
+@case(PEERS)
+def all_chunks(scratch):
+    store, model = scratch / "store", scratch / "model"
+    fsel(store, "ingest", "conll", corpora() / "conll2000" / "train.txt.gz")
+    fsel(store, "features", "chunk", "--types", "all")
+    ours = fastest(lambda: fsel(store, "train", "chunk", *KEPT, "--out", model), 2)
+    scored = fsel(
+        store, "score", corpora() / "conll2000" / "test.txt.gz", "--model", model, "--json"
+    )
+    row("`train`, all CoNLL-2000 chunks, 20,000 features", ours, note=f"F {scored.json['f1']:.2f}")
+
+
 def invent_szeged(file, copies):
     """UD Hungarian-Szeged many times over, each time with its content words respelt."""
     import random

@@ -15,8 +15,8 @@ def on_liblinear(*arguments):
     from liblinear.liblinearutil import train
 
     from fsel.cli import main
+    from fsel.models import logistic
     from fsel.runtime.parallel import map_jobs
-    from fsel.solver import schedule
     from fsel.solver.problem import Solution
 
     def solve(x, problem, settings):
@@ -29,7 +29,7 @@ def on_liblinear(*arguments):
         kept = np.flatnonzero(w[:-1])
         return Solution(columns[kept], w[kept, None], w[-1:], 0, 0)
 
-    schedule.solve_all = lambda x, problems, settings, _: map_jobs(
+    logistic.solve_all = lambda x, problems, settings, _: map_jobs(
         solve, [(x, problem, settings) for problem in problems]
     )
     sys.argv = ["fsel", *arguments]

@@ -5,17 +5,37 @@ import sys
 
 from benchmarks.harness import ROOT, case, line
 
-HEADER = (
-    "| Case | fsel s | MB | Fastest peer | s | MB | Ratio | Peers that were stopped |\n"
-    "|---|--:|--:|---|--:|--:|--:|---|"
+HEADER = "| Case | fsel s | MB | Fastest peer | s | MB | Ratio |\n|---|--:|--:|---|--:|--:|--:|"
+SHAPES_HEADER = (
+    "| Shape | Ratio | Fresh seeds | Where a peer finished | Slower | Worst | Longest fit, s |\n"
+    "|---|--:|--:|--:|--:|---|--:|"
 )
 
 
-@case(HEADER)
-def solver(scratch):
-    command = [sys.executable, ROOT / "benchmarks" / "solver" / "run.py"]
+def _run(*arguments):
+    command = [sys.executable, ROOT / "benchmarks" / "solver" / "run.py", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
         for printed in running.stdout:
             line(*printed.rstrip("\n").split("\t"))
     if running.returncode:
         sys.exit("The solver's benchmark failed.")
+
+
+@case(HEADER)
+def solver(scratch):
+    _run("large", "scaling")
+
+
+@case(SHAPES_HEADER)
+def solver_shapes(scratch):
+    _run("*/*", "--timeout", "10")
+
+
+@case(HEADER, only_quick=True)
+def solver_quick(scratch):
+    _run("reviews-l?", "pos-l?", "pos-softmax-l2", "comp-softmax-l2")
+
+
+@case(SHAPES_HEADER, only_quick=True)
+def solver_shapes_quick(scratch):
+    _run("*/ovr-*-1", "--timeout", "5")

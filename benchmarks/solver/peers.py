@@ -4,7 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -27,6 +27,7 @@ class Peer:
     fit: Callable[[sp.csr_matrix, np.ndarray, float, float], Answer]
     loosest: float  # the tolerance that the search starts from
     cores: str = "threads"  # how it uses a second core: fits on threads or processes, or "itself"
+    one_blas_thread: bool = False  # NumPy's and SciPy's threads can get in each other's way
     sparse_only: bool = False  # a dense matrix is converted for it before the clock starts
 
 
@@ -148,6 +149,8 @@ def peers(l1: bool, softmax: bool, unknowns: int, large: bool) -> dict[str, Peer
             found |= liblinear(f"liblinear -s 7 -B {bias:g}", 7, bias, 10)
     if not l1:
         found |= sklearn("newton-cg", 1e-2, "processes") | sklearn("lbfgs", 1e-2, "processes")
+        for name in [name for name in found if name.endswith(("lbfgs", "cholesky", "cg"))]:
+            found = {f"{name}, one thread": replace(found[name], one_blas_thread=True)} | found
     if find_spec("adelie") and not (softmax and l1):  # there it has a group lasso
         found["adelie"] = Peer(partial(_adelie, l1, 1, 1), 1e-3, "processes")
         found["adelie, by a path"] = Peer(partial(_adelie, l1, 6, os.cpu_count()), 1e-3, "itself")

@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +51,7 @@ def isolated(work: Callable[[], dict]) -> dict | None:
 
     process = FORK.Process(target=main)
     process.start()
-    while process.is_alive() and not receiver.poll(0.02):
+    while process.is_alive() and not receiver.poll(0.002):
         pass
     result = receiver.recv() if receiver.poll() else None
     process.join()
@@ -105,14 +105,19 @@ def _forked_solve(k: int) -> tuple:
     return _solve(k)
 
 
+@lru_cache(1)
+def for_peers(case: Case) -> sp.csr_matrix:
+    x = sp.csr_matrix(case.load()[0])
+    x.indices, x.indptr = (each.astype(np.int32, copy=False) for each in (x.indices, x.indptr))
+    return x
+
+
 def run_peer(case: Case, peer: Peer, tolerance: float, optimum: float, limit: float) -> dict:
     global _solve
     x, y, fits = case.load()
     jobs, scale = case.jobs(y, fits)
     warm_up(peer, sp.issparse(x) and x.data.strides == (0,))
-    if sp.issparse(x) or peer.sparse_only:
-        x = sp.csr_matrix(x)
-        x.indices, x.indptr = (each.astype(np.int32, copy=False) for each in (x.indices, x.indptr))
+    x = for_peers(case) if sp.issparse(x) or peer.sparse_only else x
     before = memory("VmRSS")
     workers = 1 if peer.cores == "itself" else min(CORES, len(jobs))
 
@@ -131,7 +136,10 @@ def run_peer(case: Case, peer: Peer, tolerance: float, optimum: float, limit: fl
         spent = scale * sum(seconds) / workers if case.sample else time.perf_counter() - start
         return spent, answers
 
-    with threadpool_limits(CORES // workers), np.errstate(all="ignore"):
+    with (
+        threadpool_limits(1 if peer.one_blas_thread else CORES // workers),
+        np.errstate(all="ignore"),
+    ):
         limit *= (1.3 if case.sample else 1) / scale
         seconds, answers = timed(work, limit, repeats=1)
         peak = memory("VmHWM") - before
@@ -153,6 +161,8 @@ def warm_up(peer: Peer, ones: bool) -> None:
 
 def search(case: Case, label: str, peer: Peer, notes: dict, limit: float) -> dict | None:
     """Tighten the peer's tolerance until it reaches the target. None if it is stopped first."""
+    for_peers(case)
+    label = label.removesuffix(", one thread")  # which needs the same tolerance
     notes.setdefault(label, peer.loosest)
     while notes[label] > peer.loosest * 1e-10:
         run = isolated(partial(run_peer, case, peer, notes[label], notes["optimum"], limit))
