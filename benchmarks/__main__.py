@@ -11,7 +11,7 @@ from benchmarks.commands import run
 from benchmarks.harness import CASES, DATA, PEERS, PRINTED, ROOT
 
 QUICK = [
-    *("demo", "ngrams-20m", "books", "sweep", "elision", "filters", "all-chunks", "documents"),
+    *("demo", "books", "sweep", "all-chunks", "documents"),
     *("solver-quick", "solver-shapes-quick"),
 ]
 

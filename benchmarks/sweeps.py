@@ -30,6 +30,8 @@ def sklearn_fold(x, y, train, test, mapper=map):
     x_train, x_test, classes = x[train], x[test], np.unique(y)
 
     def fitted(x, **options):
+        x.sum_duplicates()  # scikit-learn would sort the cells in place, on several threads at once
+
         def one(c):
             model = LogisticRegression(
                 solver="liblinear", intercept_scaling=10 if options else 1, **options

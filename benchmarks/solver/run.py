@@ -115,6 +115,7 @@ def family_row(family: str, results: list[Result]) -> list[str]:
 
 def scaling() -> None:
     for penalty in ("l1", "l2"):
+        fit_many(*Case("pos700", penalty).load(), penalty=penalty)  # the forks share its kernels
         small, large = (
             isolated(partial(run_fsel, Case(m, penalty))) for m in ("pos700", "pos700x10")
         )
