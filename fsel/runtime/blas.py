@@ -9,29 +9,26 @@ from functools import lru_cache
 from threadpoolctl import ThreadpoolController
 
 _changing = threading.Lock()
-_holders: list[object] = []
-_limits = ExitStack()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """Limit BLAS for the length of the block, and then give the caller's setting back.
 
-    The limit is the whole process's, so it lasts until the last thread that wants it is done.
+    The limit is the whole process's. So a thread that finds it in place leaves it alone: otherwise
+    it would take that limit for the caller's setting, and might restore it last. Code that fits on
+    several threads holds the limit around them all, so that none loses it in mid-fit.
     """
-    holder = object()
+    stack = ExitStack()
     try:
         with _changing:
-            _holders.append(holder)
             blas = _libraries(len(sys.modules))
-            if many := [each["filepath"] for each in blas.info() if each["num_threads"] != 1]:
-                _limits.enter_context(blas.select(filepath=many).limit(limits=1))
+            many = [each["filepath"] for each in blas.info() if each["num_threads"] != 1]
+            stack.enter_context(blas.select(filepath=many).limit(limits=1))
         yield
     finally:
         with _changing:
-            _holders[:] = [each for each in _holders if each is not holder]
-            if not _holders:
-                _limits.close()
+            stack.close()
 
 
 @lru_cache(1)
