@@ -39,14 +39,14 @@ class LinearModel:
         """Scores, (n, n_models). `x` has every column of the training matrix."""
         if isinstance(x, np.ndarray) or not sp.issparse(x):
             return np.asarray(x)[:, self.columns] @ self.weights.astype(float) + self.intercept
-        weights = np.ascontiguousarray(self.weights, float)
-        if len(self.columns) < x.shape[1]:
-            if x.shape[1] * len(self.intercept) > x.nnz:
-                x = x[:, self.columns]
-            else:  # widening the weights is less work than narrowing the matrix
-                weights = np.zeros((x.shape[1], len(self.intercept)))
-                weights[self.columns] = self.weights
-        return x @ weights + self.intercept
+        narrower = len(self.columns) < x.shape[1]
+        if narrower and x.shape[1] * len(self.intercept) <= x.nnz:
+            # Widening the weights is less work than narrowing the matrix.
+            weights = np.zeros((x.shape[1], len(self.intercept)))
+            weights[self.columns] = self.weights
+            return x @ weights + self.intercept
+        x = x[:, self.columns] if narrower else x
+        return x @ np.ascontiguousarray(self.weights, float) + self.intercept
 
     def predict(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Class codes. Tied votes go to the larger summed margin, other ties to the lower code."""

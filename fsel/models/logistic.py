@@ -86,7 +86,8 @@ def fit_many(
 
 def _checked_matrix(x: sp.csr_array | np.ndarray) -> sp.csr_array | np.ndarray:
     """An array, or compressed rows."""
-    x = (x if isinstance(x, sp.csr_array) else sp.csr_array(x)) if sp.issparse(x) else np.asarray(x)
+    if not isinstance(x, sp.csr_array):
+        x = sp.csr_array(x) if sp.issparse(x) else np.asarray(x)
     if x.ndim != 2 or x.dtype.kind not in "biuf":
         raise FselError(f"Give a matrix of real numbers, not {x.ndim} dimensions of {x.dtype}.")
     if x.dtype.kind != "f":
@@ -134,14 +135,9 @@ def _checked_fit(fit: Fit, shape: tuple[int, int]) -> Fit:
     return Fit(rows, fit.C, columns.astype(np.intp))
 
 
-def output_count(scheme: str, n_classes: int) -> int:
-    """How many weights a model has for each column."""
-    return 1 if n_classes == 2 else math.comb(n_classes, 2) if scheme == "ovo" else n_classes
-
-
 def _check_room(fits: Sequence[Fit], width: int, scheme: str, n_classes: int) -> None:
     """`width` is that of a model that may use every column."""
-    outputs = output_count(scheme, n_classes)
+    outputs = math.comb(n_classes, 2) if scheme == "ovo" or n_classes == 2 else n_classes
     columns = [width if fit.columns is None else min(width, len(fit.columns)) for fit in fits]
     size = outputs * (8 * sum(columns) + 4 * n_classes)
     check_room(
