@@ -5,6 +5,8 @@ from fsel.report.tables import Table
 from fsel.reproduce.notebook import Notebook
 
 DATASET = "thesis-elision"
+# The thesis's p of 0.3, 0.01, 0.001 and 0.00001, which it read off the chi-square distribution.
+CRITICAL = (1.074, 6.635, 10.828, 19.511)
 THESIS_COLUMNS = ("thesis: F dev", "thesis: features", "thesis: F held out")
 THESIS = {  # table 3.1
     "all": (97.43, 960_000, 97.70),
@@ -27,10 +29,10 @@ def run(book: Notebook) -> None:
         "stems", "49,467 stems, 1,075 eliding, hand-corrected; Rung's 1,043,945 features", here
     )
     tuned = book.store.tune(
-        DATASET, p=[0.3, 0.01, 1e-3, 1e-5], k=[500, 5000, 20_000, 50_000], C=[1, 4, 16], metric="f1"
+        DATASET, critical=CRITICAL, k=[500, 5000, 20_000, 50_000], C=[1, 4, 16], metric="f1"
     )
     figures = {
-        "chi2": "3.1 and 3.2: chi-square, p from 0.3 to 0.00001",
+        "chi2": "3.1 and 3.2: chi-square, critical values 1.07 to 19.51 (nominal p 0.3 to 0.00001)",
         "bd": "3.3: brain damage",
         "l1": "3.4: L1, C from 1 to 16",
     }
