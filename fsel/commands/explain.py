@@ -35,7 +35,7 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
             evidence = f"inner join ({behind.of_feature(dataset, feature)}) using (name)"
         queries = {
             "by_label": f"""
-                select label, a, b, c, d, chi2, log10_p, gain from feature_scores
+                select label, a, b, c, d, chi2, log10_p, log10_p_corrected, gain from feature_scores
                 where {own} and feature = {column} order by chi2 desc, label limit 12""",
             "weights": f"""
                 select run, model, label, avg(weight) as mean_weight, count(*) as fits from weights

@@ -43,6 +43,8 @@ GAIN = Filter("gain_term(a, b, c, d)", np.add, multi_label=Filter("gain(a, b, c,
 CHI2_SKLEARN = Filter(
     "chi2_sklearn_term(a, (a + b) * (a + c) / (a + b + c + d))", np.add, sums=True
 )
+# Negated, so that the maximum over labels is the smallest p-value.
+_SURPRISE = Filter("-exact_log10_p(a, b, c, d)")
 
 
 def _select(statistic: Filter, data: Data, requests: Sequence[Request]) -> list[list[Selection]]:
@@ -53,12 +55,31 @@ def _select(statistic: Filter, data: Data, requests: Sequence[Request]) -> list[
     with _connection().cursor() as cursor:
         for request, counts in zip(requests, counted, strict=True):
             counts = counts if request.columns is None else counts[:, request.columns]
-            scores = _scores(cursor, statistic, data, request.rows, counts)
-            sizes = [_how_many(cursor, scores, size) for size in request.sizes]
-            ranked = best(scores, max(sizes), request.columns)
-            ranked = replace(ranked, every_score=scores) if request.every_score else ranked
-            selections.append([ranked.first(k) for k in sizes])
+            selections.append(_selections(cursor, statistic, data, request, counts))
     return selections
+
+
+def _selections(
+    cursor: "DuckDBPyConnection",
+    statistic: Filter,
+    data: Data,
+    request: Request,
+    counts: np.ndarray,
+) -> list[Selection]:
+    """One selection for each of the request's sizes."""
+    scores = _scores(cursor, statistic, data, request.rows, counts)
+    kept: dict[Size, Selection] = {}
+    if lengths := {size: _how_many(scores, size) for size in request.sizes if size.p is None}:
+        ranked = best(scores, max(lengths.values()), request.columns)
+        kept |= {size: ranked.first(k) for size, k in lengths.items()}
+    # A rare feature can have a high statistic and a poor p-value, so a p-value does not cut
+    # the ranking at one place.
+    if limits := {size: math.log10(size.p) for size in request.sizes if size.p is not None}:
+        log10_p = _log10_p(cursor, data, request.rows, counts)
+        for size, limit in limits.items():
+            kept[size] = _among(log10_p <= limit, scores, request.columns)
+    every_score = scores if request.every_score else None
+    return [replace(kept[size], every_score=every_score) for size in request.sizes]
 
 
 @cache
@@ -92,14 +113,24 @@ def _scores(
     return np.maximum(scores, 0, out=scores)
 
 
-def _how_many(cursor: "DuckDBPyConnection", scores: np.ndarray, size: Size) -> int:
-    if size.k is not None:
-        return size.k
-    if size.p is None:
-        return int((scores >= size.critical).sum())
-    values = np.unique(scores)
-    passing = values[_evaluate(cursor, "log10_p(x)", x=values) <= math.log10(size.p)]
-    return int((scores >= passing[0]).sum()) if len(passing) else 0
+def _log10_p(
+    cursor: "DuckDBPyConnection", data: Data, rows: np.ndarray, counts: np.ndarray
+) -> np.ndarray:
+    """Each feature's smallest exact p-value over the labels, corrected for their number."""
+    surprise = _scores(cursor, _SURPRISE, data, rows, counts)
+    n_labels = np.count_nonzero(data.class_sizes(rows))
+    corrected = f"_corrected_log10_p(-surprise, {n_labels}, {sql.literal(data.multi_label)})"
+    return _evaluate(cursor, corrected, surprise=surprise)
+
+
+def _how_many(scores: np.ndarray, size: Size) -> int:
+    return size.k if size.k is not None else int((scores >= size.critical).sum())
+
+
+def _among(passing: np.ndarray, scores: np.ndarray, columns: np.ndarray | None) -> Selection:
+    """The candidates in the mask `passing`, best first."""
+    places = np.flatnonzero(passing)
+    return best(scores[places], len(places), places if columns is None else columns[places])
 
 
 def _evaluate(cursor: "DuckDBPyConnection", expression: str, **columns: np.ndarray) -> np.ndarray:

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 MACRO_NAMES = (
-    "chi2, g2, gain (a, b, c, d); log10_p(x); entropy_of(counts); split_gain(branches); "
+    "chi2, g2, gain, exact_log10_p (a, b, c, d); log10_p(x); "
+    "entropy_of(counts); split_gain(branches); "
     "pmi, pmi_ratio, ratio_band, log_likelihood (n12, n1, n2, n); "
     "collocates, left_collocates, right_collocates (word)"
 )

@@ -1,4 +1,5 @@
 import numpy as np
+import polars as pl
 import pytest
 from scipy import stats
 
@@ -25,3 +26,23 @@ def test_the_same_top_k_twice(pos):
     expected = [(name, label) for _, name, label in sorted(scores)[:30]]
     assert len(expected) == 30
     assert rows(pos, query) == rows(pos, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("labels", "tests"),
+    [
+        (["rare"] * 2 + ["x"] * 38, 1),
+        (["rare"] * 2 + ["x", "y"] * 19, 3),
+        ([["rare", "x"]] * 2 + [["x"]] * 38, 2),
+    ],
+)
+def test_p_values_alone_and_corrected(store, labels, tests):
+    texts = ["once"] + [f"word{i}" for i in range(39)]
+    column = "labels" if isinstance(labels[0], list) else "label"
+    store.ingest_documents(pl.DataFrame({"text": texts, column: labels}))
+    store.features_text(name="words", min_count=1)
+    query = """select 10 ** log10_p, 10 ** log10_p_corrected from feature_scores
+        where name = 'once' and label = 'rare'"""
+    assert rows(store, query) == [pytest.approx((2 / 40, tests * 2 / 40))]
+    explained = store.explain_feature("once")["by_label"][0]
+    assert 10 ** explained["log10_p_corrected"] == pytest.approx(tests * 2 / 40)
