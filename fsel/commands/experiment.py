@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+import numpy as np
+import scipy.sparse as sp
+
 from fsel.commands.options import OneMethod, RunOptions
 from fsel.evaluate.engine import Engine
 from fsel.evaluate.examples import held_out_split, prepare, wants_rest
@@ -65,6 +68,17 @@ class Experiment:
             log.info(note, self.options.dataset, f"{self.width:,}", f"{size.k:,}")
             return replace(size, k=self.width)
         return size
+
+    def narrow(self, columns: np.ndarray) -> None:
+        """Give the engine only these columns, and let the full matrix go to make room for its fits.
+
+        `examples` still describes every row and column, for the record, but has no cells.
+        """
+        narrowed, dataset = self.examples.with_columns(columns), self.examples.dataset
+        no_cells = replace(dataset, x=sp.csr_array(dataset.x.shape))
+        self.examples = replace(self.examples, dataset=no_cells)
+        self.scorer = replace(self.scorer, examples=narrowed)
+        self.engine = replace(self.engine, examples=narrowed, scorer=self.scorer)
 
     def heading(self) -> Heading:
         examples = self.examples

@@ -1,6 +1,5 @@
 """`train`: select, fit and save a model that holds only the kept features."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,14 +22,15 @@ from fsel.store.catalog import Catalog
 def train(store: Catalog, options: TrainOptions) -> Trained:
     store.check_output(options.out)
     experiment = Experiment(store, options)
-    examples, engine = experiment.examples, experiment.engine
     point = experiment.point(options, experiment.learner(options.model))
-    fold = folds.whole(examples)
-    [columns] = engine.candidates([fold])
-    [[kept]] = engine.select([fold], [point], [columns])
+    fold = folds.whole(experiment.examples)
+    [columns] = experiment.engine.candidates([fold])
+    [[kept]] = experiment.engine.select([fold], [point], [columns])
     columns = columns if kept is None else np.sort(kept.columns)
-    examples = examples if columns is None else examples.with_columns(columns)
-    [classifier] = replace(engine, examples=examples).fit([Job(fold)], point.learner)
+    if columns is not None:
+        experiment.narrow(columns)
+    examples = experiment.engine.examples
+    [classifier] = experiment.engine.fit([Job(fold)], point.learner)
     names, classes = examples.dataset.names.to_list(), examples.classes
     about = ModelSummary(
         **experiment.heading(),

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from fsel.linguistics.chunks import sentence_starts
+from fsel.models.columns import take_columns
 from fsel.models.data import Data
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -87,7 +88,8 @@ class Examples:
         return "f1" if rare or self._needs_f1 else "accuracy"
 
     def with_columns(self, columns: np.ndarray) -> "Examples":
-        x, features = self.dataset.x[:, columns], self.dataset.features[columns]
+        """`columns` are rising ids."""
+        x, features = take_columns(self.dataset.x, columns), self.dataset.features[columns]
         return replace(self, dataset=replace(self.dataset, x=x, features=features))
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from fsel.solver import certificate, steps, tuning, working_set
+from fsel.solver import certificate, compaction, steps, tuning, working_set
 from fsel.solver.ascent import run_epochs
 from fsel.solver.boosts import Boosts
 from fsel.solver.conflicts import Conflicts, matter
 from fsel.solver.duality import balance
-from fsel.solver.matrix import Array, aligned, keep_columns, no_columns
+from fsel.solver.matrix import Array, aligned, no_columns
 from fsel.solver.narrowing import Narrowed
 from fsel.solver.problem import Poll, Problem, Settings, Solution
 from fsel.solver.state import DUAL, EAGERNESS, GOAL, RUNNING, Round
@@ -154,6 +154,8 @@ class Block:
         factors = np.where(self.live, factors, 0)
         if skip_bound:
             return self._pooled(objective, np.add), np.zeros(self.width), factors
+        if l1 and compaction.is_large(self.x):  # the copy and the pull need not be held at once
+            self.compact = no_columns(self.x)
         self.pull = aligned((len(self.ids), self.width), np.float64, cleared=False)
         certificate.sum_pull(
             self.x, rows, classes, factors, self.allowed, l1, self.pull, self.peaks, norm, lanes
@@ -187,26 +189,26 @@ class Block:
     def _choose_columns(self, first: bool) -> Array:
         """Move on to the next round's columns. Return 1 where a lane works on one, else 0."""
         wanted: Array | bool
+        places: Array | slice = slice(-1)
         if self.settings.l1:
             threshold = self.tuning.first_threshold if first else self.tuning.threshold
             working, wanted = working_set.choose(
                 self.pull, self.peaks, self.live, threshold, self.working, self.weights
             )
+            if compaction.is_wasteful(self.x, working, len(self.ids), self.width):
+                working, places = np.arange(len(self.ids)), working
         else:
             working = np.arange(len(self.ids)) if first else self.working
             wanted = self.allowed if len(self.allowed) else True
         if not np.array_equal(working, self.working):
-            kept = np.zeros(len(self.ids), bool)
-            kept[working] = True
-            staying = np.flatnonzero(kept[self.working])
+            staying = np.flatnonzero(np.isin(self.working, working, kind="table"))
             weights = aligned((len(working) + 1, self.width))
             weights[np.searchsorted(working, self.working[staying])] = self.weights[staying]
             weights[-1] = self.weights[-1]
             self.working, self.weights = working, weights
-            del self.compact  # before its successor takes as much memory again
-            self.compact = keep_columns(self.x, kept)
+            self.compact = no_columns(self.x)
         is_open = aligned(self.weights.shape)
-        is_open[:-1], is_open[-1] = wanted, self.settings.fit_intercept
+        is_open[places], is_open[-1] = wanted, self.settings.fit_intercept
         return is_open
 
     def _run(self, epochs: range, factors: Array, goal: Array, boost: Array, poll: Poll) -> Array:
@@ -214,8 +216,11 @@ class Block:
         n, l1, first = len(self.rows), self.settings.l1, epochs.start == 0
         is_open = self._choose_columns(first)
         # The pull of a million columns is as large as the round's own state, so it goes first.
-        pull = (self.pull[self.working] if l1 else self.pull).astype(np.float32)
+        some = l1 and len(self.working) < len(self.ids)
+        pull = (self.pull[self.working] if some else self.pull).astype(np.float32)
         self.pull = np.empty((0, self.width))
+        if not len(self.compact.indices):
+            self.compact = compaction.compacted(self.x, self.working, len(self.ids))
         state = Round(
             rows=self.rows,
             urgency=np.empty(n, np.int32),

@@ -11,12 +11,14 @@ from fsel.solver.simd import Lanes, fma, load, store
 
 Array = np.ndarray
 
+SHORT_COLUMNS = 2**16 - 1  # so many can be numbered in 16 bits, with one number left for "none"
+
 
 class Matrix(NamedTuple):
-    """Compressed rows. One set of types for every input, so that each kernel compiles once."""
+    """Compressed rows. The same types for every input, since a kernel compiles for each set."""
 
     indptr: Array  # uint64
-    indices: Array  # uint32
+    indices: Array  # uint32; or uint16 in the copy of some columns of a large matrix
     values: Array  # float64; empty if every cell is 1
 
 
@@ -48,23 +50,31 @@ def from_scipy(x: sp.csr_array) -> Matrix:
 
 def no_columns(x: Matrix) -> Matrix:
     """The same rows, all empty."""
-    return _frozen(np.zeros_like(x.indptr), x.indices[:0], x.values[:0])
+    return _frozen(np.zeros(len(x.indptr), np.uint64), x.indices[:0], x.values[:0])
 
 
-def keep_columns(x: Matrix, kept: Array) -> Matrix:
+def keep_columns(x: Matrix, kept: Array, index_type: type = np.uint32) -> Matrix:
     """The columns where the mask `kept` holds, renumbered. Cells stay in their order."""
     if kept.all():
         return x
-    renumbered = np.where(kept, np.cumsum(kept, dtype=np.int32) - 1, np.int32(-1))
+    count = np.count_nonzero(kept)
+    renumbered: Array = np.full(len(kept), count, index_type)
+    renumbered[kept] = np.arange(count)
     # Pages that are never written cost no memory.
-    indptr, indices, values = map(np.empty_like, x)
-    cells = _copy_cells(x, renumbered, indptr, indices, values)
+    indptr, values = np.empty_like(x.indptr), np.empty_like(x.values)
+    indices: Array = np.empty(len(x.indices), index_type)
+    cells = _copy_cells(x, renumbered, count, indptr, indices, values)
     return _frozen(indptr, indices[:cells], values[:cells])
 
 
 @kernel
 def _copy_cells(
-    x: Matrix, renumbered: Array, new_indptr: Array, new_indices: Array, new_values: Array
+    x: Matrix,
+    renumbered: Array,
+    count: int,
+    new_indptr: Array,
+    new_indices: Array,
+    new_values: Array,
 ) -> np.uint64:
     indptr, indices, values = x
     cells = new_indptr[0] = np.uint64(0)
@@ -74,7 +84,7 @@ def _copy_cells(
             new_indices[cells] = column
             if len(values):
                 new_values[cells] = values[cell]
-            cells += np.uint64(column >= 0)
+            cells += np.uint64(column < count)
         new_indptr[i + 1] = cells
     return cells
 

@@ -77,7 +77,14 @@ def _sample(x: Cells, rows: Array) -> sp.csr_array:
         cells = np.count_nonzero(x[some[:8]]) / len(some[:8])
     else:
         cells = (x.indptr[some[:8] + 1] - x.indptr[some[:8]]).mean()
-    return sp.csr_array(x[evenly(rows, max(4, min(SAMPLE, int(SAMPLE_CELLS / (cells + 1)))))])
+    some = evenly(rows, max(4, min(SAMPLE, int(SAMPLE_CELLS / (cells + 1)))))
+    if isinstance(x, np.ndarray):
+        return sp.csr_array(x[some])
+    # For `x[some]`, SciPy would first write out all the ones of a matrix that stores no values.
+    starts, lengths = x.indptr[some], x.indptr[some + 1] - x.indptr[some]
+    indptr = np.append(0, lengths.cumsum())
+    places = np.arange(indptr[-1]) + np.repeat(starts - indptr[:-1], lengths)
+    return sp.csr_array((x.data[places], x.indices[places], indptr), (len(some), x.shape[1]))
 
 
 def shapes_of(x: Cells, problems: list[Problem]) -> list[Shape]:

@@ -105,8 +105,10 @@ def _write_rows(write: Write, x: sp.csr_array, first: int, end: int, binary: boo
 
 def _matrix(files: list[Path], width: int) -> sp.csr_array:
     """Read the parts into one set of arrays, so that memory holds the matrix only once."""
+    # A part that was buffered ahead would keep its bytes for as long as it is in this list.
     parts = [
-        pq.ParquetFile(pa.OSFile(str(file)), page_checksum_verification=True) for file in files
+        pq.ParquetFile(pa.OSFile(str(file)), pre_buffer=False, page_checksum_verification=True)
+        for file in files
     ]
     room = sum(_cells_at_most(part) for part in parts)
     indices = np.empty(room, np.int32)
@@ -120,6 +122,7 @@ def _matrix(files: list[Path], width: int) -> sp.csr_array:
             if values is not None:
                 values[at:end] = _flat(frame["values"])
             at = end
+    pa.default_memory_pool().release_unused()
     indptr = np.cumsum(np.concatenate(lengths))
     return matrix(indptr, indices[:at], width, None if values is None else values[:at])
 

@@ -8,8 +8,8 @@ import scipy.sparse as sp
 from sklearn.feature_extraction.text import CountVectorizer
 
 from fsel.models.logistic import Fit, fit_many
-from fsel.solver import lanes, narrowing
-from fsel.solver.matrix import from_scipy
+from fsel.solver import compaction, lanes, narrowing
+from fsel.solver.matrix import SHORT_COLUMNS, from_scipy
 from fsel.solver.newton import design
 from fsel.solver.problem import Problem
 from tests.support.solver import assert_identical, make
@@ -130,3 +130,26 @@ def test_leaving_out_copies_and_weak_columns_changes_nothing(kind, monkeypatch):
     problem = Problem(y, np.arange(3), 3, np.ones(len(y)), np.bincount(y), 0.05, None)
     kept = narrowing.Narrowed.of(from_scipy(x), x.shape[1], [problem], l1=True).ids
     assert kept.tolist() == np.flatnonzero(0.05 * x[:, :80].sum(axis=0) > 0.88).tolist()
+
+
+@pytest.mark.parametrize("kind", ["binary", "counts"])
+@pytest.mark.parametrize("most_cells", [0, 0.75, 1])
+def test_short_copies_and_no_copy_change_nothing(kind, most_cells, monkeypatch):
+    x, y = make(8, classes=3, kind=kind)
+    x = sp.hstack([x, x[:, ::2]], format="csr")
+    fits = mixed_fits(*x.shape)
+    plain = fit_many(x, y, fits, penalty="l1")
+    monkeypatch.setattr(compaction, "LARGE_CELLS", 0)
+    monkeypatch.setattr(compaction, "COLUMN_BYTES", 0)
+    monkeypatch.setattr(compaction, "MOST_CELLS", most_cells)
+    for model, again in zip(plain, fit_many(x, y, fits, penalty="l1"), strict=True):
+        assert_identical(model, again)
+
+
+@pytest.mark.parametrize("count", [SHORT_COLUMNS, SHORT_COLUMNS + 1])
+def test_a_copy_keeps_the_columns_at_the_limit_of_16_bits(count, monkeypatch):
+    monkeypatch.setattr(compaction, "LARGE_CELLS", 0)
+    x = from_scipy(sp.csr_array(np.ones((1, count + 2))))
+    copy = compaction.compacted(x, np.arange(1, count + 1), count + 2)
+    assert copy.indices.tolist() == list(range(count))
+    assert copy.indices.itemsize == (2 if count == SHORT_COLUMNS else 4)
