@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from fsel.evaluate.copies import first_copies
 from fsel.linguistics.chunks import sentence_starts
 from fsel.models.columns import take_columns
 from fsel.models.data import Data
@@ -76,6 +77,16 @@ class Examples:
         if "group" not in self.dataset.instances:
             return None
         return (self.dataset.instances["group"].rank("dense") - 1).to_numpy()
+
+    @cached_property
+    def times(self) -> np.ndarray | None:
+        instances = self.dataset.instances
+        return instances["time"].to_numpy() if "time" in instances else None
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """For each training row, the first that it is a copy or near copy of; or else itself."""
+        return first_copies(self.dataset, self.training)
 
     def starts(self, rows: np.ndarray) -> np.ndarray:
         """Which of the tokens under the mask `rows` open a sentence."""

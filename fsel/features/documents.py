@@ -22,6 +22,7 @@ from fsel.formats.labelled.labels import (
     spelt_as_in_training,
 )
 from fsel.formats.labelled.rows import held_out, joined
+from fsel.formats.values.times import times_in
 from fsel.io.inputs import Input
 from fsel.io.layout import LayoutOptions
 from fsel.io.line_counts import LineCounts
@@ -43,7 +44,7 @@ _OWN = TABLES["documents"].columns
 class Documents(NamedTuple):
     source: str
     entry: Entry
-    rows: pl.DataFrame  # `name`, `split`, `text`, `label` or `labels`, and maybe `group`
+    rows: pl.DataFrame  # `name`, `split`, `text`, `label` or `labels`, and maybe `group`, `time`
     reading: Reading | None  # for the recipe
 
 
@@ -58,6 +59,10 @@ def stored_documents(store: Catalog, source: str | None, roles: DocumentRoles) -
     if roles.group:
         groups = _as_records(source, table, roles.group, "--group").groups(roles.group)
         rows = rows.with_columns(**groups)
+    if time := roles.time or reading.time:
+        cells = _as_records(source, table, time, "--time")
+        times = times_in(cells, time, roles.dates, reading.time_dates)
+        rows = rows.with_columns(time=pl.Series(times.values))
     if roles.label or values != LabelValues():
         name = roles.label or label_column(table)
         rows, own = _relabelled(rows, _as_records(source, table, name, "--label"), values)

@@ -12,6 +12,8 @@ from fsel.formats.labelled.labels import as_learned
 from fsel.formats.labelled.rows import joined
 from fsel.formats.labelled.splits import check_one_split
 from fsel.formats.svmlight import SvmlightRecipe, as_labels, read_svmlight
+from fsel.formats.values.cells import BadCell
+from fsel.formats.values.times import read_times
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand, expand_rereadable
@@ -47,6 +49,8 @@ def build(store: Catalog, options: MatrixOptions) -> Built:
         instances = instances.with_columns(split=_texts("splits", splits, x.shape[0]))
         for split in instances["split"].unique():
             check_choice("split", split, SPLITS)
+    if options.times is not None:
+        instances = instances.with_columns(time=_times(_texts("times", options.times, x.shape[0])))
     dataset = Dataset(x, instances, names.to_frame("name"), SvmlightRecipe(task="matrix"))
     return datasets.save(store, name, dataset, {})
 
@@ -106,6 +110,14 @@ def _checked(x: Any) -> sp.csr_array:
     if not np.isfinite(x.data).all():
         raise FselError("The matrix holds NaN or infinity. Fill in or drop those cells.")
     return matrix(x.indptr, x.indices, x.shape[1], None if is_binary(x) else x.data)
+
+
+def _times(cells: pl.Series) -> pl.Series:
+    try:
+        return pl.Series(read_times(cells).values)
+    except BadCell as bad:
+        problem = f"`times` has {cells[bad.row]!r:.40}."
+        raise FselError(f"{problem} Give all dates, as in 2021-01-10, or all numbers.") from bad
 
 
 def _texts(what: str, values: Any, length: int) -> pl.Series:

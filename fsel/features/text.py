@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
-import scipy.sparse as sp
 
 from fsel.features.documents import labelled_texts, stored_documents, texts_in
 from fsel.features.task import Labelled, NewInput, TaskCode
@@ -19,7 +18,6 @@ from fsel.io.records import is_records, is_table, read_records
 from fsel.io.table_files import is_fasttext
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError
-from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.texts import TextOptions
@@ -51,7 +49,6 @@ def build(store: Catalog, options: TextOptions) -> Built:
     documents, entry, table, reading = stored_documents(store, options.documents, options)
     recipe = replace(recipe, reading=reading)
     x, names = ngram_matrix(table["text"].to_list(), recipe)
-    table = table.with_columns(**_copies(x, table))
     training = (table["split"] != "test").to_numpy()
     if training.any() and not training.all():  # what only the test split has is no feature
         seen = np.bincount(x[training].indices, minlength=len(names)) > 0
@@ -91,22 +88,6 @@ def _texts(
         return [(str(source), text.strip())]
     records = read_records(source, LineCounts(), expected_texts(reading), layout)
     return zip(records.names().to_list(), texts_in(records, reading).to_list(), strict=True)
-
-
-def _copies(x: sp.csr_array, table: pl.DataFrame) -> dict[str, pl.Series]:
-    """A text in two folds would be tested on itself, so rows that are alike become a group.
-
-    Where there are groups already, a stock phrase would chain them all, so copies are only marked.
-    """
-    keys = np.random.default_rng(0).integers(0, 2**63, x.shape[1], dtype=np.uint64)
-    prints = sp.csr_array((np.ones(x.nnz, np.uint64), x.indices, x.indptr), x.shape) @ keys
-    _, firsts, places = np.unique(prints, return_index=True, return_inverse=True)
-    firsts = np.where(prints > 0, firsts[places], np.arange(len(table)))  # empty rows tell nothing
-    if not (repeats := int((firsts != np.arange(len(table))).sum())):
-        return {}
-    log.info("%d documents repeat another's features. None will train on its own copy.", repeats)
-    copy_of = pl.Series(firsts, dtype=pl.Int32)
-    return {"copy_of": copy_of} if "group" in table else {"group": copy_of.cast(pl.String)}
 
 
 def _orders(flag: str, given: object) -> list[int]:

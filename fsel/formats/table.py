@@ -30,6 +30,7 @@ class TableRecipe(Recipe):
     weighting: str | None = field()  # always stored
     categorical: list[str] | None = None  # the options that decided `columns`, if they are known
     ignore: list[str] | None = None
+    numeric: list[str] | None = None
     exact_categories: bool = False  # whether `Red` and `red` are two; in format 1 they never are
     decimal: str | None = None  # the training rows' decimal mark and order of day and month,
     dates: str | None = None  # for new rows that do not show theirs

@@ -1,6 +1,5 @@
-"""The role of each column of a table: label, group, category, number, date or none."""
+"""The role of each column of a table: label, group, time, category, number, date or none."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -8,8 +7,9 @@ import polars as pl
 
 from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column, which_column
 from fsel.formats.labelled.rows import Shipped
+from fsel.formats.row_numbers import is_row_number, might_be_row_number
 from fsel.formats.table import TableRecipe, stacked_column
-from fsel.formats.values.kinds import CATEGORY, DATE, kinds_of
+from fsel.formats.values.kinds import CATEGORY, DATE, NUMBER, kinds_of
 from fsel.io.names import ID_COLUMNS, header_key
 from fsel.io.records import LABEL_COLUMNS, Records
 from fsel.runtime.errors import FselError, InputError
@@ -28,7 +28,7 @@ def label_name(table: Shipped, options: TableOptions, old: TableRecipe | None) -
     coordinates = ("x", "y") in pairwise(map(header_key, header.names))
     taken = {
         table.split_place,
-        *(header.column([x]) for x in (*options.ignore, options.group) if x),
+        *(header.column([x]) for x in (*options.ignore, options.group, options.time) if x),
     }
     free = [place for place, name in enumerate(header.names) if name and place not in taken]
     keys = {header_key(header.names[place]) for place in free} - ({"y"} if coordinates else set())
@@ -54,14 +54,20 @@ def agreed_recipe(
     """
     exact = not options.merge_spellings
     if old is None:
-        new = _recipe(tables, label, options.group, options.categorical, options.ignore)
+        new = _recipe(tables, label, options)
         return replace(new, exact_categories=exact)
     if options.merge_spellings is not None and exact != old.exact_categories:
         raise _disagreement(options, "their categories' spellings")
     group = options.group or old.group
     if tables[0].splits[0] == "train" and old.ignore is not None:
-        categorical = options.categorical or old.categorical or ()
-        new = _recipe(tables, label, group, categorical, options.ignore or old.ignore)
+        as_before = replace(
+            options,
+            group=group,
+            categorical=options.categorical or old.categorical or (),
+            numeric=options.numeric or old.numeric or (),
+            ignore=options.ignore or old.ignore,
+        )
+        new = _recipe(tables, label, as_before)
         old = replace(old, decimal=None, dates=None)
     else:
         forced = set(map(header_key, options.categorical))
@@ -71,6 +77,8 @@ def agreed_recipe(
             for column, kind in old.columns.items()
             if header_key(column) not in ignored
         }
+        kept = set(map(header_key, old.columns))
+        columns |= {name: NUMBER for name in options.numeric if header_key(name) not in kept}
         new = replace(
             old, label=old.label if options.labels else label, group=group, columns=columns
         )
@@ -93,19 +101,19 @@ def _roles(recipe: TableRecipe) -> dict[str, str]:
     return {header_key(column): role for column, role in roles.items()}
 
 
-def _recipe(
-    tables: list[Shipped],
-    label: str,
-    group: str | None,
-    categorical: Sequence[str],
-    ignore: Sequence[str],
-) -> TableRecipe:
+def _recipe(tables: list[Shipped], label: str, options: TableOptions) -> TableRecipe:
+    group, categorical, ignore = options.group, options.categorical, options.ignore
     first, header = tables[0].records, tables[0].records.header
     skipped = {tables[0].split_place, header.column([label]), header.column([group or label])}
     skipped |= {header.require(name, (), "--ignore") for name in ignore}
+    if options.time:
+        skipped.add(header.column([options.time]))
+    numeric = {header.names[header.require(name, (), "--numeric")] for name in options.numeric}
     forced = {header.names[header.require(name, (), "--categorical")] for name in categorical}
+    if both := numeric & forced:
+        raise FselError(f"{min(both)!r} is in both --numeric and --categorical. Choose one.")
     names = [name for place, name in enumerate(header.names) if name and place not in skipped]
-    columns = _kinds([table.records for table in tables], names, forced, first.categorical)
+    columns = _kinds([table.records for table in tables], names, forced, numeric, first.categorical)
     if not columns:
         raise InputError(header.source, header.line, "a table needs a label and other columns.")
     return TableRecipe(
@@ -116,27 +124,45 @@ def _recipe(
         weighting=None if set(columns.values()) == {CATEGORY} else "scale",
         categorical=list(categorical),
         ignore=list(ignore),
+        numeric=list(options.numeric) or None,
     )
 
 
 def _kinds(
-    tables: list[Records], names: list[str], forced: set[str], declared: frozenset[str]
+    tables: list[Records],
+    names: list[str],
+    forced: set[str],
+    numeric: set[str],
+    declared: frozenset[str],
 ) -> dict[str, str]:
     """A value of its own in every row tells nothing, but in a file sorted by class it would win."""
     columns = [stacked_column(tables, name) for name in names]
     lines = pl.concat(records.lines.cast(pl.Int64) for records in tables)
-    kinds, left_out = {}, []
+    kinds, left_out, rising = {}, [], []
     for name, cells, (kind, names_rows) in zip(
         names, columns, kinds_of(columns, lines), strict=True
     ):
         key = header_key(name)
         is_id = key in _ID_KEYS and (key != "index" or cells.n_unique() > len(cells) / 2)
-        if name not in forced and (is_id or (names_rows and key not in _ID_KEYS)):
+        if key not in _ID_KEYS:
+            is_id = names_rows or (kind == NUMBER and is_row_number(name, cells, lines))
+        if name in forced or name in numeric:
+            kinds[name] = CATEGORY if name in forced else NUMBER
+        elif is_id:
             left_out.append(name)
         else:
-            kinds[name] = CATEGORY if name in forced or name in declared else kind
+            kinds[name] = CATEGORY if name in declared else kind
+            if kinds[name] == NUMBER and might_be_row_number(cells, lines):
+                rising.append(name)
     if left_out:
-        log.info("Left out, as they only name the rows: %s.", _some(left_out))
+        note = "Left out, as they only name the rows: %s. Keep a measurement with --numeric."
+        log.info(note, _some(left_out))
+    if rising:
+        log.warning(
+            "The rows are sorted by %s, and no two share a value. If that only numbers the rows, it "
+            "can give the labels away: name it in --ignore or --time. If not, in --numeric.",
+            _some(rising),
+        )
     if dates := [name for name, kind in kinds.items() if kind == DATE]:
         log.info("Read as dates, in days since 1970: %s.", _some(dates))
     return kinds

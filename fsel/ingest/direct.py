@@ -87,7 +87,9 @@ def stacked(parts: Sequence[Dataset]) -> Dataset:
     if len(parts) == 1:
         return parts[0]
     if len({frozenset(each.instances.columns) for each in parts}) > 1:
-        raise FselError("This split's labels or groups are not of the same kind as the others'.")
+        raise FselError(
+            "This split's labels, groups or times are not of the same kind as the others'."
+        )
     features = pl.concat(each.features for each in parts).unique("name", maintain_order=True)
     features = features.sort("name" if "attribute" in features else pl.col.name.cast(int))
     x = sp.vstack([each.aligned(features["name"]) for each in parts], format="csr")

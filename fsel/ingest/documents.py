@@ -7,7 +7,14 @@ import polars as pl
 
 from fsel.formats.documents import joined_texts, label_place, read_documents, text_places
 from fsel.formats.labelled.labels import Stored, label_column, settled
-from fsel.formats.labelled.rows import Shipped, counted, fingerprints, joined, labelled_rows
+from fsel.formats.labelled.rows import (
+    Shipped,
+    counted,
+    fingerprints,
+    joined,
+    labelled_rows,
+    with_times,
+)
 from fsel.ingest.sources import NewPiece, Target
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import ID_COLUMNS, header_key, numbered_names
@@ -36,8 +43,13 @@ def ingest(store: Catalog, options: DocumentsOptions) -> IngestedDocuments:
     values = options.only(LabelValues)
     if tables[0].labels_are_folders:  # their names are meant, whatever they look like
         values = replace(values, as_classes=True, missing_labels="keep")
-    documents = joined([_rows(table, options, values, stored, line_counts) for table in tables])
-    documents, reading = settled(documents, values, stored)
+    options = replace(options, time=options.time or stored.reading.time)
+    kept, frames = zip(
+        *(_rows(each, options, values, stored, line_counts) for each in tables), strict=True
+    )
+    documents, reading = settled(joined(frames), values, stored)
+    # The times are only checked here. Their column is stored as it is written, like any other.
+    _, reading = with_times(documents, reading, kept, options, stored.reading)
     documents = storable("documents", pl.DataFrame(list(map(_typed, documents.iter_columns()))))
     text, label = list(options.text) or stored.reading.text, options.label or stored.reading.label
     reading = replace(reading, text=text, label=label)
@@ -55,8 +67,8 @@ def _rows(
     values: LabelValues,
     stored: Stored,
     line_counts: LineCounts,
-) -> pl.DataFrame:
-    """The columns of `documents`, and after them the table's others."""
+) -> tuple[Shipped, pl.DataFrame]:
+    """The rows that have a label; and their columns of `documents`, followed by their others."""
     header = table.records.header
     label = label_place(header, table.label, stored.reading)
     texts = text_places(header, options.text, stored.reading)
@@ -75,11 +87,13 @@ def _rows(
         used.add(label)
     if options.group and header_key(options.group) == "group":
         used.add(header.column(["group"]))
+    if options.time:
+        used.discard(header.column([options.time]))
     for place, name in enumerate(header.names):
         cells = table.records.columns[place]
         if place not in used and (name or cells.n_unique() > 1):
             columns[_free_name(name, columns, header.names)] = cells
-    return storable("documents", pl.DataFrame(columns))
+    return table, storable("documents", pl.DataFrame(columns))
 
 
 def _free_name(name: str, columns: dict[str, pl.Series], names: list[str]) -> str:

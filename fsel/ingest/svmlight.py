@@ -7,14 +7,15 @@ import polars as pl
 
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import settled
-from fsel.formats.labelled.rows import Shipped, joined, labelled_rows, read_tables
+from fsel.formats.labelled.rows import Shipped, joined, labelled_rows, read_tables, with_times
 from fsel.formats.svmlight import SvmlightRecipe, as_labels, one_matrix, read_file
 from fsel.ingest.direct import destination
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
+from fsel.io.names import header_key
 from fsel.io.paths import expand
 from fsel.io.records import Records
-from fsel.runtime.errors import InputError
+from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import beside
 from fsel.spec.dataset import Dataset, is_binary, matrix
 from fsel.spec.options.tables import SvmlightOptions
@@ -37,7 +38,13 @@ def ingest(store: Catalog, options: SvmlightOptions) -> IngestedDataset:
     target = destination(store, options.name, "svmlight", tables, options.replace)
     others, stored, frames = target.others, target.stored, []
     had_lists = others is not None and "labels" in others.instances
-    group = "qid" if _have_qids(tables) else None
+    time = options.time or stored.reading.time
+    if time and any(table.records.header.column([time]) is None for table in tables):
+        raise FselError(
+            f"There is no column {time!r}. For svmlight files, --time names qid, or a column of "
+            "the table that --labels gives."
+        )
+    group = "qid" if _have_qids(tables) and header_key(time or "") != "qid" else None
     cells = [table.records.columns[-1] for table in tables]
     for number, own in enumerate(as_labels(cells, options, had_lists)):
         table = tables[number]
@@ -50,8 +57,10 @@ def ingest(store: Catalog, options: SvmlightOptions) -> IngestedDataset:
         if len(rows) < len(own):
             is_kept = table.records.lines.is_in(kept.records.lines.implode())
             matrices[number] = matrices[number][is_kept.to_numpy()]
+        tables[number] = kept
         frames.append(rows)
     rows, reading = settled(joined(frames), options, stored)
+    rows, reading = with_times(rows, reading, tables, options, stored.reading)
     x = one_matrix(matrices)
     # Indices start at 1 unless 0 occurs. Features go by name, so the splits always agree.
     from_zero = others is not None and SvmlightRecipe.from_json(others.recipe).first_index == 0

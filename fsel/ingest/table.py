@@ -6,7 +6,14 @@ import polars as pl
 
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import settled
-from fsel.formats.labelled.rows import Shipped, joined, labelled_rows, read_tables, tables_by_split
+from fsel.formats.labelled.rows import (
+    Shipped,
+    joined,
+    labelled_rows,
+    read_tables,
+    tables_by_split,
+    with_times,
+)
 from fsel.formats.table import TableRecipe, build, respelt
 from fsel.formats.table_roles import agreed_recipe, label_name
 from fsel.ingest.direct import destination, learned_features
@@ -25,6 +32,7 @@ def ingest(store: Catalog, options: TableOptions) -> IngestedDataset:
     target = destination(store, options.name, "table", tables, options.replace)
     others, stored = target.others, target.stored
     old = TableRecipe.from_json(others.recipe) if others else None
+    options = replace(options, time=options.time or stored.reading.time)
     label = label_name(tables[0], options, old)
     group, frames = options.group or (old.group if old else None), []
     for number, table in enumerate(tables):
@@ -34,6 +42,7 @@ def ingest(store: Catalog, options: TableOptions) -> IngestedDataset:
         )
         frames.append(rows)
     rows, reading = settled(joined(frames), options, stored)
+    rows, reading = with_times(rows, reading, tables, options, stored.reading)
     by_split = tables_by_split(tables)
     recipe = agreed_recipe(next(iter(by_split.values())), label, options, old)
     recipe = replace(recipe, reading=reading or None)

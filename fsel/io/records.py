@@ -45,10 +45,12 @@ class Records:
 
     def check(self, bad: pl.Series, problem: str) -> None:
         if bad.any():
-            row = bad.arg_true()[0]
-            if (line := self.lines[row]) is None:
-                raise InputError(f"{self.source}, {self.names()[row]}", None, problem)
-            raise InputError(self.source, line, problem)
+            raise self.error(bad.arg_true()[0], problem)
+
+    def error(self, row: int, problem: str) -> InputError:
+        if (line := self.lines[row]) is None:
+            return InputError(f"{self.source}, {self.names()[row]}", None, problem)
+        return InputError(self.source, line, problem)
 
     def text(self, place: int) -> pl.Series:
         if self.columns[place].dtype != pl.String:

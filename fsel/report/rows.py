@@ -37,6 +37,7 @@ def _protocol(run: ScoredRun) -> str:
     return {
         "random": f"{run.folds}-fold cross-validation",
         "grouped": f"{run.folds}-fold cross-validation by group",
+        "forward": f"forward validation on {run.folds} periods, each trained on earlier rows",
         "test": "scored on the test split",
         "dev": "scored on the dev split, as there is no test split",
         "samples": f"trained on {run.folds} disjoint samples",

@@ -17,9 +17,9 @@ MAX_COLUMNS = 50_000_000
 class Dataset:
     """A sparse matrix with its rows and columns described.
 
-    `instances` has `name`, `split` and `label` (or `labels`), and may have `group`, `sentence`
-    and `position`. `features` has `name` and may have `attribute`. `recipe` says how the matrix
-    was made, so that a model can do the same to new input.
+    `instances` has `name`, `split` and `label` (or `labels`), and may have `group`, `time`,
+    `sentence` and `position`. `features` has `name` and may have `attribute`. `recipe` says how the
+    matrix was made, so that a model can do the same to new input.
     """
 
     x: sp.csr_array

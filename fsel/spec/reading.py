@@ -8,6 +8,8 @@ class Reading(Record):
     label: str | None = None  # the column of labels, likewise
     cuts: list[float] | None = None  # where a measured target was cut into bins
     exact_labels: bool = False  # whether `Pos` and `pos` are two labels
+    time: str | None = None  # the column that orders the rows
+    time_dates: str | None = None  # whether its dates start with the day or the month
 
 
 PLAIN = Reading()

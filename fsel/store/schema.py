@@ -42,7 +42,10 @@ _POINT = {
     "method": (TEXT, "the selection method; 'all' for no selection"),
     "size": (TEXT, "the size asked for, such as k=200, p=0.001 or C=4"),
     "k": (INT, "the number of features asked for, if the size is a number"),
-    "protocol": (TEXT, "where the fold comes from: random, grouped, dev, test, or 'all' rows"),
+    "protocol": (
+        TEXT,
+        "where the fold comes from: random, grouped, forward, dev, test, or 'all' rows",
+    ),
     "fold": (INT, "number of the fold, from 0"),
 }
 _FEATURE = {"feature": (INT, "column of the matrix, from 0"), "name": (TEXT, "its name")}
@@ -143,7 +146,8 @@ TABLES: dict[str, Table] = {
             **_LABELS,
             **_SPLIT,
             "group": (TEXT, "instances of one group share a fold"),
-            "copy_of": (INT, "the first instance with the same cells, where grouped texts repeat"),
+            "copy_of": (INT, "no longer written; in older datasets, the first equal text"),
+            "time": (REAL, "its place in time, from --time; a date is in days since 1970"),
             **_SENTENCE,
             "position": (INT, "place in the sentence, from 0"),
         },

@@ -49,8 +49,9 @@ def test_without_a_test_split_the_dev_split_is_held_out(store, cli):
 
 def test_inner_folds_keep_the_units_and_the_rule_for_copies():
     groups, copy_of = np.arange(120) // 4, np.r_[np.arange(110), np.arange(10)]
-    instances = pl.DataFrame({"split": "train", "group": groups, "copy_of": copy_of})
-    dataset = Dataset(sp.csr_array((120, 1)), instances, pl.DataFrame(), Recipe(task="any"))
+    instances = pl.DataFrame({"split": "train", "group": groups})
+    x = sp.csr_array(np.random.default_rng(0).normal(size=(110, 5))[copy_of])
+    dataset = Dataset(x, instances, pl.DataFrame(), Recipe(task="any"))
     examples = Examples(dataset, np.arange(120) % 2, ["a", "b"])
     outer = folds.outer(examples, 3)
     inner = [each for fold in outer for each in fold.for_tuning(examples.data)]

@@ -112,7 +112,6 @@ def test_no_text_is_tested_on_its_copy(store, group):
     store.ingest_documents(pl.DataFrame({**copies, "label": labels}), group=group)
     store.features_text()
     assert store.evaluate("text")["accuracy"] < 70
-    assert store.dataset("text").instances["group"].n_unique() == (200 if group else 100)
 
 
 @pytest.mark.slow

@@ -87,24 +87,28 @@ def paired(data: list[Input], labels: list[Input]) -> list[Input]:
     )
 
 
-def with_labels(records: Records, source: Input, label: str | None) -> tuple[Records, str]:
+def with_labels(
+    records: Records, source: Input, label: str | None, time: str | None
+) -> tuple[Records, str]:
     """`records` with the columns of a file of labels, and the name of the labels' column.
 
     Rows are matched by a column that both have; or by the ids that the lines start with; or else
-    by their order.
+    by their order, which brings along only the labels and the column `time`.
     """
     source, header, count = source.in_memory(), records.header, len(records.lines)
     names = [label] if label else LABEL_COLUMNS
-    expected = Expected({"any": [*names, *filter(None, (*ID_COLUMNS, *header.names))]})
+    expected = Expected({"any": [*names, *filter(None, (time, *ID_COLUMNS, *header.names))]})
     # pandas leaves the name of its index empty.
     if is_binary(source) or is_table(source, expected) or source.text().startswith((",", '"",')):
         table = read_records(source, LineCounts(), expected)
         shared = [name for name in table.header.names if header.column([name]) is not None]
         shared = [name for name in shared if header_key(name) not in map(header_key, names)]
         key = table.header.column(shared)
-        place = _label_place(table, label, key)
+        timed = table.header.column([time] if time else [])
+        place = _label_place(table, label, key, timed)
         if key is None:
-            found = Joined({table.header.names[place]: table.columns[place]}, table.lines > 0)
+            own = {table.header.names[p]: table.columns[p] for p in (timed, place) if p is not None}
+            found = Joined(own, table.lines > 0)
         else:
             named = _Named(table, key, _columns(table, place, key))
             found = _matched([named], _finder(records.named(shared[0])), count)
@@ -195,13 +199,17 @@ def _columns(records: Records, label: int, key: int) -> dict[str, pl.Series]:
     return {names[place]: records.columns[place] for place in (*others, label)}
 
 
-def _label_place(records: Records, label: str | None, key: int | None) -> int:
-    """The column with a label's name, or else the only one beside the rows' names."""
+def _label_place(records: Records, label: str | None, *taken: int | None) -> int:
+    """The column with a label's name, or else the only one beside the rows' names and times."""
     header = records.header
     place = None if label else only_column(header, LABEL_COLUMNS, PLAIN_LABEL_COLUMNS, "--label")
     if place is not None:
         return place
-    rest = [p for p, name in enumerate(header.names) if p != key and name.lower() not in ID_COLUMNS]
+    rest = [
+        p
+        for p, name in enumerate(header.names)
+        if p not in taken and name.lower() not in ID_COLUMNS
+    ]
     if label or len(rest) != 1:
         return header.require(label, LABEL_COLUMNS, "--label")
     log.info("%s: the label is the column %r.", records.source, header.names[rest[0]])

@@ -8,13 +8,15 @@ import polars as pl
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import label_cells
 from fsel.formats.labelled.splits import split_column, splits_in_column, splits_of_files
+from fsel.formats.values.times import times_in
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import Records
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.shared import SPLITS
-from fsel.spec.options.tables import LabelledFiles, LabelledRows, LabelValues
+from fsel.spec.options.tables import LabelledFiles, LabelledRows, LabelValues, TimeColumn
+from fsel.spec.reading import Reading
 from fsel.spec.results.ingested import InSplits
 
 
@@ -47,7 +49,7 @@ def read_tables(
     for place, source in enumerate(inputs):
         records, name = read(source), label
         if pairs:
-            records, name = label_files.with_labels(records, pairs[place], label)
+            records, name = label_files.with_labels(records, pairs[place], label, options.time)
         otherwise = by_file[place] if by_file else "train"
         splits = pl.repeat(otherwise, len(records.lines), eager=True)
         table = in_splits(Shipped(records, splits, {}, name), options)
@@ -59,7 +61,9 @@ def in_splits(table: Shipped, options: LabelledFiles) -> Shipped:
     """--split overrules a column of splits, which overrules the names of folders and files."""
     records, place, splits = table.records, None, table.splits
     if isinstance(options, LabelledRows):
-        place = split_column(records, options.split_column, [table.label, options.group])
+        place = split_column(
+            records, options.split_column, [table.label, options.group, options.time]
+        )
     if options.split:
         _note_pooled(records, splits if place is None else records.text(place), options.split)
         splits = pl.repeat(options.split, len(splits), eager=True)
@@ -120,6 +124,24 @@ def labelled_rows(
         raise InputError(table.records.source, None, problem)
     rows = {"split": kept.splits, "name": kept.records.names(), labels.name: labels.drop_nulls()}
     return kept, pl.DataFrame(rows | kept.records.groups(group))
+
+
+def with_times(
+    rows: pl.DataFrame,
+    reading: Reading,
+    tables: Sequence[Shipped],
+    options: TimeColumn,
+    earlier: Reading,
+) -> tuple[pl.DataFrame, Reading]:
+    """The `rows` of `tables` with their `time`, if --time is given or the other splits had it."""
+    if not (name := options.time or earlier.time):
+        return rows, reading
+    order, times = earlier.time_dates, []
+    for table in tables:
+        own = times_in(table.records, name, options.dates, order)
+        order = order or own.order
+        times.append(pl.Series(own.values))
+    return rows.with_columns(time=pl.concat(times)), replace(reading, time=name, time_dates=order)
 
 
 def joined(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -34,6 +34,20 @@ class GroupColumn(Options):
     )
 
 
+class TimeColumn(Options):
+    time: str | None = option(
+        "A column of dates or numbers that orders the rows. Each fold then trains only on rows "
+        "that are earlier than those it is scored on. The column is not a feature.",
+        default=None,
+        metavar="COLUMN",
+    )
+    dates: str | None = option(
+        "The order in a column of dates that does not show it, as with 01/02/2024.",
+        default=None,
+        choices=("day-first", "month-first"),
+    )
+
+
 class LabelValues(Options):
     """How the cells of a column become labels."""
 
@@ -68,7 +82,7 @@ class LabelValues(Options):
     )
 
 
-class LabelledFiles(LabelValues, FromFiles):
+class LabelledFiles(TimeColumn, LabelValues, FromFiles):
     labels: Listed[str] = option(
         "A file that holds the labels: one a line, or each after the name of its file or row. It "
         "may be a name or a pattern, such as '*.labels', within the folder or archive that is read.",
@@ -100,8 +114,8 @@ class DocumentsOptions(TextColumn, LabelledRows):
     )
 
 
-class DocumentRoles(GroupColumn, LabelValues):
-    """For a dataset of stored documents: other columns for the labels and groups."""
+class DocumentRoles(GroupColumn, TimeColumn, LabelValues):
+    """For a dataset of stored documents: other columns for the labels, groups and times."""
 
     label: str | None = option(
         "Take the labels from this column of the documents.", default=None, metavar="COLUMN"
@@ -125,21 +139,26 @@ class TableOptions(LabelledRows):
     categorical: Listed[str] = option(
         "Columns whose numbers or dates are codes, and not measurements.", default=()
     )
+    numeric: Listed[str] = option(
+        "Columns of measurements to keep, though they look like the rows' numbers or ids.",
+        default=(),
+    )
     ignore: Listed[str] = option("Columns to leave out.", default=())
     decimal: str | None = option(
         "The decimal mark of a column that does not show it, as with 1,200.",
         default=None,
         choices=("point", "comma"),
     )
-    dates: str | None = option(
-        "The order in a column of dates that does not show it, as with 01/02/2024.",
-        default=None,
-        choices=("day-first", "month-first"),
-    )
 
 
 class SvmlightOptions(LabelledFiles):
     name: str = stored_as("svmlight")
+    time: str | None = option(
+        "What orders the rows: qid, which then is no group, or a column of the table in --labels. "
+        "Each fold then trains only on rows that are earlier than those it is scored on.",
+        default=None,
+        metavar="COLUMN",
+    )
 
 
 class MatrixOptions(Options):
@@ -160,3 +179,8 @@ class MatrixOptions(Options):
         "Each row's group. The rows of a group are held out together.", default=None
     )
     splits: Collection[str] | None = option("Each row's split: train, dev or test.", default=None)
+    times: Collection[Any] | None = option(
+        "Each row's date, or a number that orders it. Each fold then trains only on rows that are "
+        "earlier than those it is scored on.",
+        default=None,
+    )
