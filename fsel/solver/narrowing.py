@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fsel.runtime.jit import kernel
-from fsel.solver import tuning
-from fsel.solver.matrix import Array, Matrix, cell_hash, keep_columns
+from fsel.solver import fingerprints, tuning
+from fsel.solver.matrix import Array, Matrix, keep_columns
 from fsel.solver.problem import Problem
 
 # Looking for copies costs a few passes, so it pays only with so many lanes and columns.
@@ -27,10 +27,9 @@ class Narrowed:
     def of(cls, x: Matrix, width: int, problems: Sequence[Problem], l1: bool) -> "Narrowed":
         reach = None
         if l1 and width >= WORTH_COLUMNS and sum(p.outputs for p in problems) >= WORTH_LANES:
-            found = np.zeros((width, 2), np.uint64)
+            prints, reach = fingerprints.with_sizes(x, width)
             table = np.zeros(1 << (3 * width // 2).bit_length(), np.uint64)
-            _find_reach(x, x.values.view(np.uint64), found, found.view(np.float64), table)
-            reach = found.view(np.float64)[:, 1]
+            _clear_copies(prints, reach, table)
         return cls(x, np.arange(width), reach).for_problems(problems)
 
     def for_problems(self, problems: Sequence[Problem]) -> "Narrowed":
@@ -51,20 +50,13 @@ class Narrowed:
 
 
 @kernel
-def _find_reach(x: Matrix, bits: Array, prints: Array, sums: Array, table: Array) -> None:
-    """`prints` and `sums` are one array: a column's hash and its reach share a cache line."""
-    for i in range(len(x.indptr) - 1):
-        mixed = cell_hash(np.uint64(i), np.uint64(0))
-        for cell in range(x.indptr[i], x.indptr[i + 1]):
-            j = x.indices[cell]
-            prints[j, 0] += cell_hash(np.uint64(i), bits[cell]) if len(bits) else mixed
-            sums[j, 1] += abs(x.values[cell]) if len(bits) else 1.0
+def _clear_copies(prints: Array, reach: Array, table: Array) -> None:
     mask = np.uint64(len(table) - 1)
     for j in range(len(prints)):
-        key = prints[j, 0]
+        key = prints[j]
         slot = key & mask
         while table[slot] != 0 and table[slot] != key:
             slot = (slot + np.uint64(1)) & mask
         if table[slot] == key:
-            sums[j, 1] = 0
+            reach[j] = 0
         table[slot] = key
