@@ -1,7 +1,9 @@
 """The iteration: step, search along the step, and ask for the bound once it may suffice."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,14 +19,29 @@ SAMPLED_STEPS = 8  # so many may take their Hessian from a sample of the rows, i
 FIRST_DAMPING = 1e-6  # once a step fails
 SHORT_STEP = 3e-3  # the share of the objective that it gains
 LENGTHS = (1.0, 0.5, 0.25, 0.1)
+FINE_TOLERANCE = 1e-10  # below this, the weights are wanted to more digits than a bound can show
+
+
+class Iterate(NamedTuple):
+    point: Point
+    pull: Array
+    # If an exact Newton step led here: a function that gives the duals at its model's minimum.
+    model_duals: Callable[[], Array] | None = None
 
 
 def descend(
     objective: Objective, start: Point, tolerance: float, poll: Poll
 ) -> tuple[Point, float]:
     """Step until the gap is within `tolerance` or nothing improves. Return the point and a bound."""
-    bound, lowest, idle = 0.0, np.full(2, np.inf), 0
-    for point, pull in _iterates(objective, start, poll):
+    bound, lowest, idle, last = 0.0, np.full(2, np.inf), 0, np.inf
+    for point, pull, model_duals in _iterates(objective, start, poll):
+        # A Newton step leaves a few times the square of the share that it gained.
+        near = last - point.value <= point.value * tolerance**0.5 / 2
+        if model_duals and near and tolerance >= FINE_TOLERANCE:
+            bound = max(bound, objective.bound(model_duals()))
+            if point.value <= bound * (1 + tolerance):
+                return point, bound
+        last = point.value
         guess = _guessed_gap(objective, point, pull)
         if guess <= 3 * max(tolerance, 1e-3) * point.value:
             bound = max(bound, objective.bound(point.wrong))
@@ -43,7 +60,7 @@ def descend(
 def approach(objective: Objective, start: Point, gain: float, poll: Poll) -> Point:
     """Step until a step gains less than this share of the objective. Nothing is certified."""
     last = np.inf
-    for point, _ in _iterates(objective, start, poll):
+    for point, *_ in _iterates(objective, start, poll):
         if last - point.value < gain * point.value:
             break
         last = point.value
@@ -60,14 +77,14 @@ def _guessed_gap(objective: Objective, point: Point, pull: Array) -> float:
     return float(np.abs(w).sum() - np.vdot(w, pull) / peak + shrunk)
 
 
-def _iterates(objective: Objective, point: Point, poll: Poll) -> Iterator[tuple[Point, Array]]:
-    """Each point, from the first on, with its pull."""
+def _iterates(objective: Objective, point: Point, poll: Poll) -> Iterator[Iterate]:
+    """Each point, from the first on."""
     l1, damping, sampled_steps, spent = objective.settings.l1, 0.0, SAMPLED_STEPS, 0
     spare: list[Formed] = []
-    spare_for = np.empty(0)
+    spare_for, model_duals = np.empty(0), None
     for _ in range(MAX_STEPS):
         pull = objective.pull(point.wrong)
-        yield point, pull
+        yield Iterate(point, pull, model_duals)
         signs = orthant.signs(objective, point.w, pull) if l1 else np.ones_like(pull)
         free = signs != 0
         if objective.outputs > 1:  # the preconditioner needs the class that stands still too
@@ -92,6 +109,9 @@ def _iterates(objective: Objective, point: Point, poll: Poll) -> Iterator[tuple[
                 return
             damping = max(damping * 30, FIRST_DAMPING)
         length, trial = found
+        exact = hessian.exact and not (hessian.sampled or reused or damping) and length == 1
+        binary = objective.outputs == 1
+        model_duals = partial(narrow.linear_duals, point, step) if exact and binary else None
         spent += hessian.passes
         # After a short step the Hessian is good for one more, if no column comes or goes.
         short = length == 1 and trial.value > (1 - SHORT_STEP) * point.value
@@ -103,7 +123,7 @@ def _iterates(objective: Objective, point: Point, poll: Poll) -> Iterator[tuple[
         damping = damping / 8 if length == 1 else damping * 2
         damping = damping if damping > 1e-15 else 0.0
         sampled_steps = sampled_steps - 1 if length == 1 else 0
-    yield point, objective.pull(point.wrong)
+    yield Iterate(point, objective.pull(point.wrong))
 
 
 def _line_search(

@@ -98,6 +98,7 @@ class Design:
     @cached_property
     def originals(self) -> Array:
         """Which columns equal no lower one. BLAS could round equal columns' sums differently."""
+        # `solver/fingerprints.py` cannot read dense slabs, and most designs need only 8 rows.
         keys = np.random.default_rng(0).random(self.shape[0]) + 1
 
         def prints(slab: Cells, span: slice) -> Array:
@@ -150,12 +151,21 @@ def _row_range(x: Cells, start: int, end: int) -> Cells:
 
 def _stored(part: Cells, dense: bool) -> Cells:
     if not dense:
-        part = sp.csr_array(part)
+        part = _compressed(part) if isinstance(part, np.ndarray) else sp.csr_array(part)
         return _with_values(part, np.ascontiguousarray(part.data, np.float64))
     if sp.issparse(part):
         full = part.nnz == math.prod(part.shape) and part.has_canonical_format
         part = part.data.reshape(part.shape) if full else part.toarray()
     return np.ascontiguousarray(part, np.float64)
+
+
+def _compressed(part: Array) -> sp.csr_array:
+    """As `sp.csr_array`, which takes several times as long to find the cells."""
+    n, width = part.shape
+    places: Array = np.flatnonzero(part != 0).astype(np.int32 if part.size < 2**31 else np.int64)
+    indptr = np.searchsorted(places, np.arange(n + 1, dtype=places.dtype) * width)
+    cells = part.take(places), places % max(width, 1), indptr.astype(places.dtype)
+    return sp.csr_array(cells, part.shape)
 
 
 def _offsets(sample: Cells, slabs: list[Cells]) -> Array:

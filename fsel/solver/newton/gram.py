@@ -27,20 +27,26 @@ def seconds_to_pass(n: float, cells: float, outputs: int, dense: bool) -> float:
 
 def gram(design: Design, variance: Array) -> Array:
     """The sum over the rows of variance * x xᵀ, with a last column of ones for the intercept."""
-    width = design.shape[1]
 
     def of_slab(slab: Cells, span: slice) -> Array:
-        found, weights = np.zeros((width + 1, width + 1)), variance[span]
         if design.dense or slab.size < COMPILED_FROM:
-            rooted = (slab if design.dense else slab.toarray()) * np.sqrt(weights)[:, None]
-            found[:-1, :-1] = rooted.T @ rooted
-        else:
-            from fsel.solver.newton.products import add_products
-
-            places = slab.indices.astype(np.int32, copy=False).view(np.uint32)
-            add_products(slab.indptr.astype(np.uint64), places, slab.data, weights, found)
-            found = found + found.T
-        found[-1] = found[:, -1] = column_sums(slab, weights[None])[:, 0]
-        return found
+            return _of_dense(slab if design.dense else slab.toarray(), variance[span])
+        return _of_sparse(slab, variance[span])
 
     return design.summed(of_slab)
+
+
+def _of_dense(slab: Array, weights: Array) -> Array:
+    found, rooted = np.zeros((slab.shape[1] + 1,) * 2), slab * np.sqrt(weights)[:, None]
+    found[:-1, :-1] = rooted.T @ rooted
+    found[-1] = found[:, -1] = column_sums(slab, weights[None])[:, 0]
+    return found
+
+
+def _of_sparse(slab: Cells, weights: Array) -> Array:
+    from fsel.solver.newton.products import add_products
+
+    half = np.zeros((slab.shape[1] + 1,) * 2)
+    places = slab.indices.astype(np.int32, copy=False).view(np.uint32)
+    add_products(slab.indptr.astype(np.uint64), places, slab.data, weights, half)
+    return half + half.T

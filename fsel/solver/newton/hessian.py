@@ -55,6 +55,7 @@ class Hessian:
             self.variance *= self.cost
         self.ridge = np.full((len(free), 1), float(not self.settings.l1))
         self.ridge[-1] = 0
+        self.sampled = False  # whether a part was formed from only some of the rows
         self.formed = reused or self._form(may_sample, spent)
         if not self.exact:
             self._drop_flat_rows()
@@ -75,6 +76,9 @@ class Hessian:
                 WHOLE_PASSES, spent / 4
             ):
                 return [self._whole()]
+        # Only a Hessian of all rows gives duals that meet the constraints, and they save steps.
+        if self.outputs == 1 and may_sample and self.design.dense:
+            may_sample = _passes_to_form(self.design, 1, n, widths, widths) > WHOLE_PASSES
         rows = SAMPLED_ROWS * len(self.free) // self.outputs
         rows = rows if may_sample and self.design.dense and n > 2 * rows else n
         cost = _passes_to_form(self.design, self.outputs, rows, widths, widths)
@@ -92,6 +96,7 @@ class Hessian:
         matrix = self._gram(design, variance, free)
         if sampled and not matrix.diagonal().all():  # the sample has missed a rare column
             return self._of_output(output, len(self.cost))
+        self.sampled |= sampled
         matrix[np.diag_indices(len(matrix))] += self.ridge[free, 0]
         return Formed(np.flatnonzero(free) * self.outputs + output, matrix)
 

@@ -91,6 +91,21 @@ class Objective:
 
         return self.design.summed(sums)
 
+    def linear_duals(self, point: Point, step: Array) -> Array:
+        """In a binary problem: `point.wrong` after the step, to first order.
+
+        After an exact Newton step these meet the dual's constraints, unless some had to be clipped.
+        The true probabilities miss them by a little times each column's scale, which can be huge.
+        """
+        wrong = np.empty_like(point.wrong)
+
+        def move(slab: Cells, span: slice) -> None:
+            growth = 1 - scores(slab, step) * self.signs[span] * point.right[span]
+            np.clip(point.wrong[:, span] * growth, 0, 1, out=wrong[:, span])
+
+        self.design.each(move)
+        return wrong
+
     def bound(self, wrong: Array) -> float:
         """The dual objective at `wrong`, once scaled to be feasible."""
         if self.settings.fit_intercept:
