@@ -73,7 +73,9 @@ def start_round(
     store(columns, 2 * last + MASS, whole)
 
     # The crowd is the squared norm of a typical row, over the weights that are likely to move.
-    crowd, lever = zeros(lanes) + 1.0, zeros(lanes)
+    # Under L1, `moving` counts those weights.
+    crowd = moving = zeros(lanes) + 1.0
+    lever = zeros(lanes)
     for j in range(last):
         scale = load(state.centres, j, lanes) / whole
         mean = load(columns, 2 * j + mass_slot, lanes) * scale
@@ -82,7 +84,8 @@ def start_round(
             idle = minimum(
                 fma(excess, tuning.entering, tuning.idle), tuning.first_idle if first else 1.0
             )
-            crowd = crowd + where(load(weights, j, lanes) != 0.0, mean, idle * mean)
+            likely = where(load(weights, j, lanes) != 0.0, 1.0, idle)
+            crowd, moving = crowd + likely * mean, moving + likely * load(state.centres, j, lanes)
             lever = maximum(mean, lever)
         else:
             crowd = fma(load(columns, 2 * j + CURVATURE, lanes), scale, crowd)
@@ -90,6 +93,9 @@ def start_round(
     store(state.control, LEVER, lever)
 
     unit = 1.0 / sqrt(crowd * row_curvature)
+    if l1:  # with many rows to a weight, small steps are enough for the centres and help the duals
+        rows_per_weight = whole / row_curvature * crowd / moving
+        unit = unit * sqrt(minimum(tuning.ample_rows / rows_per_weight, 1.0))
     for j in range(last + 1):
         curvature = load(columns, 2 * j + CURVATURE, lanes) + TINY
         mass = load(columns, 2 * j + mass_slot, lanes) + TINY
@@ -101,7 +107,8 @@ def start_round(
         if l1:
             step = step * (mass / curvature)
         if j == last:
-            step = step * fma(tuning.intercept_crowd, crowd, tuning.intercept_step)
+            factor = fma(tuning.intercept_crowd, crowd, tuning.intercept_step)
+            step = step * (factor + tuning.intercept_lever * lever)
         weight = load(weights, j, lanes)
         start = weight / step
         if j < last and not first:

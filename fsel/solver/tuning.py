@@ -1,6 +1,6 @@
 """The constants of the lane solver. They set its speed; the certificate alone sets its accuracy.
 
-The values come from a search that minimised the work over a mix of problems (docs/solver.md).
+The values come from searches that minimised the work over a mix of problems (docs/solver.md).
 """
 
 from typing import NamedTuple
@@ -31,7 +31,11 @@ class Tuning(NamedTuple):
     intercept_step: float
     intercept_crowd: float  # extra for each column of a typical row
 
+    # L2 only. Columns that most rows have can stand in for the intercept, which then settles slowly.
+    intercept_lever: float = 0.0  # its extra step per unit of the columns' summed squared means
+
     # L1 only.
+    ample_rows: float = 0.0  # steps shrink if the mean weight has more rows than this that bend
     first_threshold: float = 0.0  # the pull that a column needs to join the first round
     threshold: float = 0.0  # and any later one
     idle: float = 0.0  # what a zero weight adds to the stiffness, against a non-zero one
@@ -61,6 +65,7 @@ L1 = Tuning(
     first_round=0.51,
     intercept_step=2.2,
     intercept_crowd=0.26,
+    ample_rows=2000.0,
     first_threshold=2.3,
     threshold=0.89,
     idle=0.039,
@@ -89,4 +94,5 @@ L2 = Tuning(
     first_round=13.0,
     intercept_step=0.023,
     intercept_crowd=0.035,
+    intercept_lever=0.15,
 )
