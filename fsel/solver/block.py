@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fsel.runtime.memory import hand_back
 from fsel.solver import certificate, compaction, steps, tuning, working_set
 from fsel.solver.ascent import run_epochs
 from fsel.solver.boosts import Boosts
@@ -98,7 +99,7 @@ class Block:
             for k, problem in enumerate(self.problems):
                 places = slice(None) if problem.columns is None else own.places(problem.columns)
                 self.allowed[places, self._lanes_of(k)] = 1
-        self.pull, self.peaks = np.empty((0, self.width)), np.empty(len(self.ids))
+        self.pull, self.peaks = np.empty((0, self.width)), np.empty(0)
 
     def _take_rows(self) -> None:
         """Start from the best model that has no weights."""
@@ -157,6 +158,7 @@ class Block:
         if l1 and compaction.is_large(self.x):  # the copy and the pull need not be held at once
             self.compact = no_columns(self.x)
         self.pull = aligned((len(self.ids), self.width), np.float64, cleared=False)
+        self.peaks = np.empty(len(self.ids))
         certificate.sum_pull(
             self.x, rows, classes, factors, self.allowed, l1, self.pull, self.peaks, norm, lanes
         )
@@ -218,7 +220,9 @@ class Block:
         # The pull of a million columns is as large as the round's own state, so it goes first.
         some = l1 and len(self.working) < len(self.ids)
         pull = (self.pull[self.working] if some else self.pull).astype(np.float32)
-        self.pull = np.empty((0, self.width))
+        self.pull, self.peaks = np.empty((0, self.width)), np.empty(0)
+        if compaction.is_large(self.x):
+            hand_back()
         if not len(self.compact.indices):
             self.compact = compaction.compacted(self.x, self.working, len(self.ids))
         state = Round(
