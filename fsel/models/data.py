@@ -1,7 +1,7 @@
 """A matrix with its labels, and logistic fits on it for one label a row and for several alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 import scipy.sparse as sp
@@ -44,44 +44,28 @@ def logistic_models(
     data: Data, fits: Sequence[Fit], penalty: str, scheme: str
 ) -> list[LinearModel]:
     """One model per fit. For a multi-label task it has a column of weights for each label."""
-    if not data.multi_label:
-        keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
-        known = {key: data.full_models[key] for key in keys if key in data.full_models}
-        new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]
-        fitted = iter(
-            fit_many(
-                data.x,
-                data.y,
-                new,
-                penalty=penalty,
-                scheme=scheme,
-                n_classes=data.n_classes,
-                must_converge=True,
-            )
+    keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
+    known = {key: data.full_models[key] for key in keys if key in data.full_models}
+    new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]
+    fitted = iter(
+        fit_many(
+            data.x,
+            data.y,
+            new,
+            penalty=penalty,
+            scheme=scheme,
+            n_classes=data.n_classes,
+            must_converge=True,
         )
-        models = [known[key] if key in known else next(fitted) for key in keys]
-        if any(keys):
-            data.full_models.clear()
-            data.full_models.update((k, m) for k, m in zip(keys, models, strict=True) if k)
-        return models
-    by_label = [
-        logistic_models(data.one_label(c), fits, penalty, "ovr") for c in range(data.n_classes)
-    ]
-    return [_side_by_side(models) for models in zip(*by_label, strict=True)]
+    )
+    models = [known[key] if key in known else next(fitted) for key in keys]
+    if any(keys):
+        data.full_models.clear()
+        data.full_models.update((k, m) for k, m in zip(keys, models, strict=True) if k)
+    return models
 
 
 def _key(fit: Fit, scheme: str) -> tuple | None:
     if fit.columns is not None or fit.rows is None or fit.rows.dtype != bool:
         return None
     return np.packbits(fit.rows).tobytes(), fit.C, scheme
-
-
-def _side_by_side(models: Sequence[LinearModel]) -> LinearModel:
-    columns = np.unique(np.concatenate([model.columns for model in models]))
-    weights = np.zeros((len(columns), len(models)))
-    for label, model in enumerate(models):
-        weights[np.searchsorted(columns, model.columns), label] = model.weights[:, 0]
-    intercept = np.concatenate([model.intercept for model in models])
-    return replace(
-        models[0], columns=columns, weights=weights, intercept=intercept, n_classes=len(models)
-    )

@@ -8,6 +8,7 @@ import scipy.sparse as sp
 # The size of the intercept where one side of a model had no training row. The optimum is at
 # infinity; this stands in for it, and stays finite in float32 and in JSON.
 CERTAIN = 1e30
+MULTI_LABEL = "multi-label"  # the scheme in which each label has a two-class model of its own
 
 
 def class_pairs(n_classes: int) -> tuple[np.ndarray, np.ndarray]:
@@ -51,6 +52,8 @@ class LinearModel:
     def predict(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Class codes. Tied votes go to the larger summed margin, other ties to the lower code."""
         scores = self.decision(x)
+        if self.scheme == MULTI_LABEL:
+            return scores > 0
         if self.n_classes == 2:
             return (scores[:, 0] > 0).astype(np.intp)
         if self.scheme != "ovo":
@@ -68,6 +71,8 @@ class LinearModel:
     def log_proba(self, x: sp.csr_array | np.ndarray) -> np.ndarray:
         """Log probabilities, (n, n_classes)."""
         scores = self.decision(x)
+        if self.scheme == MULTI_LABEL:
+            return -np.logaddexp(0, -scores)
         if self.n_classes == 2:
             return -np.logaddexp(0, np.hstack([scores, -scores]))
         if self.scheme == "ovr":

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.models.linear import CERTAIN, LinearModel, class_pairs
+from fsel.models.linear import CERTAIN, MULTI_LABEL, LinearModel, class_pairs
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.memory import check_room
 from fsel.solver.problem import LEFT_OUT, Problem, Settings, Solution
@@ -46,9 +46,10 @@ def fit_many(
 ) -> list[LinearModel]:
     """One model per fit, its objective within `tolerance` (a fraction) of the optimum.
 
-    `y` holds class codes from 0. A model depends only on `x`, its own fit and the labels of its
-    training rows: not on the other fits, nor on `threads` (by default one per core). A fit that
-    misses the tolerance gives its best point and a warning; with `must_converge`, an error.
+    `y` holds class codes from 0; or, for multi-label data, a column of booleans for each label.
+    A model depends only on `x`, its own fit and the labels of its training rows: not on the other
+    fits, nor on `threads` (by default one per core). A fit that misses the tolerance gives its
+    best point and a warning; with `must_converge`, an error.
     """
     check_choice("penalty", penalty, PENALTIES)
     check_choice("scheme", scheme, SCHEMES)
@@ -58,9 +59,10 @@ def fit_many(
         raise FselError(f"The number of threads must be at least 1, not {threads}.")
     x = _checked_matrix(x)
     y, n_classes = _checked_labels(y, x.shape[0], n_classes)
+    scheme = MULTI_LABEL if y.ndim == 2 else scheme
     fits = [_checked_fit(fit, x.shape) for fit in fits]
     _check_room(fits, x.shape[1] if penalty == "l2" else 0, scheme, n_classes)
-    targets = _targets(scheme, n_classes)
+    y, targets = _label_sets(y) if y.ndim == 2 else (y, _targets(scheme, n_classes))
     plans = [_plan(fit, y, targets) for fit in fits]
     problems = [part for plan in plans for part in plan if isinstance(part, Problem)]
     solved = solve_all(x, problems, Settings(penalty == "l1", fit_intercept, tolerance), threads)
@@ -103,6 +105,8 @@ def _checked_matrix(x: sp.csr_array | np.ndarray) -> sp.csr_array | np.ndarray:
 
 def _checked_labels(y: np.ndarray, n: int, n_classes: int | None) -> tuple[np.ndarray, int]:
     y = np.asarray(y)
+    if y.ndim == 2 and len(y) == n and y.dtype == bool and y.size:
+        return y, y.shape[1]
     if y.shape != (n,) or y.dtype.kind not in "biu":
         raise FselError(f"Give one integer class code for each of the {n} rows.")
     y = y.astype(np.intp)
@@ -156,6 +160,14 @@ def _targets(scheme: str, n_classes: int) -> np.ndarray:
     targets[np.arange(len(targets)), negative] = 0
     targets[np.arange(len(targets)), positive] = 1
     return targets
+
+
+def _label_sets(y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each distinct set of labels as a class, and its targets: then all labels share the lanes."""
+    packed = np.ascontiguousarray(np.packbits(y, axis=1))
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+    return codes, y[firsts].T.astype(np.int32)
 
 
 def _plan(fit: Fit, y: np.ndarray, targets: np.ndarray) -> list[Problem | Solution]:
