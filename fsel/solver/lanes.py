@@ -33,7 +33,7 @@ def solve(
         solutions.update(zip(block, solver.solve([budgets[k] for k in block], poll), strict=True))
 
     lane_bytes = 20 * x.shape[0] + 40 * len(shared.ids)
-    blocks = _blocks(problems, cores, BLOCK_BYTES // lane_bytes)
+    blocks = _blocks(problems, cores, BLOCK_BYTES // lane_bytes, by_C=shared.reach is not None)
     lanes = max(len(block) * problems[block[0]].outputs for block in blocks)
     size = lanes * lane_bytes + matrix.indices.nbytes + matrix.values.nbytes
     threads.run(solve_block, blocks, cores, size)
@@ -49,8 +49,11 @@ def _width(problems: int, outputs: int, cells: int) -> int:
     return min(width for width in widths if width >= problems)
 
 
-def _blocks(problems: list[Problem], cores: int, most_lanes: int) -> list[list[int]]:
-    """Put like with like: a block works on the union of its lanes' hard rows and live columns."""
+def _blocks(problems: list[Problem], cores: int, most_lanes: int, by_C: bool) -> list[list[int]]:
+    """Put like with like: a block works on the union of its lanes' hard rows and live columns.
+
+    `by_C` is for L1 on a wide matrix, where a block of small Cs can leave most columns out.
+    """
 
     sizes = np.bincount(problems[0].y, minlength=len(problems[0].targets))
 
@@ -58,12 +61,17 @@ def _blocks(problems: list[Problem], cores: int, most_lanes: int) -> list[list[i
         problem = problems[k]
         if problem.columns is not None:  # those of one fit stay together
             return -len(problem.columns).bit_length(), k
-        return -64, -sizes[problem.targets == 1].sum(), problem.targets.tobytes(), -problem.C
+        positives = sizes[problem.targets == 1].sum()
+        return -64, -problem.C * by_C, -positives, problem.targets.tobytes(), -problem.C
 
     binary = sorted((k for k, p in enumerate(problems) if p.outputs == 1), key=likeness)
     blocks = [[k] for k, problem in enumerate(problems) if problem.outputs > 1]
     if binary:
         widest = max(width for width in WIDTHS if width <= max(1, most_lanes))
+        # A few left over get a narrow block, rather than leave lanes idle in every wide one.
+        if len(binary) > widest == WIDTHS[-1] and 0 < (over := len(binary) % widest) <= WIDTHS[-2]:
+            blocks.append(binary[-over:])
+            binary, cores = binary[:-over], 1
         count = math.ceil(len(binary) / widest)
         count = min(len(binary), cores * math.ceil(count / cores))
         blocks += [part.tolist() for part in np.array_split(binary, count)]

@@ -10,7 +10,7 @@ from fsel.solver.newton.gram import seconds_to_factor, seconds_to_form, seconds_
 from fsel.solver.problem import Problem
 
 SAMPLE, SAMPLE_CELLS = 200, 4000  # the most rows and cells from which a shape is judged
-TOY_ROWS, TOY_CELLS = 200, 2000
+TOY_ROWS, TOY_DENSE_ROWS, TOY_CELLS = 40, 200, 2000
 DENSE = 0.3  # the share of filled cells from which Newton stores them all
 LARGE_CELL = 100  # where many rows have such a cell, the lanes crawl
 MOST_LANES = 256  # classes of a softmax problem; wider vectors take minutes to compile
@@ -49,7 +49,8 @@ class Shape:
     @property
     def toy(self) -> bool:
         """So small that the lanes are not worth compiling, and Newton can get every digit."""
-        return self.empty or (self.n <= TOY_ROWS and self.n * self.row_cells <= TOY_CELLS)
+        rows = TOY_DENSE_ROWS if self.dense else TOY_ROWS
+        return self.empty or (self.n <= rows and self.n * self.row_cells <= TOY_CELLS)
 
     @property
     def dense(self) -> bool:
