@@ -11,7 +11,15 @@ if TYPE_CHECKING:
 
 # Macros over numbers alone, and then what reads the store's views; each after those it uses.
 MACROS = ("ratio", "chi2", "log10_p", "exact_log10_p", "entropy", "g2")
-DERIVED = ("cells", "feature_scores", "attribute_scores", "banded_pairs", "ratios", "collocates")
+DERIVED = (
+    "cells",
+    "present_cells",
+    "feature_scores",
+    "attribute_scores",
+    "banded_pairs",
+    "ratios",
+    "collocates",
+)
 
 
 @cache

@@ -22,14 +22,12 @@ label_sizes as (
 ),
 
 feature_sizes as (
-    select dataset, feature, count(*) as n
-    from cells semi join training using (dataset, instance)
-    group by all
+    select dataset, feature, count(*) as n from present_cells group by all
 ),
 
 together as (
     select dataset, feature, label, count(*) as n
-    from cells inner join labelled using (dataset, instance)
+    from present_cells inner join labelled using (dataset, instance)
     group by all
 ),
 

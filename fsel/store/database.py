@@ -40,7 +40,7 @@ def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
     _check_closed(out)
     if not store.manifest().entries:
         raise FselError(f"{store.path} is empty. Ingest something first.")
-    tables = ["sources", *TABLES]
+    tables = [*views.LISTINGS, *TABLES]
     with replacing(out) as scratch:
         try:
             _copy(store, tables, scratch)

@@ -84,7 +84,9 @@ def _plain(value: Any) -> Any:
 def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     """Run the stock DuckDB shell on the store, and return its exit status."""
     store.check(manifest := store.manifest())  # there is no telling what will be asked
-    names = ", ".join(["sources", *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"])
+    names = ", ".join(
+        [*views.LISTINGS, *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"]
+    )
     if sys.stdin.isatty():
         for line in (f"Store: {store.path}", f"Views: {names}", f"Macros: {MACRO_NAMES}"):
             print(textwrap.fill(line, 88, subsequent_indent="  "), file=sys.stderr)

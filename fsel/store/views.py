@@ -1,5 +1,6 @@
 """The text of `views.sql`: every view of a store over explicit lists of files, and the macros."""
 
+import json
 import re
 from collections.abc import Callable, Collection
 
@@ -31,6 +32,17 @@ SOURCES = Table(
         "whole": ("boolean", "for n-grams: false if ingested with --partial; null if not recorded"),
     },
 )
+DATASETS = Table(
+    "",
+    "one row per dataset",
+    {
+        "name": (TEXT, "its name in the store"),
+        "kind": (TEXT, "the task that built it"),
+        "inputs": ("varchar[]", "the sources and datasets that it was built from"),
+        "options": (TEXT, "its recipe, as JSON"),
+    },
+)
+LISTINGS = {"sources": SOURCES, "datasets": DATASETS}  # the views of the manifest itself
 
 
 Columns = dict[str, tuple[str, str]]
@@ -47,7 +59,7 @@ def scan(parts: list[Part], table: Table) -> str:
 
 def script(manifest: Manifest, names: Collection[str] | None = None, scan: Scan = scan) -> str:
     """SQL that creates everything, with its comments; or only these tables and derived files."""
-    statements = [HEADER, _sources(manifest)]
+    statements = [HEADER, _sources(manifest), _datasets(manifest)]
     for name, table in TABLES.items():
         if names is None or name in names:
             statements.append(_view(name, table, _selects(manifest, name, scan)))
@@ -64,12 +76,12 @@ def needed(query: str) -> set[str] | None:
     for name in reversed(sql.DERIVED):  # each comes after those that it uses
         if name in text:
             text += sql.text(name)
-    return {name for name in ("sources", *TABLES, *sql.DERIVED) if name in text} or None
+    return {name for name in (*LISTINGS, *TABLES, *sql.DERIVED) if name in text} or None
 
 
 def comments(kind: str = "view") -> str:
     lines = []
-    for name, table in {"sources": SOURCES, **TABLES}.items():
+    for name, table in (LISTINGS | TABLES).items():
         lines.append(f"comment on {kind} {name} is {literal(table.comment)};")
         lines += [
             f"comment on column {name}.{identifier(column)} is {literal(comment)};"
@@ -137,3 +149,15 @@ def _sources(manifest: Manifest) -> str:
             cells = (f"{literal(row.get(c))} as {identifier(c)}" for c in SOURCES.columns)
             selects.append(f"select {', '.join(cells)}")
     return _view("sources", SOURCES, selects)
+
+
+def _datasets(manifest: Manifest) -> str:
+    selects = []
+    for name, entry in manifest.entries.items():
+        if entry.role == "dataset":
+            row = (name, entry.kind, list(entry.inputs), json.dumps(entry.params))
+            cells = (
+                f"{literal(value)} as {c}" for value, c in zip(row, DATASETS.columns, strict=True)
+            )
+            selects.append(f"select {', '.join(cells)}")
+    return _view("datasets", DATASETS, selects)
