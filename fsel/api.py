@@ -279,7 +279,7 @@ class Store:
     def select(self, options: SelectOptions) -> Selected:
         """Rank the features, on all rows but the test split, and list the best.
 
-        Without a size, it keeps 100.
+        Without a size, it keeps 100; but --method l1 then keeps what has a weight at -C 1.
 
         Example: fsel select pos --method bd --k 200
         """
@@ -303,10 +303,12 @@ class Store:
     def sweep(self, options: SweepOptions) -> Swept:
         """Find how many features you need, by scoring each method at each size.
 
-        The answer is the smallest set that scores within --tolerance of all features. In Python,
-        a tolerance of None asks for no answer.
+        The answer is the smallest set that scores within --tolerance of the best point. The sweep
+        says whether the data confirms that with 90% confidence, and gives the command that trains
+        the set. Without sizes, it chooses some and refines them around the answer. In Python, a
+        tolerance of None asks for no answer.
 
-        Example: fsel sweep pos --methods chi2,bd,l1 --k 25,50,100,200 --plot sweep.png
+        Example: fsel sweep pos --plot sweep.png
         """
         from fsel.commands.sweep import sweep
 

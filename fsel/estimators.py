@@ -14,9 +14,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fsel.models.data import Data
 from fsel.models.logistic import Fit, fit_many
+from fsel.models.registry import Sees
+from fsel.models.weighted_data import weighted
+from fsel.models.weighting import MEDIAN
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request
 from fsel.select.registry import SELECTORS, Ranking
+from fsel.spec.dataset import is_binary
 from fsel.spec.options.base import Options
 from fsel.spec.options.learning import CV, Size
 
@@ -56,7 +60,10 @@ class _Selector(SelectorMixin, BaseEstimator):
             x = x.copy()
             x.sum_duplicates()
         request = Request(np.ones(len(codes), bool), (size,), every_score=True)
-        [[kept]] = selector.load()(Data(x, codes, len(self.classes_)), [request], options)
+        data = Data(x, codes, len(self.classes_))
+        if selector.sees is Sees.PRESENCE and not is_binary(x):
+            data, _ = weighted(data, MEDIAN, request.rows, np.arange(x.shape[1]))
+        [[kept]] = selector.load()(data, [request], options)
         self.ranking_, self.C_ = kept.columns, kept.C
         self.scores_ = np.zeros(x.shape[1]) if kept.every_score is None else kept.every_score
         self.scores_[kept.columns] = kept.scores
@@ -79,7 +86,7 @@ class Chi2Selector(_Selector):
     """Keep the `k` features (10 by default) whose presence depends most on the class.
 
     Instead of `k`, give a p-value `p` or a `critical` value. `statistic` is chi2, g2, gain or
-    chi2-sklearn.
+    chi2-sklearn. A measurement that most rows have counts as present beyond its median.
     """
 
     def __init__(

@@ -8,31 +8,32 @@ import numpy as np
 import scipy.sparse as sp
 
 from fsel.commands.options import OneMethod, RunOptions
+from fsel.evaluate.baseline import majority
 from fsel.evaluate.engine import Engine
 from fsel.evaluate.examples import held_out_split, prepare, wants_rest
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
 from fsel.evaluate.tables import Fitted, RunTables
-from fsel.models import registry as classifiers
-from fsel.models.registry import CLASSIFIERS
+from fsel.models.registry import CLASSIFIERS, Penalised
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.runtime.wording import flag_of
 from fsel.select.registry import ALL, SELECTORS
-from fsel.spec.options.base import Options
-from fsel.spec.options.learning import Decoding, Folds, Size
+from fsel.spec.options.base import Group
+from fsel.spec.options.learning import CV, Decoding, Folds, Size, Threshold
 from fsel.spec.results.runs import Heading, Run, ScoredRun
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
 
 SomeRun = TypeVar("SomeRun", bound=Run)
+Choice = TypeVar("Choice", bound=OneMethod)
 
 
 class Experiment:
     """A dataset with the options of one run."""
 
-    def __init__(self, store: Catalog, options: RunOptions) -> None:
+    def __init__(self, store: Catalog, options: RunOptions, scheduler: str | None = None) -> None:
         self.store, self.options = store, options
         self.entry = store.entry(options.dataset, "dataset")
         dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
@@ -41,16 +42,26 @@ class Experiment:
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")
-        metric = options.metric if isinstance(options, Folds) else None
-        self.scorer = Scorer(self.examples, metric or self.examples.default_metric())
-        self.engine = Engine(self.examples, self.scorer)
+        self.scorer = Scorer(self.examples, options.metric or self.examples.default_metric())
+        self.engine = Engine(self.examples, self.scorer, scheduler)
 
     def method(self, name: str) -> Method:
         return Method(name, self.options.only(SELECTORS[name].options))
 
     def learner(self, name: str) -> Learner:
-        own = self.options.only(CLASSIFIERS[name].options)
-        return Learner(name, own, self.options.only(Decoding))
+        own, decoding = self._given(CLASSIFIERS[name].options), self._given(Decoding)
+        if isinstance(own, Penalised) and own.refit_C is None:
+            own = replace(own, refit_C=self._default_C)
+        threshold = self._given(Threshold).threshold if self.examples.data.multi_label else None
+        return Learner(name, own, decoding, threshold)
+
+    @property
+    def _default_C(self) -> float | str:
+        return 1.0 if self.examples.sequence else CV
+
+    def _given(self, group: type[Group]) -> Group:
+        """A command that only selects takes no classifier's options, and gets their defaults."""
+        return self.options.only(group) if isinstance(self.options, group) else group()
 
     def point(self, choice: OneMethod, learner: Learner, default_k: int | None = None) -> Point:
         """The method and size that `choice` asks for."""
@@ -78,7 +89,7 @@ class Experiment:
         no_cells = replace(dataset, x=sp.csr_array(dataset.x.shape))
         self.examples = replace(self.examples, dataset=no_cells)
         self.scorer = replace(self.scorer, examples=narrowed)
-        self.engine = replace(self.engine, examples=narrowed, scorer=self.scorer)
+        self.engine = Engine(narrowed, self.scorer)
 
     def heading(self) -> Heading:
         examples = self.examples
@@ -98,13 +109,14 @@ class Experiment:
             protocol=main.folds[0].protocol,
             folds=len(main.folds),
             metric=self.scorer.metric,
+            baseline=majority(self.scorer, main.folds),
         )
 
     def record(
         self,
         command: str,
         result: SomeRun,
-        resolved: Options,
+        resolved: RunOptions,
         pooled: Sequence[Pooled] = (),
         final: Sequence[Fitted] = (),
     ) -> SomeRun:
@@ -115,9 +127,10 @@ class Experiment:
         unused = self._unused([each.point for each in pooled] + [each.point for each in final])
         if ignored := [flag_of(name) for name in unused if name in self.options.given]:
             log.info(f"No effect with this dataset, method and model: {', '.join(ignored)}.")
-        if isinstance(resolved, Folds):
-            resolved = replace(resolved, metric=self.scorer.metric)
+        resolved = replace(resolved, metric=self.scorer.metric)
         used = {name: value for name, value in resolved.as_keywords().items() if name not in unused}
+        if used.get("refit_C", CV) is None:
+            used["refit_C"] = self._default_C
         tables = RunTables(self.examples, pooled, final)
         number = runs.record(
             self.store,
@@ -132,21 +145,18 @@ class Experiment:
     def _unused(self, points: Sequence[Point]) -> list[str]:
         """The options that belong only to methods and classifiers which are not in `points`."""
         every = [each.options for each in (*SELECTORS.components(), *CLASSIFIERS.components())]
-        every.append(Decoding)
+        every += [Decoding, Threshold]
         in_use = {type(point.learner.options) for point in points}
         in_use |= {type(point.method.options) for point in points if point.method}
         if self.examples.sequence:
             in_use.add(Decoding)
+        if self.examples.data.multi_label:
+            in_use.add(Threshold)
         used = {each.name for group in in_use for each in group.parameters}
         names = (each.name for group in every for each in group.parameters)
         return [name for name in dict.fromkeys(names) if name not in used]
 
 
-def no_learner() -> Learner:
-    """For a run that only selects. Its tables name the default classifier."""
-    return Learner(classifiers.DEFAULT, CLASSIFIERS[classifiers.DEFAULT].options(), Decoding())
-
-
-def spelt_out(options: OneMethod, point: Point) -> OneMethod:
+def spelt_out(options: Choice, point: Point) -> Choice:
     """`options` with the method and the size that they came to."""
     return replace(options, method=point.setting.method, **point.size.as_keywords())

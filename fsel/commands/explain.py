@@ -9,7 +9,7 @@ from fsel.commands.predict import featurised, load_model
 from fsel.features.registry import TASKS
 from fsel.features.task import Evidence, NewInput
 from fsel.linguistics.lowercase import lower, lower_sql
-from fsel.models.classifier import AnyOf, Weighted, linear_models
+from fsel.models.classifier import Thresholded, Weighted, linear_models
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS, Sees
 from fsel.runtime.errors import FselError
@@ -93,10 +93,11 @@ def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> Pre
     classifier = model.classifier.inner if model.recipe.sequence else model.classifier
     chances = np.exp(classifier.log_proba(x)[0])
     best, rival = (model.classes[c] for c in np.resize(np.argsort(-chances, kind="stable"), 2))
-    if isinstance(getattr(classifier, "inner", classifier), AnyOf):  # each label stands alone
+    if classifier.predict(x).ndim == 2:  # each label stands alone
         rival = f"not {best}"
     weights, bias = _direction(model, classifier, best, rival)
     raw = values = x.toarray()[0].astype(float)
+    classifier = classifier.inner if isinstance(classifier, Thresholded) else classifier
     if isinstance(classifier, Weighted):
         values = classifier.cells(x).toarray()[0]
     if CLASSIFIERS[model.about.model].sees is Sees.PRESENCE:

@@ -9,7 +9,7 @@ from fsel.commands.options import SeveralMethods
 from fsel.evaluate.points import Learner, Point
 from fsel.runtime.errors import FselError
 from fsel.runtime.wording import flag_of
-from fsel.select.registry import DEFAULTS, SELECTORS, Selector
+from fsel.select.registry import BY_MERIT, DEFAULTS, SELECTORS, Selector
 from fsel.spec.options.learning import Size, Sizes
 
 DEFAULT_SIZES, LARGEST_DEFAULT = 8, 50_000
@@ -33,7 +33,13 @@ def has_sizes(grid: Sizes) -> bool:
 def with_defaults(grid: Grid, width: int) -> Grid:
     """`grid` with its methods and sizes spelt out. A default method needs a size that it takes."""
     grid = replace(grid, k=sorted(grid.k) if has_sizes(grid) else default_sizes(width))
-    sized = [name for name in DEFAULTS if any(getattr(grid, s) for s in SELECTORS[name].sizes)]
+    given = {name for name, values in grid.only(Sizes).as_keywords().items() if values}
+    others = given.difference(*(SELECTORS[name].sizes for name in DEFAULTS))
+    sized = [
+        name
+        for name in BY_MERIT
+        if (given if name in DEFAULTS else others) & set(SELECTORS[name].sizes)
+    ]
     return replace(grid, methods=grid.methods or sized)
 
 

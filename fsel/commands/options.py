@@ -9,7 +9,17 @@ from fsel.runtime.files import PathLike
 from fsel.select import registry as selectors
 from fsel.select.registry import SELECTORS, SelectorOptions
 from fsel.spec.options.base import Listed, option
-from fsel.spec.options.learning import Decoding, Folds, OnDataset, Rows, Samples, Size, Sizes
+from fsel.spec.options.learning import (
+    Decoding,
+    Folds,
+    Metric,
+    OnDataset,
+    Rows,
+    Samples,
+    Size,
+    Sizes,
+    Threshold,
+)
 from fsel.spec.options.shared import OnCluster
 from fsel.spec.options.store import DatabaseOptions, DatasetExportOptions
 
@@ -38,7 +48,7 @@ class SeveralMethods(Sizes):
     )
 
 
-class Fitting(ClassifierOptions, Decoding):
+class Fitting(ClassifierOptions, Threshold, Decoding):
     """The options of every classifier."""
 
 
@@ -50,13 +60,13 @@ class OneModel(Fitting):
     )
 
 
-class RunOptions(SelectorOptions, Rows, OnDataset):
+class RunOptions(SelectorOptions, Rows, Metric, OnDataset):
     """What every recorded run takes."""
 
 
 class SelectOptions(OneMethod, RunOptions):
     method: str | None = option(
-        f"The selection method. By default {selectors.DEFAULT}.",
+        f"The selection method. By default {selectors.DEFAULT}, or chi2 with --p or --critical.",
         default=None,
         choices=_MethodsOrAll(),
     )
@@ -75,7 +85,7 @@ class EvaluateOptions(OneMethod, RunOptions, Folds, Samples, OneModel):
 
 class SweepOptions(SeveralMethods, RunOptions, Folds, Samples, OneModel, OnCluster):
     tolerance: float | None = option(
-        "Largest acceptable drop in the score, in percentage points.",
+        "Largest acceptable drop from the best score, in percentage points.",
         default=1.0,
         least=0,
         most=100,

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import polars as pl
 
-from fsel.commands.experiment import Experiment, no_learner, spelt_out
+from fsel.commands.experiment import Experiment, spelt_out
 from fsel.commands.options import DEFAULT_K, SelectOptions
 from fsel.evaluate import folds
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.tables import Fitted
 from fsel.io.name_lists import write_names
+from fsel.models import registry as classifiers
 from fsel.models.copies import fingerprints
-from fsel.models.registry import Sees
 from fsel.runtime.errors import FselError
-from fsel.runtime.progress import log
 from fsel.select import registry
 from fsel.select.base import Selection
+from fsel.spec.options.learning import Size
 from fsel.spec.results.runs import KeptFeature, Selected
 from fsel.sql import literal
 from fsel.store import query
@@ -29,18 +29,13 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
         store.check_output(options.out)
     experiment = Experiment(store, options)
     examples, engine = experiment.examples, experiment.engine
-    choice = replace(options, method=options.method or registry.DEFAULT)
-    point, fold = experiment.point(choice, no_learner(), DEFAULT_K), folds.whole(examples)
-    [[kept]] = engine.select([fold], [point], engine.candidates([fold]))
+    choice = options if options.method else _with_default_method(options, experiment.width)
+    point = experiment.point(choice, experiment.learner(classifiers.DEFAULT), DEFAULT_K)
+    fold = folds.whole(examples)
+    [kept] = engine.runner.selections.of([(fold, engine.sized(fold, point))])
     if kept is None or point.method is None:
         raise FselError(f"That selects nothing. Give a --method such as {registry.DEFAULT}.")
     selector = point.method.selector
-    if selector.sees is Sees.PRESENCE and len(kept.scores) and not kept.scores.any():
-        log.warning(
-            "Every score is 0: %s sees only whether a cell is zero. For numbers, try a method "
-            "that fits a model.",
-            selector.name,
-        )
     attributes = None
     if selector.attribute_score and "attribute" in examples.dataset.features and options.takes_all:
         attributes = query.rows(
@@ -61,6 +56,14 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
         write_names(options.out, [feature.name for feature in result.features])
     final = [Fitted(point, fold, kept)]
     return experiment.record("select", result, spelt_out(options, point), final=final)
+
+
+def _with_default_method(options: SelectOptions, width: int) -> SelectOptions:
+    """The default method; or, for a size that it does not take, the first that does."""
+    if not (sizes := set(options.only(Size).named())):
+        return replace(options, method=registry.DEFAULT, k=min(DEFAULT_K, width))
+    takes = (name for name in registry.BY_MERIT if sizes & set(registry.SELECTORS[name].sizes))
+    return replace(options, method=next(takes))
 
 
 def _features(examples: Examples, kept: Selection) -> list[KeptFeature]:

@@ -1,50 +1,56 @@
 """`sweep`: score against feature count, and the answer to "how many do I need?"."""
 
-from dataclasses import replace
+from collections.abc import Callable
 from itertools import chain, combinations
 
 from fsel.commands import grid
 from fsel.commands.experiment import Experiment
 from fsel.commands.options import SweepOptions
+from fsel.commands.refining import further_points
+from fsel.commands.train_command import train_command
 from fsel.evaluate import folds
 from fsel.evaluate.folds import Fold
+from fsel.evaluate.losses import Losses
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled, point_scores
 from fsel.report import plots
 from fsel.spec.options.learning import Size
-from fsel.spec.results.runs import Answer, MethodDifference, SweepPoint, Swept
+from fsel.spec.results.runs import Answer, MethodDifference, Rival, SweepPoint, Swept
 from fsel.store.catalog import Catalog
 
-SET_ASIDE = 5  # one part in so many confirms the answer
 
-
-def sweep(store: Catalog, options: SweepOptions) -> Swept:
-    if options.plot:
-        plots.check_path(options.plot)
-    experiment = Experiment(store, options)
-    examples, learner = experiment.examples, experiment.learner(options.model)
-    options = grid.with_defaults(options, experiment.width)
+def sweep(store: Catalog, given: SweepOptions) -> Swept:
+    if given.plot:
+        plots.check_path(given.plot)
+    experiment = Experiment(store, given, given.scheduler)
+    options, learner = grid.with_defaults(given, experiment.width), experiment.learner(given.model)
     points = [Point(None, Size(), learner), *grid.points_of(experiment, options, learner)]
-    outer = folds.outer(examples, options.folds, options)
-    confirming = None if options.tolerance is None else _confirming_fold(experiment, outer[0])
-    choosing = confirming.for_tuning(examples.data) if confirming and confirming.can_split else []
-    by_protocol = experiment.engine.by_protocol([*outer, *choosing], points, options.scheduler)
-    inner = by_protocol.pop(folds.INNER, None)
-    full, *main = by_protocol[outer[0].protocol]
+    outer = folds.outer(experiment.examples, options.folds, options)
+    tolerance = None if outer[0].protocol == folds.SAMPLES else options.tolerance
+    refining = None if grid.has_sizes(given) else tolerance
+    if outer[0].protocol == experiment.examples.held_out:
+        by_protocol, losses, pick = _on_held_out(experiment, outer[0], points, tolerance, refining)
+    else:
+        by_protocol, losses, pick = _on_folds(experiment, outer, points, tolerance, refining)
+    full, *main = losses.points
     full_score, *scores = point_scores(by_protocol)
     answer = None
-    if inner and confirming and options.tolerance is not None:
-        answer = _answer(experiment, inner, confirming, [full, *main], options.tolerance)
+    if pick is not None and tolerance is not None:
+        answer = _answer(losses, pick, tolerance, train_command(store, given, _at(losses, pick)))
     result = Swept(
         **experiment.scored_heading(full),
         full=full_score,
+        full_loss=float(losses.estimates[0]),
+        full_loss_bound=float(losses.bounds[0]),
         curve=[
             SweepPoint(
                 **vars(score),
                 k=each.point.size.k or round(each.features),
                 versus_full=each.versus(full),
+                loss=float(losses.estimates[place]),
+                loss_bound=float(losses.bounds[place]),
             )
-            for score, each in zip(scores, main, strict=True)
+            for place, (score, each) in enumerate(zip(scores, main, strict=True), 1)
         ],
         comparisons=_comparisons(main),
         answer=answer,
@@ -52,6 +58,81 @@ def sweep(store: Catalog, options: SweepOptions) -> Swept:
     if options.plot:
         plots.save(plots.sweep_chart(result), options.plot)
     return experiment.record("sweep", result, options, list(chain(*by_protocol.values())))
+
+
+_Swept = tuple[dict[str, list[Pooled]], Losses, int | None]  # the last is the answer's place
+
+
+def _on_folds(
+    experiment: Experiment,
+    outer: list[Fold],
+    points: list[Point],
+    tolerance: float | None,
+    refining: float | None,
+) -> _Swept:
+    """The answer is picked from the scores that are shown, and their bounds allow for that."""
+    engine, protocol = experiment.engine, outer[0].protocol
+    own = [fold for fold in outer if fold.protocol == protocol]
+    main = _refined(lambda some: engine.pooled(own, some), points, refining)
+    others = engine.by_protocol(outer[len(own) :], [each.point for each in main])
+    losses = Losses.of(main, tolerance)
+    return {protocol: main, **others}, losses, None if tolerance is None else losses.pick(tolerance)
+
+
+def _on_held_out(
+    experiment: Experiment,
+    fold: Fold,
+    points: list[Point],
+    tolerance: float | None,
+    refining: float | None,
+) -> _Swept:
+    """Folds of the training rows pick the sizes and the answer. The held-out split only checks."""
+    engine, pick = experiment.engine, None
+    if tolerance is not None and fold.can_split:
+        inner = _refined(lambda some: engine.within(fold, some), points, refining)
+        points, pick = [each.point for each in inner], Losses.of(inner, tolerance).pick(tolerance)
+    main = engine.pooled([fold], points)
+    return {fold.protocol: main}, Losses.of(main, None), pick
+
+
+def _refined(
+    score: Callable[[list[Point]], list[Pooled]], points: list[Point], tolerance: float | None
+) -> list[Pooled]:
+    """The scores of `points`; with a tolerance, of further sizes too. All features come first."""
+    pooled = score(points)
+    if tolerance is None:
+        return pooled
+    while further := further_points(Losses.of(pooled, tolerance), tolerance):
+        pooled += score(further)
+    methods = list(dict.fromkeys(point.method for point in points))
+    return sorted(pooled, key=lambda each: (methods.index(each.point.method), each.features))
+
+
+def _at(losses: Losses, place: int) -> Point:
+    return losses.points[place].point
+
+
+def _answer(losses: Losses, place: int, tolerance: float, command: str) -> Answer:
+    full, chosen = losses.points[0], losses.points[place]
+    return Answer(
+        **chosen.point.setting,
+        **vars(chosen.estimate()),
+        k=round(chosen.features),
+        tolerance=tolerance,
+        held_out=sum(int(fold.test.sum()) for fold in chosen.folds),
+        score=chosen.score,
+        full_score=full.score,
+        versus_full=chosen.versus(full),
+        confirmed=bool(losses.bounds[place] <= tolerance + 1e-9),
+        loss=float(losses.estimates[place]),
+        loss_bound=float(losses.bounds[place]),
+        best=_rival(losses.points[losses.best]),
+        command=command,
+    )
+
+
+def _rival(each: Pooled) -> Rival:
+    return Rival(**each.point.setting, k=round(each.features), score=each.score)
 
 
 def _comparisons(main: list[Pooled]) -> list[MethodDifference]:
@@ -65,39 +146,3 @@ def _comparisons(main: list[Pooled]) -> list[MethodDifference]:
         for a, b in combinations(main, 2)
         if a.point.size == b.point.size
     ]
-
-
-def _confirming_fold(experiment: Experiment, main: Fold) -> Fold | None:
-    """The rows that take no part in choosing the answer: the held-out split, or else a fifth."""
-    if main.protocol == folds.SAMPLES:
-        return None
-    if main.protocol == experiment.examples.held_out:
-        return main
-    first, *_ = folds.whole(experiment.examples).split(experiment.examples.data, SET_ASIDE)
-    return replace(first, protocol=main.protocol)
-
-
-def _answer(
-    experiment: Experiment,
-    inner: list[Pooled],
-    confirming: Fold,
-    main: list[Pooled],
-    tolerance: float,
-) -> Answer:
-    good = [n for n, each in enumerate(inner) if each.score >= inner[0].score - tolerance - 1e-9]
-    place = min(good, key=lambda n: (inner[n].features, n > 0, -inner[n].score))
-    full, chosen = main[0], main[place]
-    if confirming.protocol != experiment.examples.held_out:
-        points = list(dict.fromkeys([full.point, chosen.point]))
-        both = experiment.engine.pooled([confirming], points, "Confirming the answer")
-        full, chosen = both[0], both[-1]
-    return Answer(
-        **chosen.point.setting,
-        **vars(chosen.estimate()),
-        k=round(chosen.features),
-        tolerance=tolerance,
-        held_out=int(confirming.test.sum()),
-        score=chosen.score,
-        full_score=full.score,
-        versus_full=chosen.versus(full),
-    )

@@ -11,7 +11,6 @@ from fsel.evaluate.tables import Fitted
 from fsel.evaluate.weights import heaviest
 from fsel.models import file
 from fsel.models.classifier import Outlined
-from fsel.models.training import Job
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.learning import REST
 from fsel.spec.recipes import Recipe
@@ -24,18 +23,20 @@ def train(store: Catalog, options: TrainOptions) -> Trained:
     experiment = Experiment(store, options)
     point = experiment.point(options, experiment.learner(options.model))
     fold = folds.whole(experiment.examples)
-    [columns] = experiment.engine.candidates([fold])
-    [[kept]] = experiment.engine.select([fold], [point], [columns])
-    columns = columns if kept is None else np.sort(kept.columns)
+    [[trial]] = experiment.engine.trials([fold], [point])
+    [kept] = experiment.engine.runner.selections.of([(fold, trial.point)])
+    [columns] = experiment.engine.runner.selections.columns([(fold, trial.point)])
     if columns is not None:
-        experiment.narrow(columns)
+        experiment.narrow(columns := np.sort(columns))
     examples = experiment.engine.examples
-    [classifier] = experiment.engine.fit([Job(fold)], point.learner)
+    [classifier] = experiment.engine.runner.fit([trial], [None])
     names, classes = examples.dataset.names.to_list(), examples.classes
     about = ModelSummary(
         **experiment.heading(),
         **point.setting,
         features=len(names),
+        refit_C=trial.C,
+        threshold=trial.cut.probability if trial.cut else None,
         lambda_=classifier.weight if examples.sequence else None,
         tree=classifier.text(names, classes) if isinstance(classifier, Outlined) else None,
     )

@@ -1,229 +1,82 @@
-"""Select, refit and predict on each fold. Nothing fitted ever sees a fold's held-out rows.
-
-As many folds and sizes as the budget allows go to the solver together, which is where the speed
-comes from. Their models are scored, and let go before the next are fitted.
-"""
+"""Scoring points on folds: tune inside each fold, run the trials, and pool their outcomes."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, product
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
-import numpy as np
-
-from fsel.evaluate import learners, taggers
+from fsel.evaluate import tuning
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.folds import INNER, Fold
+from fsel.evaluate.folds import GROUPED, INNER, RANDOM, Fold
+from fsel.evaluate.halves import half
 from fsel.evaluate.metrics import Scorer
-from fsel.evaluate.points import Learner, Method, Point
-from fsel.evaluate.pooled import Outcome, Pooled
-from fsel.evaluate.weights import heaviest
-from fsel.models import weighting
-from fsel.models.counts import class_counts
-from fsel.models.training import Job
-from fsel.models.weighting import Weighting
-from fsel.runtime.memory import hand_back
-from fsel.runtime.parallel import map_jobs
-from fsel.runtime.progress import progress
-from fsel.select.base import Request, Selection
+from fsel.evaluate.points import Point, Trial
+from fsel.evaluate.pooled import Pooled
+from fsel.evaluate.selections import Selections
+from fsel.evaluate.trials import Runner
 from fsel.spec.options.learning import CV, Size
 
-C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))
-FOLDS_PER_BLOCK = 2  # on a cluster
-MODEL_BYTES = 300 << 20  # of the weights that are held at once, unless the solver needs more
-FULL_SOLVER = 48  # binary models; with fewer at a time the solver's lanes are partly idle
+C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))  # for the selector's -C cv
 SCORING = "Selecting, fitting and scoring"
 
 
-class _Trial(NamedTuple):
-    """One point on one fold, with its features chosen."""
-
-    fold: int
-    point: Point
-    kept: Selection | None
-    job: Job[Fold]
-
-
-@dataclass(frozen=True)
 class Engine:
-    examples: Examples
-    scorer: Scorer
+    def __init__(self, examples: Examples, scorer: Scorer, scheduler: str | None = None) -> None:
+        self.examples, self.scorer = examples, scorer
+        self.runner = Runner(examples, scorer, Selections(examples), scheduler)
+        self._tuned: dict[int, tuple[Fold, dict[Point, Trial]]] = {}  # by the fold's id
 
     def by_protocol(
-        self,
-        folds: Sequence[Fold],
-        points: Sequence[Point],
-        scheduler: str | None = None,
-        title: str = SCORING,
+        self, folds: Sequence[Fold], points: Sequence[Point]
     ) -> dict[str, list[Pooled]]:
         """For each protocol, in the folds' order, every point pooled over that protocol's folds."""
-        outcomes, pooled = self.run(folds, points, scheduler, title), {}
-        for protocol in dict.fromkeys(fold.protocol for fold in folds):
-            own = [f for f, fold in enumerate(folds) if fold.protocol == protocol]
-            pooled[protocol] = [
-                Pooled(self.scorer, point, [folds[f] for f in own], [outcomes[f][p] for f in own])
-                for p, point in enumerate(points)
-            ]
-        return pooled
+        return {
+            protocol: self.pooled([fold for fold in folds if fold.protocol == protocol], points)
+            for protocol in dict.fromkeys(fold.protocol for fold in folds)
+        }
 
-    def pooled(
-        self, folds: Sequence[Fold], points: Sequence[Point], title: str = SCORING
-    ) -> list[Pooled]:
+    def pooled(self, folds: Sequence[Fold], points: Sequence[Point]) -> list[Pooled]:
         """The same for folds of one protocol."""
-        [pooled] = self.by_protocol(folds, points, title=title).values()
-        return pooled
+        return self.scored(points, self.trials(folds, points))
 
-    def run(
-        self,
-        folds: Sequence[Fold],
-        points: Sequence[Point],
-        scheduler: str | None = None,
-        title: str = SCORING,
-    ) -> list[list[Outcome]]:
-        """Outcomes by fold, then by point."""
-        if scheduler:
-            blocks = [folds[n : n + FOLDS_PER_BLOCK] for n in range(0, len(folds), FOLDS_PER_BLOCK)]
-            done = map_jobs(
-                self.run, [(b, points) for b in blocks], "Folds on the cluster", scheduler
+    def within(self, fold: Fold, points: Sequence[Point]) -> list[Pooled]:
+        """The points as `fold` tunes them, on the inner folds that it tunes on: for a choice."""
+        [trials], inner = self.trials([fold], points), fold.for_tuning(self.examples.data)
+        return self.scored(points, [[t._replace(fold=each) for t in trials] for each in inner])
+
+    def trials(self, folds: Sequence[Fold], points: Sequence[Point]) -> list[list[Trial]]:
+        """By fold, then by point, with all that was left to tune chosen on the training rows."""
+        if len(folds) > 1 and not any(point.size.C == CV for point in points):
+            return tuning.tuned(self.runner, folds, points)
+        return [self._trials_alone(fold, points) for fold in folds]
+
+    def _trials_alone(self, fold: Fold, points: Sequence[Point]) -> list[Trial]:
+        _, known = self._tuned.setdefault(id(fold), (fold, {}))
+        new = [point for point in points if point not in known]
+        [trials] = tuning.tuned(self.runner, [fold], [self.sized(fold, point) for point in new])
+        known.update(zip(new, trials, strict=True))
+        return [known[point] for point in points]
+
+    def scored(self, points: Sequence[Point], trials: list[list[Trial]]) -> list[Pooled]:
+        """Run the `trials` of one protocol's folds, and pool each point's."""
+        folds = [own[0].fold for own in trials]
+        # Intervals need to know how much the predictions change with the training rows.
+        crossed = folds[0].protocol in (RANDOM, GROUPED, INNER)
+        probe = half(folds[: math.ceil(len(folds) / 2)]) if crossed else None
+        probing = [trial._replace(fold=probe) for trial in trials[0]] if probe else []
+        outcomes = self.runner.run([*chain(*trials), *probing], SCORING)
+        by_point = [outcomes[place :: len(points)] for place in range(len(points))]
+        return [
+            Pooled(
+                self.scorer, point, folds, own[: len(folds)], (probe, own[-1]) if probe else None
             )
-            return [outcomes for block in done for outcomes in block]
-        batches = np.array_split(np.arange(len(folds)), self._batches(len(folds)))
-        methods = len({point.method for point in points if point.method})
-        stages = methods + len({bool(point.method) for point in points})
-        outcomes = []
-        with progress(title, len(batches) * stages) as advance:
-            for batch in batches:
-                outcomes += self._run_together([folds[f] for f in batch], points, advance)
-                if len(batches) > 1:
-                    hand_back()
-        return outcomes
+            for point, own in zip(points, by_point, strict=True)
+        ]
 
-    @property
-    def _outputs(self) -> int:
-        data = self.examples.data
-        return data.n_classes if data.multi_label or data.n_classes > 2 else 1
-
-    def _batches(self, folds: int) -> int:
-        """In how many batches the folds' weights for all features fit in memory."""
-        size = 8 * self._outputs * self.examples.data.x.shape[1]
-        return math.ceil(folds / max(MODEL_BYTES // size, math.ceil(FULL_SOLVER / self._outputs)))
-
-    def _run_together(
-        self, folds: Sequence[Fold], points: Sequence[Point], advance: Callable[[float], None]
-    ) -> list[list[Outcome]]:
-        """The models on all features come first: they are the largest, and selection may use them."""
-        candidates = self.candidates(folds)
-        outcomes = {}
-        for selects in (False, True):
-            own = [point for point in points if bool(point.method) == selects]
-            selections = self.select(folds, own, candidates, advance)
-            trials = []
-            for p, f in product(range(len(own)), range(len(folds))):
-                kept = selections[f][p]
-                job = Job(folds[f], candidates[f] if kept is None else kept.columns)
-                trials.append(_Trial(f, own[p], kept, job))
-            if selects:
-                self.examples.data.full_models.clear()
-            for batch in self._within_budget(trials):
-                for trial, outcome in self._scored(batch):
-                    outcomes[trial.fold, trial.point] = outcome
-                advance(len(batch) / len(trials))
-        return [[outcomes[f, point] for point in points] for f in range(len(folds))]
-
-    def _within_budget(self, trials: Sequence[_Trial]) -> Iterator[list[_Trial]]:
-        """Batches of one learner's trials, whose weights fit in memory together."""
-        for learner in dict.fromkeys(trial.point.learner for trial in trials):
-            batch: list[_Trial] = []
-            size = 0
-            own = [trial for trial in trials if trial.point.learner == learner]
-            for trial in sorted(own, key=self._width):
-                size += (weights := 8 * self._outputs * self._width(trial))
-                if size > MODEL_BYTES and len(batch) * self._outputs >= FULL_SOLVER:
-                    yield batch
-                    batch, size = [], weights
-                batch.append(trial)
-            yield batch
-
-    def _width(self, trial: _Trial) -> int:
-        columns = trial.job.columns
-        return self.examples.data.x.shape[1] if columns is None else len(columns)
-
-    def _scored(self, trials: Sequence[_Trial]) -> Iterator[tuple[_Trial, Outcome]]:
-        examples = self.examples
-        models = self.fit([trial.job for trial in trials], trials[0].point.learner)
-        by_fold: dict[int, list[tuple[_Trial, Any]]] = {}
-        for trial, model in zip(trials, models, strict=True):
-            by_fold.setdefault(trial.fold, []).append((trial, model))
-
-        def held_out(fitted: list[tuple[_Trial, Any]]) -> list[tuple[_Trial, Outcome]]:
-            fold, scored = fitted[0][0].job.rows, []
-            x = examples.data.x[fold.test]
-            starts = examples.starts(fold.test) if examples.sequence else None
-            for trial, model in fitted:
-                predicted = model.predict(x) if starts is None else model.decode(x, starts)
-                weights = [] if fold.protocol == INNER else heaviest(model, examples.classes)
-                outcome = Outcome(
-                    trial.kept, self._width(trial), weights, examples.padded(predicted)
-                )
-                scored.append((trial, outcome))
-            return scored
-
-        return chain(*map_jobs(held_out, [(each,) for each in by_fold.values()], "Predicting"))
-
-    def fit(self, jobs: Sequence[Job[Fold]], learner: Learner) -> Sequence[Any]:
-        """A classifier or, for sentences, a tagger for each job."""
-        with progress("Fitting", 1):
-            if self.examples.sequence:
-                return taggers.fit(self.examples, self.scorer, jobs, learner)
-            return learners.fit(self.examples, jobs, learner)
-
-    def candidates(self, folds: Sequence[Fold]) -> list[np.ndarray | None]:
-        """For each fold, the columns that pass the dataset's count cut-off on its training rows."""
-        least = self.examples.dataset.recipe.min_count
-        if least <= 1:
-            return [None] * len(folds)
-        counted = class_counts(self.examples.data, [fold.train for fold in folds], sums=False)
-        return [np.flatnonzero(counts[-1] >= least) for counts in counted]
-
-    def select(
-        self,
-        folds: Sequence[Fold],
-        points: Sequence[Point],
-        candidates: Sequence[np.ndarray | None],
-        advance: Callable[[float], None] = lambda _: None,
-    ) -> list[list[Selection | None]]:
-        """Selections by fold, then by point. `advance` hears of each method that is done."""
-        chosen: list[list[Selection | None]] = [[None] * len(points) for _ in folds]
-        for method in dict.fromkeys(point.method for point in points if point.method):
-            places = [p for p, point in enumerate(points) if point.method == method]
-            requests = [
-                Request(fold.train, tuple(self._size(fold, points[p]) for p in places), columns)
-                for fold, columns in zip(folds, candidates, strict=True)
-            ]
-            for f, selections in enumerate(self._select(method, requests)):
-                for p, selection in zip(places, selections, strict=True):
-                    chosen[f][p] = selection
-            advance(1)
-        return chosen
-
-    def _select(self, method: Method, requests: list[Request]) -> list[list[Selection]]:
-        data, select = self.examples.data, method.selector.load()
-        kind = weighting.kind_for(self.examples.dataset.recipe.weighting, method.selector.sees)
-        selections = []
-        with progress(f"Selecting by {method.name}", len(requests) if kind else 1) as advance:
-            if kind is None:
-                return select(data, requests, method.options)
-            for request in requests:
-                x = Weighting.fit(kind, data.x[request.rows], request.columns).apply(data.x)
-                selections += select(replace(data, x=x), [request], method.options)
-                advance(1)
-        return selections
-
-    def _size(self, fold: Fold, point: Point) -> Size:
-        """The point's size; for `-C cv`, the best within the fold's training rows."""
+    def sized(self, fold: Fold, point: Point) -> Point:
+        """The point; for `-C cv`, with the C that is best within the fold's training rows."""
         if point.size.C != CV:
-            return point.size
+            return point
         points = [replace(point, size=Size(C=C)) for C in C_CANDIDATES]
         tried = self.pooled(fold.for_tuning(self.examples.data), points)
-        return max(tried, key=lambda each: each.score).point.size
+        return max(tried, key=lambda each: each.score).point

@@ -11,10 +11,13 @@ from fsel.evaluate.copies import first_copies
 from fsel.linguistics.chunks import sentence_starts
 from fsel.models.columns import take_columns
 from fsel.models.data import Data
+from fsel.models.weighting import SCALE
+from fsel.models.weighting_fit import measurements, numeric
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
-from fsel.spec.dataset import Dataset
+from fsel.spec.dataset import Dataset, is_binary
 from fsel.spec.options.learning import REST, Rows
+from fsel.spec.recipes import Recipe
 
 MAX_CLASSES = 5000
 
@@ -96,6 +99,8 @@ class Examples:
     def default_metric(self) -> str:
         sizes = self.data.class_sizes(self.training)
         rare = self.binary and sizes.min() < sizes.sum() / 4
+        if self.data.multi_label:
+            return "micro-f1"
         return "f1" if rare or self._needs_f1 else "accuracy"
 
     def with_columns(self, columns: np.ndarray) -> "Examples":
@@ -127,6 +132,7 @@ def prepare(dataset: Dataset, rows: Rows, held_out: str) -> Examples:
     training = (instances["split"] != held_out).to_numpy()
     if not training.any():
         raise FselError("Every row is in the test split. Ingest a train split too.")
+    dataset = _with_scaling(dataset, training)
     if "label" not in instances:
         return _multi_label(dataset, rows, training, held_out)
     labels = instances["label"]
@@ -157,6 +163,17 @@ def prepare(dataset: Dataset, rows: Rows, held_out: str) -> Examples:
     y = codes.fill_null(-1).to_numpy()
     keep = _capped(y, training, rows)
     return Examples(dataset.rows(keep), y[keep], classes, rows.seed, unseen, held_out)
+
+
+def _with_scaling(dataset: Dataset, training: np.ndarray) -> Dataset:
+    """A matrix of measurements is scaled, as a table's numbers are. One of counts is not."""
+    x, recipe = dataset.x, dataset.recipe
+    if recipe.weighting or recipe.counts_words or is_binary(x):
+        return dataset
+    x = dataset.rows(training).x
+    if 2 * measurements(x).sum() <= numeric(x).sum():
+        return dataset
+    return replace(dataset, recipe=Recipe.from_json({**recipe, "weighting": SCALE}))
 
 
 def _check_classes(count: int) -> None:

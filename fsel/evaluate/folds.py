@@ -38,8 +38,6 @@ class Fold:
     @property
     def resampled_units(self) -> np.ndarray:
         """For each held-out row, the unit that the bootstrap draws it in."""
-        if self.protocol == SAMPLES:  # they share their test rows, so the sample is the unit
-            return np.full(int(self.test.sum()), self.number)
         return self.units.ids[self.test].astype(np.int64)
 
     @property

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-import numpy as np
 import polars as pl
 
 from fsel.evaluate import tallies
@@ -14,8 +13,8 @@ from fsel.spec.results.scores import Scores
 def of_labels(gold: pl.Series, predicted: pl.Series, positive: str | None = None) -> Scores:
     """Of two classes, `positive` is by default the rarer."""
     names, codes = grams.in_name_order(pl.concat([gold, predicted]))
-    (true, found), block = codes.reshape(2, -1), np.zeros(len(gold), np.int64)
-    tally = tallies.of_labels(true, found, len(names), block)[0]
+    true, found = codes.reshape(2, -1)
+    tally = tallies.of_labels(true, found, len(names))[0]
     main = tallies.averaged(tally, "macro")
     if len(names) == 2 and not positive:
         positive = names[int(2 * (true == 0).sum() >= len(true))]
@@ -37,9 +36,8 @@ def of_chunks(
     )
     if absent := sorted(kinds - {kind.upper() for kind in chunk_labels.kinds}):
         log.info("There are no %s chunks, true or predicted.", " or ".join(absent))
-    block = np.zeros(len(gold), np.int64)
     true, found = codes.reshape(2, -1)
-    tally = tallies.of_chunks(chunk_labels, true, found, starts, block)[0]
+    tally = tallies.of_chunks(chunk_labels, true, found, starts)[0]
     tried = [kind for kind, row in zip(chunk_labels.kinds, tally, strict=False) if row[:2].any()]
     if len(tried) == 1 < len(chunk_labels.kinds):
         log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)

@@ -1,28 +1,51 @@
-"""Scoring predictions, with bootstrap intervals and paired tests."""
+"""Scoring predictions by the run's metric."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
+from fsel.evaluate import auc, tallies
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.folds import Fold
-from fsel.evaluate.tallies import BLOCKS, averaged, measures, of_chunks, of_labels
+from fsel.evaluate.points import Outcome
 from fsel.linguistics.chunks import ChunkLabels
-from fsel.spec.results.scores import Difference
+from fsel.runtime.errors import FselError
 
-RESAMPLES = 2000
+AUC, BALANCED = "auc", "balanced-accuracy"
 
 
 @dataclass(frozen=True)
 class Scorer:
-    """How the predictions for some examples are scored."""
+    """How the predictions for some examples are scored.
+
+    Its methods take a mask of `rows`, and may take for each of those the `block` that it counts in.
+    """
 
     examples: Examples
     metric: str
 
+    def __post_init__(self) -> None:
+        if self.metric == AUC and self.examples.sequence:
+            raise FselError("--metric auc is not for sentences, whose labels are chosen together.")
+        if self.metric == BALANCED and not self.has_classes:
+            raise FselError(
+                f"--metric {BALANCED} needs one class a row. For chunks and for multi-label data, "
+                "macro-f1 gives each label the same weight."
+            )
+
+    @property
+    def has_classes(self) -> bool:
+        """Whether each row is scored by its one class."""
+        return not (self._chunks or self.examples.data.multi_label)
+
+    @property
+    def needs_probabilities(self) -> bool:
+        return self.metric == AUC
+
     @property
     def average(self) -> str:
+        """How precision, recall and plain `f1` join the classes."""
         if self._chunks:
             return "micro"
         return "positive" if self.examples.binary else "macro"
@@ -31,44 +54,57 @@ class Scorer:
     def names(self) -> list[str]:
         return self._chunks.kinds if self._chunks else self.examples.labels
 
-    def tally(self, fold: Fold, predicted: np.ndarray) -> np.ndarray:
-        examples, gold = self.examples, self.examples.y[fold.test]
-        block = fold.resampled_units % BLOCKS
+    def tally(
+        self, rows: np.ndarray, predicted: np.ndarray, block: np.ndarray | None = None
+    ) -> np.ndarray:
+        examples, gold = self.examples, self.examples.y[rows]
         if self._chunks:
-            return of_chunks(self._chunks, gold, predicted, examples.starts(fold.test), block)
-        return of_labels(gold, predicted, len(examples.labels), block)
+            return tallies.of_chunks(self._chunks, gold, predicted, examples.starts(rows), block)
+        return tallies.of_labels(gold, predicted, len(examples.labels), block)
 
-    def score(self, tally: np.ndarray) -> float:
-        return averaged(tally.sum(axis=0), self.average)[self.metric]
+    def sums(
+        self, rows: np.ndarray, outcome: Outcome, block: np.ndarray | None = None
+    ) -> np.ndarray:
+        """What the metric is computed from, by block: a tally, or for AUC the rows' placements."""
+        if self.metric != AUC:
+            return self.tally(rows, outcome.predicted, block)
+        assert outcome.log_proba is not None
+        y, scores = self.examples.y[rows], outcome.log_proba
+        gold = y[:, : scores.shape[1]] if y.ndim == 2 else y[:, None] == np.arange(scores.shape[1])
+        if self.examples.binary:
+            gold, scores = gold[:, 1:], np.diff(scores, axis=1)
+        return auc.placements(gold, scores, *tallies.blocks_or_one(block, len(gold)))
 
-    def resampled(self, tally: np.ndarray) -> np.ndarray:
-        """The metric on bootstrap samples. They are the same for every tally of the same rows."""
-        used = tally[tally[:, -1].any(axis=1)]
-        weights = _bootstrap(len(used)) @ used.reshape(len(used), -1)
-        return measures(weights.reshape(RESAMPLES, -1, 3), self.average)[self.metric]
+    def value(self, sums: np.ndarray) -> np.ndarray:
+        """The metric, from `sums` that are added up over their blocks."""
+        return auc.area(sums) if self.metric == AUC else self.of_counts(sums)
+
+    def essence(self, sums: np.ndarray) -> np.ndarray:
+        """Without what `value` does not read, which for many classes is slow to resample."""
+        return sums[:, -1:] if self.metric == "accuracy" else sums
+
+    def of_counts(self, tally: np.ndarray) -> np.ndarray:
+        """The same from a tally. A tally says nothing of AUC, so micro-f1 stands in for that."""
+        metric = "micro-f1" if self.metric == AUC else self.metric
+        return tallies.named(tally, metric, self.average)
+
+    def score_of(self, parts: Sequence[tuple[np.ndarray, Outcome]]) -> float:
+        """The metric over several sets of rows, each with what was predicted for it."""
+        return float(self.value(np.sum([self.sums(*part)[0] for part in parts], axis=0)))
+
+    def effective_rows(self, tally: np.ndarray) -> float:
+        """The score is about as uncertain as a share of this many independent rows."""
+        sizes = tally[:-1, 0] + tally[:-1, 2]
+        average = self.average if self.metric == "f1" else self.metric.removesuffix("-f1")
+        if self.metric == "accuracy":
+            return float(tally[-1].sum())
+        if average in ("micro", "positive"):
+            return max(float(sizes[1] if average == "positive" else sizes.sum()), 1.0)
+        sizes = sizes[sizes > 0]
+        return float(len(sizes) ** 2 / (1 / sizes).sum()) if len(sizes) else 1.0
 
     @cached_property
     def _chunks(self) -> ChunkLabels | None:
         if not self.examples.dataset.recipe.has_chunks:
             return None
         return ChunkLabels(self.examples.labels, merge_np_kinds=True)
-
-
-def interval(samples: np.ndarray) -> tuple[float, float]:
-    """The 95% interval, from bootstrap samples."""
-    low, high = np.percentile(samples, [2.5, 97.5])
-    return float(low), float(high)
-
-
-def paired(difference: float, samples: np.ndarray) -> Difference:
-    """A difference with its 95% interval and two-sided p-value, from its bootstrap samples."""
-    beyond = min((samples <= 0).sum(), (samples >= 0).sum())
-    p = min(1.0, float(2 * (beyond + 1) / (len(samples) + 1)))
-    low, high = interval(samples)
-    return Difference(difference=difference, low=low, high=high, p=p)
-
-
-@lru_cache(maxsize=4)
-def _bootstrap(blocks: int) -> np.ndarray:
-    rng = np.random.default_rng(0)
-    return rng.multinomial(blocks, np.full(blocks, 1 / blocks), RESAMPLES).astype(np.float64)

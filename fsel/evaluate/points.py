@@ -1,11 +1,18 @@
-"""The things that a run scores: a method at a size, with a classifier."""
+"""The things that a run scores: a method at a size, with a classifier, on a fold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from fsel.models.registry import CLASSIFIERS, Classifier
+import numpy as np
+
+from fsel.evaluate.folds import Fold
+from fsel.evaluate.weights import Weights
+from fsel.models.classifier import Cut
+from fsel.models.registry import CLASSIFIERS, Classifier, Penalised
+from fsel.select.base import Selection
 from fsel.select.registry import ALL, SELECTORS, Selector
 from fsel.spec.options.base import Options
-from fsel.spec.options.learning import Decoding, Size
+from fsel.spec.options.learning import CV, Decoding, Size
 from fsel.spec.results.runs import Setting
 
 
@@ -28,10 +35,20 @@ class Learner:
     name: str
     options: Options
     decoding: Decoding
+    threshold: float | str | None = None  # for multi-label data alone: a probability, or CV
 
     @property
     def classifier(self) -> Classifier:
         return CLASSIFIERS[self.name]
+
+    @property
+    def C(self) -> float | str | None:
+        """A number or CV; None for a classifier that has no C to choose."""
+        return self.options.chosen_C if isinstance(self.options, Penalised) else None
+
+    @property
+    def needs_tuning(self) -> bool:
+        return CV in (self.C, self.threshold)
 
 
 @dataclass(frozen=True)
@@ -44,3 +61,29 @@ class Point:
     def setting(self) -> Setting:
         method = self.method.name if self.method else ALL
         return Setting(model=self.learner.name, method=method, size=str(self.size))
+
+
+class Trial(NamedTuple):
+    """A point on a fold, with nothing left to tune."""
+
+    fold: Fold
+    point: Point
+    C: float | None = None
+    cut: Cut | None = None  # for multi-label data
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a trial came to."""
+
+    C: float | None
+    selection: Selection | None  # None if every feature is kept
+    features: int
+    weights: list[Weights]
+    predicted: np.ndarray  # for the held-out rows
+    log_proba: np.ndarray | None = None  # where the metric or the tuning needs it
+
+    def on(self, rows: np.ndarray) -> "Outcome":
+        """For those of the held-out rows that are in the mask."""
+        log_proba = None if self.log_proba is None else self.log_proba[rows]
+        return replace(self, predicted=self.predicted[rows], log_proba=log_proba)

@@ -69,7 +69,8 @@ class RunTables:
                     each.point,
                     fold,
                     {"features": np.array([outcome.features])}
-                    | {m: each.by_fold[m][f : f + 1] for m in MEASURES},
+                    | {m: each.by_fold[m][f : f + 1] for m in (*MEASURES, "score")}
+                    | {"refit_C": np.array([outcome.C or np.nan])},
                 )
                 for each in self.pooled
                 for f, (fold, outcome) in enumerate(zip(each.folds, each.outcomes, strict=True))
@@ -170,7 +171,9 @@ class RunTables:
         }
         lengths = [len(next(iter(block.values()))) for *_, block in blocks]
         frame = pl.DataFrame(heads, dict(list(schema.items())[:6]), orient="row")
-        frame = frame[np.repeat(np.arange(len(blocks)), lengths)].hstack(pl.DataFrame(columns))
+        frame = frame[np.repeat(np.arange(len(blocks)), lengths)].hstack(
+            pl.DataFrame(columns, nan_to_null=table == "results")
+        )
         dataset = self.examples.dataset
         if "feature" in frame:
             frame = frame.with_columns(pl.col.feature.replace(-1, None))

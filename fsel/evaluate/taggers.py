@@ -32,7 +32,7 @@ def fit(
         allowed = ChunkLabels(examples.classes).allowed()
     tuning = []
     if weight is None and all(job.rows.can_split for job in jobs):
-        tuning = [Job(j.rows.for_tuning(examples.data, TUNING_FOLDS)[0], j.columns) for j in jobs]
+        tuning = [replace(j, rows=j.rows.for_tuning(examples.data, TUNING_FOLDS)[0]) for j in jobs]
     every = [*jobs, *tuning]
     taggers = [
         Tagger(
@@ -72,7 +72,8 @@ def _best_weight(examples: Examples, scorer: Scorer, tagger: Tagger, fold: Fold)
     scores, starts = tagger.scores(examples.data.x[fold.test]), examples.starts(fold.test)
 
     def score(weight: float) -> float:
-        return scorer.score(scorer.tally(fold, replace(tagger, weight=weight).path(scores, starts)))
+        predicted = replace(tagger, weight=weight).path(scores, starts)
+        return float(scorer.value(scorer.tally(fold.test, predicted)[0]))
 
     return max(LAMBDAS, key=score)
 

@@ -13,9 +13,10 @@ BLOCKS = 256  # held-out units are pooled into blocks, and the bootstrap resampl
 
 
 def of_labels(
-    gold: np.ndarray, predicted: np.ndarray, classes: int, block: np.ndarray
+    gold: np.ndarray, predicted: np.ndarray, classes: int, block: np.ndarray | None = None
 ) -> np.ndarray:
-    """(BLOCKS, classes + 1, 3), for class codes or for the boolean rows of a multi-label task."""
+    """(blocks, classes + 1, 3), for class codes or for the boolean rows of a multi-label task."""
+    block, blocks = blocks_or_one(block, len(gold))
     right = gold == predicted
     if gold.ndim == 1:
         events = [
@@ -25,7 +26,7 @@ def of_labels(
     else:
         places = map(np.nonzero, (gold & predicted, predicted & ~gold, gold & ~predicted))
         events, right = [(block[row], label) for row, label in places], right.all(axis=1)
-    return _tally(events, right, classes, block)
+    return _tally(events, right, classes, block, blocks)
 
 
 def of_chunks(
@@ -33,25 +34,61 @@ def of_chunks(
     gold: np.ndarray,
     predicted: np.ndarray,
     starts: np.ndarray,
-    block: np.ndarray,
+    block: np.ndarray | None = None,
 ) -> np.ndarray:
     """The same over exact chunks, by kind. Accuracy is still over tokens."""
+    block, blocks = blocks_or_one(block, len(gold))
     true, found = labels.chunks(gold, starts), labels.chunks(predicted, starts)
     hit, missed = matched(true, found), ~matched(found, true)
     picks = ((found, hit), (found, ~hit), (true, missed))
     events = [(block[chunks.first[mask]], chunks.kind[mask]) for chunks, mask in picks]
-    return _tally(events, gold == predicted, len(labels.kinds), block)
+    return _tally(events, gold == predicted, len(labels.kinds), block, blocks)
+
+
+def of_cells(
+    true: np.ndarray, given: np.ndarray, row: np.ndarray, label: np.ndarray, shape: tuple[int, ...]
+) -> np.ndarray:
+    """The same for the cells (`row`, `label`) of multi-label data; all others are rightly empty.
+
+    `given` has several predictions of them, and each of those is a block.
+    """
+    (n, classes), blocks = shape, len(given)
+    places = [np.nonzero(cells) for cells in (given & true, given & ~true, true & ~given)]
+    right = np.ones((blocks, n), bool)
+    for block, cell in places[1:]:
+        right[block, row[cell]] = False
+    events = [(block, label[cell]) for block, cell in places]
+    return _tally(events, right.ravel(), classes, np.repeat(np.arange(blocks), n), blocks)
+
+
+def blocks_or_one(block: np.ndarray | None, rows: int) -> tuple[np.ndarray, int]:
+    """Each row's block, and the number of blocks."""
+    return (np.zeros(rows, np.int64), 1) if block is None else (block, BLOCKS)
 
 
 def _tally(
-    events: list[tuple[np.ndarray, np.ndarray]], right: np.ndarray, classes: int, block: np.ndarray
+    events: list[tuple[np.ndarray, np.ndarray]],
+    right: np.ndarray,
+    classes: int,
+    block: np.ndarray,
+    blocks: int,
 ) -> np.ndarray:
-    tally = np.zeros((BLOCKS, classes + 1, 3), np.int64)
-    for column, (blocks, labels) in enumerate(events):
-        counted = np.bincount(blocks * classes + labels, minlength=BLOCKS * classes)
-        tally[:, :classes, column] = counted.reshape(BLOCKS, classes)
-    tally[:, classes, :2] = np.bincount(2 * block + ~right, minlength=2 * BLOCKS).reshape(-1, 2)
+    tally = np.zeros((blocks, classes + 1, 3), np.int64)
+    for column, (places, labels) in enumerate(events):
+        counted = np.bincount(places * classes + labels, minlength=blocks * classes)
+        tally[:, :classes, column] = counted.reshape(blocks, classes)
+    tally[:, classes, :2] = np.bincount(2 * block + ~right, minlength=2 * blocks).reshape(-1, 2)
     return tally
+
+
+def named(tally: np.ndarray, metric: str, average: str = "macro") -> np.ndarray:
+    """One of the values of --metric. `average` is for plain f1."""
+    if metric == "accuracy":
+        return _percent(tally[..., -1, 0], tally[..., -1, :].sum(-1))
+    if metric == "balanced-accuracy":  # the mean recall of the classes that have rows
+        sizes = tally[..., :-1, 0] + tally[..., :-1, 2]
+        return _percent(tally[..., :-1, 0], sizes).sum(-1) / np.maximum((sizes > 0).sum(-1), 1)
+    return measures(tally, average if metric == "f1" else metric.removesuffix("-f1"))["f1"]
 
 
 def measures(tally: np.ndarray, average: str) -> dict[str, np.ndarray]:
@@ -69,7 +106,7 @@ def measures(tally: np.ndarray, average: str) -> dict[str, np.ndarray]:
     if average != "none":  # a class that is neither present nor predicted does not count
         met = np.maximum((hit + false + missed > 0).sum(-1), 1)
         scores = {name: values.sum(-1) / met for name, values in scores.items()}
-    return {"accuracy": _percent(tally[..., -1, 0], tally[..., -1, :].sum(-1)), **scores}
+    return {"accuracy": named(tally, "accuracy"), **scores}
 
 
 def averaged(tally: np.ndarray, average: str) -> Measures:

@@ -17,7 +17,9 @@ from fsel.io.line_counts import LineCounts
 from fsel.io.records import is_records, is_table, read_records
 from fsel.io.table_files import is_fasttext
 from fsel.models.file import Model
+from fsel.models.weighting import RELEVANCE, TFIDF
 from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset
 from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.texts import TextOptions
@@ -27,6 +29,9 @@ from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 
 MAX_ORDER = 10
+# With so many, most are in one document alone. Those then cost time and add nothing to the score.
+MANY_NGRAMS = 200_000
+_WEIGHTINGS = {"weighted": RELEVANCE, "tfidf": TFIDF}
 
 
 class DocumentsRecipe(TextRecipe):
@@ -43,8 +48,8 @@ def build(store: Catalog, options: TextOptions) -> Built:
         cells=options.values,
         keep_case=options.keep_case,
         word_rule=options.word_rule,
-        min_count=options.min_count,
-        weighting="tfidf" if options.values == "tfidf" else None,
+        min_count=options.min_count or 1,
+        weighting=_WEIGHTINGS.get(options.values),
     )
     documents, entry, table, reading = stored_documents(store, options.documents, options)
     recipe = replace(recipe, reading=reading)
@@ -55,6 +60,9 @@ def build(store: Catalog, options: TextOptions) -> Built:
         x, names = x[:, seen], names.filter(seen)
     if not len(names):
         raise FselError("These documents have no n-gram of that length. Try --chars 1:3.")
+    if options.min_count is None and options.values == "weighted" and len(names) > MANY_NGRAMS:
+        recipe = replace(recipe, min_count=2)
+        log.info("Models will leave out the n-grams that only one document has: --min-count 2.")
     dataset = Dataset(x, table.drop("text"), names.to_frame("name"), recipe)
     return datasets.save(store, options.name, dataset, {documents: entry})
 

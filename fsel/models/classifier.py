@@ -1,5 +1,6 @@
-"""What every fitted classifier can do, and the two that wrap others."""
+"""What every fitted classifier can do, and those that wrap others."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
@@ -40,6 +41,33 @@ class AnyOf:
 
 
 @dataclass(frozen=True)
+class Cut:
+    """Which labels a row gets: those above this probability, and maybe its likeliest in any case."""
+
+    probability: float
+    at_least_one: bool
+
+    def passes(self, log_proba: np.ndarray, likeliest: np.ndarray) -> np.ndarray:
+        return (log_proba > math.log(self.probability)) | (likeliest & self.at_least_one)
+
+
+@dataclass(frozen=True)
+class Thresholded:
+    """A multi-label classifier with a cut of its own."""
+
+    inner: FittedClassifier
+    cut: Cut
+
+    def predict(self, x: sp.csr_array) -> np.ndarray:
+        log_proba = self.log_proba(x)
+        likeliest = log_proba.argmax(axis=1)[:, None] == np.arange(log_proba.shape[1])
+        return self.cut.passes(log_proba, likeliest)
+
+    def log_proba(self, x: sp.csr_array) -> np.ndarray:
+        return self.inner.log_proba(x)
+
+
+@dataclass(frozen=True)
 class Weighted:
     """A model on the columns `columns` alone, weighted as its training rows were."""
 
@@ -55,7 +83,11 @@ class Weighted:
         return self.inner.log_proba(self.cells(x))
 
     def cells(self, x: sp.csr_array) -> sp.csr_array:
-        return Weighting(self.kind, self.factors).apply(x[:, self.columns])
+        if len(self.columns) < x.shape[1]:  # never so in a saved model, which need not load Numba
+            from fsel.models.columns import take_columns
+
+            x = take_columns(x, self.columns)
+        return Weighting(self.kind, self.factors).apply(x)
 
 
 def linear_models(

@@ -36,6 +36,10 @@ class Data:
             return self.y[rows].sum(axis=0)
         return np.bincount(self.y[rows], minlength=self.n_classes)
 
+    def unlabelled(self) -> "Data":
+        """With every row in one class, for counting columns."""
+        return Data(self.x, np.zeros(len(self.y), np.intp), 1)
+
     def one_label(self, label: int) -> "Data":
         return Data(self.x, self.y[:, label].astype(np.intp), 2)
 
@@ -44,6 +48,8 @@ def logistic_models(
     data: Data, fits: Sequence[Fit], penalty: str, scheme: str
 ) -> list[LinearModel]:
     """One model per fit. For a multi-label task it has a column of weights for each label."""
+    if not fits:
+        return []
     keys = [_key(fit, scheme) if penalty == "l2" else None for fit in fits]
     known = {key: data.full_models[key] for key in keys if key in data.full_models}
     new = [fit for fit, key in zip(fits, keys, strict=True) if key not in known]

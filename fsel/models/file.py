@@ -25,6 +25,8 @@ _SHARED_CLASSES = {
     "LinearModel": "fsel.models.linear",
     "AnyOf": "fsel.models.classifier",
     "Weighted": "fsel.models.classifier",
+    "Thresholded": "fsel.models.classifier",
+    "Cut": "fsel.models.classifier",
     "Tree": "fsel.models.tree",
     "Tagger": "fsel.models.tagger",
 }

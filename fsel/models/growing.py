@@ -15,7 +15,7 @@ from fsel.models.data import Data
 from fsel.models.registry import TreeOptions
 from fsel.models.training import Sample, job_by_job
 from fsel.models.tree import OTHERWISE, Tree
-from fsel.models.weighting import numeric
+from fsel.models.weighting_fit import numeric
 
 Node = tuple[int, int, float, float, np.ndarray]  # as the fields of Tree
 Branch = tuple[int, float, float, np.ndarray]  # column, low, high, and which rows take it

@@ -7,10 +7,11 @@ for each job: see `training.py`.
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from typing import Any
 
 from fsel.spec.options.base import Options, option
-from fsel.spec.options.learning import SCHEMES
+from fsel.spec.options.learning import SCHEMES, parse_C
 from fsel.spec.registry import Component, Registry
 
 DEFAULT = "logistic"
@@ -33,6 +34,10 @@ class Classifier(Component):
     takes_history: Callable[[Any], bool] = lambda options: False
     # For a model of whole sentences, which reads no such features: the transitions' weight.
     transition_weight: float | None = None
+    # Given its options, whether it fits all labels of multi-label data at once.
+    takes_label_sets: Callable[[Any], bool] = lambda options: False
+    # Given the rows' mean squared length, the C from which tuning starts.
+    usual_C: Callable[[float], float] = lambda length: 20 / length
 
 
 class ClassWeights(Options):
@@ -42,11 +47,18 @@ class ClassWeights(Options):
 
 
 class Penalised(ClassWeights):
-    refit_C: float = option(
-        "C of the classifier: a larger C fits the training rows more closely.",
-        default=1.0,
-        least=1e-9,
+    refit_C: float | str | None = option(
+        "C of the classifier: a larger C fits the training rows more closely. `cv` tunes it inside "
+        "the training rows. That is the default, but for chunks and tags, where it is 1.",
+        default=None,
+        convert=partial(parse_C, flag="--refit-C"),
+        metavar="C",
     )
+
+    @property
+    def chosen_C(self) -> float | str | None:
+        """None where the other options leave C without effect."""
+        return self.refit_C
 
 
 class MaxentOptions(Penalised):
@@ -56,6 +68,15 @@ class MaxentOptions(Penalised):
         default="l2",
         choices=("l2", "none", "averaging", "both"),
     )
+
+    @property
+    def chosen_C(self) -> float | str | None:
+        return self.refit_C if self.regularisation in ("l2", "both") else None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether every label's model is one fit, on rows that all weigh the same."""
+        return not self.class_weight and self.regularisation in ("l2", "none")
 
 
 class LogisticOptions(MaxentOptions):
@@ -105,6 +126,7 @@ CLASSIFIERS = Registry(
         "fsel.models.regression:fit_logistic",
         LogisticOptions,
         takes_history=lambda options: options.scheme != "ovo",
+        takes_label_sets=lambda options: options.is_plain,
     ),
     Classifier(
         "maxent",
@@ -112,6 +134,7 @@ CLASSIFIERS = Registry(
         "fsel.models.regression:fit_maxent",
         MaxentOptions,
         takes_history=lambda options: True,
+        takes_label_sets=lambda options: options.is_plain,
     ),
     Classifier(
         "nb-bernoulli",
@@ -134,13 +157,20 @@ CLASSIFIERS = Registry(
         TreeOptions,
         sees=Sees.ORDER,
     ),
-    Classifier("svm", "linear support vector machine", "fsel.models.svm:fit_linear", Penalised),
+    Classifier(
+        "svm",
+        "linear support vector machine",
+        "fsel.models.svm:fit_linear",
+        Penalised,
+        usual_C=lambda length: 1 / length,
+    ),
     Classifier(
         "svm-rbf",
         "support vector machine with an RBF kernel",
         "fsel.models.svm:fit_rbf",
         Penalised,
         saved_as=("Kernel",),
+        usual_C=lambda length: 1.0,  # its kernel has no scale
     ),
     Classifier(
         "knn",

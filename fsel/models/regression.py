@@ -29,17 +29,20 @@ def fit_maxent(
 def _fit(
     training: Training, jobs: Sequence[Job], options: MaxentOptions, scheme: str
 ) -> list[LinearModel]:
-    C = options.refit_C if options.regularisation in ("l2", "both") else UNREGULARISED_C
-
     def solve(some: Sequence[Job]) -> list[LinearModel]:
-        fits = [Fit(training.row_weights(job.rows.train, options), C, job.columns) for job in some]
+        fits = [
+            Fit(
+                training.row_weights(job.rows.train, options), job.C or UNREGULARISED_C, job.columns
+            )
+            for job in some
+        ]
         return logistic_models(training.data, fits, "l2", scheme)
 
     if options.regularisation not in ("averaging", "both"):
         return solve(jobs)
     tenths = [job.rows.split(training.data, AVERAGED_FROM) for job in jobs]
     inner = [
-        Job(fold, job.columns) for job, some in zip(jobs, tenths, strict=True) for fold in some
+        replace(job, rows=fold) for job, some in zip(jobs, tenths, strict=True) for fold in some
     ]
     fitted = iter(solve(inner))
     return [_averaged(training.data, some, [next(fitted) for _ in some]) for some in tenths]

@@ -40,7 +40,7 @@ class Kernel:
 def fit_linear(sample: Sample, options: Penalised) -> LinearModel:
     from sklearn.svm import LinearSVC
 
-    machine = LinearSVC(C=options.refit_C, random_state=sample.training.seed, max_iter=10_000)
+    machine = LinearSVC(C=sample.C, random_state=sample.training.seed, max_iter=10_000)
     machine.fit(sample.x, sample.y, sample.weights)
     return sample.linear_model(machine.coef_, machine.intercept_, "ovr")
 
@@ -59,7 +59,7 @@ def fit_rbf(sample: Sample, options: Penalised) -> Kernel:
     gamma = 1 / (x.shape[1] * (x.multiply(x).mean() - x.mean() ** 2) or 1)
     kernel = rbf_kernel(x, gamma=gamma)
     machines = [
-        SVC(C=options.refit_C, kernel="precomputed").fit(kernel, y == label, sample.weights)
+        SVC(C=sample.C, kernel="precomputed").fit(kernel, y == label, sample.weights)
         for label in (classes[1:] if len(classes) == 2 else classes)
     ]
     coef = np.zeros((len(machines), len(y)))

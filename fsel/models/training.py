@@ -40,11 +40,12 @@ class Job(Generic[SomeRows]):
 
     rows: SomeRows
     columns: np.ndarray | None = None
+    C: float | None = None  # for a classifier whose options are `Penalised`: given or tuned
 
 
 @dataclass(frozen=True)
 class Training:
-    """What the jobs of one call share. Each row of `data` has one class."""
+    """What the jobs of one call share. Each row has one class, unless it `takes_label_sets`."""
 
     data: Data
     features: pl.DataFrame  # a row for each column, as in the dataset
@@ -68,6 +69,7 @@ class Sample:
     weights: np.ndarray  # of the rows
     columns: np.ndarray  # where those of `x` stand in the matrix that the model will be given
     training: Training
+    C: float | None
 
     @property
     def classes(self) -> np.ndarray:
@@ -115,6 +117,5 @@ def _sample(training: Training, job: Job, options: Options) -> Sample:
     used = np.flatnonzero(np.bincount(x.indices, minlength=x.shape[1]))
     columns = used if job.columns is None else np.intersect1d(used, job.columns)
     weights = training.row_weights(rows, options)[rows].astype(float)
-    return Sample(
-        x[:, columns].astype(np.float64), training.data.y[rows], weights, columns, training
-    )
+    cells = x[:, columns].astype(np.float64)
+    return Sample(cells, training.data.y[rows], weights, columns, training, job.C)

@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -52,6 +52,8 @@ class Chart:
     curves: Sequence[Curve]
     full: float | None = None  # the score with all features
     ringed: Mark | None = None
+    ring_label: str = "the answer"
+    tolerance: tuple[float, float] | None = None  # from the lowest score within it to the best
 
 
 def sweep_chart(run: Swept | Tuned, title: str | None = None) -> Chart:
@@ -59,12 +61,16 @@ def sweep_chart(run: Swept | Tuned, title: str | None = None) -> Chart:
         Curve.of(_title(method), (p for p in run.curve if p.method == method), run.metric)
         for method in dict.fromkeys(point.method for point in run.curve)
     ]
-    ringed = None
-    if isinstance(run, Swept) and (answer := run.answer):
-        chosen = (p for p in run.curve if (p.method, p.size) == (answer.method, answer.size))
-        ringed = next((Mark.of(point, run.metric) for point in chosen), None)
     title = title or f"{run.dataset}: {run.instances:,} instances, {run.columns:,} features"
-    return Chart(title, run.metric, curves, run.full[run.metric], ringed)
+    chart = Chart(title, run.metric, curves, run.full[run.metric])
+    if not (isinstance(run, Swept) and (answer := run.answer) and answer.best):
+        return chart
+    return replace(
+        chart,
+        ringed=Mark.of(answer, run.metric),
+        ring_label="the answer" if answer.confirmed else "the answer (not confirmed)",
+        tolerance=(answer.best.score - answer.tolerance, answer.best.score),
+    )
 
 
 def _title(method: str) -> str:
@@ -109,9 +115,9 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
     with rc_context(style):  # type: ignore[arg-type]
         figure = Figure((6.4, 4), layout="constrained")
         axes = figure.add_subplot(xscale="log", xlabel="features kept (bands: 95% intervals)")
-        axes.set(ylabel=f"{chart.metric.replace('f1', 'F')} (%)")
+        axes.set(ylabel=f"{chart.metric} (%)")
         axes.set_title(chart.title, fontsize=11, wrap=True)
-        handles = []
+        handles: list[tuple[Any, str]] = []
         for n, curve in enumerate(chart.curves):
             marks = sorted(curve.marks, key=lambda mark: mark.features)
             x = [max(mark.features, 1) for mark in marks]
@@ -124,10 +130,13 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         if chart.full is not None:
             level = axes.axhline(chart.full, color="grey", linestyle="--", linewidth=1)
             handles.append((level, "all features"))
+        if chart.tolerance:
+            band = axes.axhspan(*chart.tolerance, color="grey", alpha=0.2, linewidth=0)
+            handles.append((band, "within the tolerance of the best"))
         if chart.ringed:
             at = (max(chart.ringed.features, 1), chart.ringed.score)
             [ring] = axes.plot(*at, "o", markersize=13, fillstyle="none", color="black")
-            handles.append((ring, "the answer"))
+            handles.append((ring, chart.ring_label))
         axes.xaxis.set_major_locator(
             ticker.LogLocator(subs=(1, 2, 5) if _decades(axes) < 3 else (1,))
         )

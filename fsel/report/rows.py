@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from fsel.select.registry import ALL
 from fsel.spec.results.runs import (
-    Answer,
     BestSize,
     Compared,
     Evaluated,
@@ -48,19 +47,10 @@ def difference(paired: Difference) -> str:
     return f"{paired.difference:+.2f} [{paired.low:+.2f}, {paired.high:+.2f}]"
 
 
-def answer(run: Swept, found: Answer) -> str:
-    within = f"within {found.tolerance:g} {'point' if found.tolerance == 1 else 'points'}"
-    if found.method == ALL:
-        return f"Answer: none of these sets stays {within} of all features. Try larger sizes."
-    text = (
-        f"Answer: {found.k:,} of {run.columns:,} features, by {found.method} at "
-        f"{found.size}: the smallest set {within} of all.\nOn {found.held_out:,} rows that "
-        f"took no part in that choice, {run.metric} is {found.score:.2f} against "
-        f"{found.full_score:.2f}: {difference(found.versus_full)}."
-    )
-    if found.full_score - found.score > found.tolerance:
-        text += " That misses the tolerance, so a larger size is safer."
-    return text
+def baseline(run: ScoredRun) -> str | None:
+    if run.baseline is None:
+        return None
+    return f"Always giving the commonest label would score {run.metric} {run.baseline:.2f}."
 
 
 def features(ranked: Sequence[KeptFeature]) -> list[Row]:
@@ -77,12 +67,22 @@ def features(ranked: Sequence[KeptFeature]) -> list[Row]:
 
 
 def scores(point: PointScore, metric: str) -> Row:
-    row = {"features": round(point.features), **{m: point[m] for m in MEASURES}}
+    """The run's metric is among them, by its name."""
+    row: dict[str, object] = {
+        "features": round(point.features),
+        **{m: point[m] for m in (*MEASURES, metric)},
+    }
     if point.spread is not None:
         row["sd"] = point.spread
-    if point.grouped:
-        row[f"grouped {metric}"] = point.grouped[metric]
-    return row
+    return row | _grouped(point, metric) | _C(point)
+
+
+def _grouped(point: PointScore, metric: str) -> dict[str, object]:
+    return {f"grouped {metric}": point.grouped[metric]} if point.grouped else {}
+
+
+def _C(point: PointScore) -> dict[str, object]:
+    return {} if point.refit_C is None else {"refit C": f"{point.refit_C:g}"}
 
 
 def evaluated(run: Evaluated) -> list[Row]:
@@ -90,17 +90,25 @@ def evaluated(run: Evaluated) -> list[Row]:
 
 
 def swept(run: Swept) -> list[Row]:
-    rows: list[Row] = [
-        {
+    """`loss` is from the best point, and `at most` its bound with 90% confidence."""
+
+    def cells(point: PointScore, loss: float | None, bound: float | None) -> Row:
+        row: dict[str, object] = {
             "method": point.method,
-            "size": point.size,
-            **scores(point, run.metric),
+            "size": None if point.method == ALL else point.size,
+            "features": round(point.features),
+            run.metric: point[run.metric],
+            "95% interval": f"{point.low:.2f} to {point.high:.2f}",
+            **_grouped(point, run.metric),
+            **({} if loss is None else {"loss": loss, "at most": bound}),
             **({} if point.overlap is None else {"stable": point.overlap}),
-            "against all [95%]": difference(point.versus_full),
+            **_C(point),
         }
-        for point in run.curve
-    ]
-    return [*rows, {"method": ALL, **scores(run.full, run.metric)}]
+        chosen = run.answer and (run.answer.method, run.answer.size) == (point.method, point.size)
+        return row | {"note": "answer" if chosen else None} if run.answer else row
+
+    rows = [cells(point, point.loss, point.loss_bound) for point in run.curve]
+    return [*rows, cells(run.full, run.full_loss, run.full_loss_bound)]
 
 
 def clear_differences(run: Swept) -> list[Row]:
@@ -120,8 +128,8 @@ def compared(run: Compared) -> list[Row]:
         {
             "model": each.model,
             **scores(each, run.metric),
-            "micro f1": each.micro.f1,
-            "macro f1": each.macro.f1,
+            "micro-f1": each.micro.f1,
+            "macro-f1": each.macro.f1,
             "against best [95%]": difference(each.versus_best),
             "p": f"{each.versus_best.p:.3f}",
         }

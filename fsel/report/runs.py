@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fsel.report import document, plots, rows
+from fsel.report import answer, document, plots, rows
 from fsel.report.document import Section
 from fsel.report.rows import WIDEST_CONFUSION
 from fsel.report.tables import Table
@@ -19,6 +19,7 @@ from fsel.spec.results.runs import (
     Compared,
     Evaluated,
     Run,
+    ScoredRun,
     Selected,
     Setting,
     Swept,
@@ -75,6 +76,8 @@ def _section(db: "DuckDBPyConnection", number: int) -> Section:
     options = _options(json.loads(record["options"]), record["version"])
     section.blocks.append(f"{rows.heading(run)}. Finished {record['finished']}. {options}")
     section.blocks.extend(_overview(run, f"Scores in percent, run {number}"))
+    if isinstance(run, ScoredRun) and (baseline := rows.baseline(run)):
+        section.blocks.append(baseline)
     if (focus := _focus(run)) is None:
         return section
     where = " and ".join(f"{key} = {literal(focus[key])}" for key in ("model", "method", "size"))
@@ -125,7 +128,7 @@ def _overview(run: Run, caption: str) -> list[str | Table | plots.Chart]:
             return [plots.sweep_chart(run), Table(caption, rows.tuned(run))]
         case Swept():
             return [
-                *([rows.answer(run, run.answer)] if run.answer else []),
+                *(answer.sentences(run, run.answer) if run.answer else []),
                 plots.sweep_chart(run),
                 Table(caption, rows.swept(run)),
                 Table("Paired differences with p < 0.05", rows.clear_differences(run)),

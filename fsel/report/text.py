@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from fsel.report import rows
+from fsel.report import answer, rows
 from fsel.report.rows import WIDEST_CONFUSION, Row
 from fsel.report.terminal import lines, safe, table
 from fsel.spec.options.shared import SPLITS
@@ -170,7 +170,9 @@ def _evaluated(run: Evaluated) -> str:
     trust = f"95% interval of {run.metric}: {run.low:.2f} to {run.high:.2f}."
     if run.overlap:
         trust += f" Two folds share {run.overlap:.0%} of their features."
-    return _run(run, table(rows.evaluated(run), ".2f"), trust, _details(run, run))
+    return _run(
+        run, table(rows.evaluated(run), ".2f"), lines(trust, rows.baseline(run)), _details(run, run)
+    )
 
 
 @describe.register
@@ -178,29 +180,31 @@ def _swept(run: Swept) -> str:
     clear = rows.clear_differences(run)
     return _run(
         run,
-        table(rows.swept(run), ".2f"),
+        lines(table(rows.swept(run), ".2f"), rows.baseline(run)),
         f"Paired differences in {run.metric} with p < 0.05:\n{table(clear)}" if clear else None,
-        rows.answer(run, run.answer) if run.answer else None,
+        lines(*map(safe, answer.sentences(run, run.answer))) if run.answer else None,
     )
 
 
 @describe.register
 def _compared(run: Compared) -> str:
     details = (f"{each.model}\n{_details(run, each)}" for each in run.models)
-    return _run(run, table(rows.compared(run), ".2f"), *details)
+    return _run(run, lines(table(rows.compared(run), ".2f"), rows.baseline(run)), *details)
 
 
 @describe.register
 def _tuned(run: Tuned) -> str:
-    return _run(run, table(rows.tuned(run), ".2f"))
+    return _run(run, lines(table(rows.tuned(run), ".2f"), rows.baseline(run)))
 
 
 @describe.register
 def _trained(run: Trained) -> str:
+    chosen = {"C": run.refit_C, "threshold": run.threshold}
+    settings = "".join(f", {name} {value:.3g}" for name, value in chosen.items() if value)
     return _run(
         run,
         lines(*map(safe, run.tree.split("\n"))) if run.tree else None,
-        f"Wrote {run.out}: {run.model} on {run.features:,} features, {run.bytes / 1e3:,.1f} kB.",
+        f"Wrote {run.out}: {run.model} on {run.features:,} features{settings}; {run.bytes / 1e3:,.1f} kB.",
     )
 
 

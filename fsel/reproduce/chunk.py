@@ -4,7 +4,7 @@ from functools import partial
 
 from fsel.report.plots import Chart, Curve, Mark, sweep_chart
 from fsel.report.tables import Table
-from fsel.reproduce.notebook import Notebook, chart, mean, only, points
+from fsel.reproduce.notebook import CLASSIFIER, Notebook, chart, mean, only, points
 
 DATASET = "thesis-chunk"
 THESIS = {"average": 88.46, "min": 88.58, "max": 88.37, "l1": 89.01}  # table 4.1
@@ -31,13 +31,15 @@ def run(book: Notebook) -> None:
     book.differs(
         "chunks", "Szeged Treebank, maximal NPs: 1.5M tokens, 8 labels, 2.4M features", here
     )
-    sweep = partial(store.sweep, DATASET, C=VALUES_OF_C, tolerance=None, folds=3)
+    sweep = partial(store.sweep, DATASET, C=VALUES_OF_C, tolerance=None, folds=3, **CLASSIFIER)
     swept = sweep(methods=["chi2", "l1"], critical=[5, 15, 35, 75])
     l1 = only(swept, "l1")
     plain = sweep(methods=["l1"], lambda_=0)
     chosen, full = l1.curve[VALUES_OF_C.index(1)], swept.full.f1
     by_rule = {
-        rule: store.evaluate(DATASET, method="bd", k=max(chosen.k, 1), rule=rule, folds=3).f1
+        rule: store.evaluate(
+            DATASET, method="bd", k=max(chosen.k, 1), rule=rule, folds=3, **CLASSIFIER
+        ).f1
         for rule in ("average", "min", "max")
     }
     accuracy = [Mark(p.features, p.accuracy, p.accuracy, p.accuracy) for p in l1.curve]

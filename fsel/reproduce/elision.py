@@ -2,7 +2,7 @@
 
 from fsel.report.plots import Chart, Curve
 from fsel.report.tables import Table
-from fsel.reproduce.notebook import Notebook
+from fsel.reproduce.notebook import CLASSIFIER, Notebook
 
 DATASET = "thesis-elision"
 # The thesis's p of 0.3, 0.01, 0.001 and 0.00001, which it read off the chi-square distribution.
@@ -29,7 +29,13 @@ def run(book: Notebook) -> None:
         "stems", "49,467 stems, 1,075 eliding, hand-corrected; Rung's 1,043,945 features", here
     )
     tuned = book.store.tune(
-        DATASET, critical=CRITICAL, k=[500, 5000, 20_000, 50_000], C=[1, 4, 16], metric="f1"
+        DATASET,
+        critical=CRITICAL,
+        k=[500, 5000, 20_000, 50_000],
+        C=[1, 4, 16],
+        metric="f1",
+        methods=["chi2", "bd", "l1"],
+        **CLASSIFIER,
     )
     figures = {
         "chi2": "3.1 and 3.2: chi-square, critical values 1.07 to 19.51 (nominal p 0.3 to 0.00001)",

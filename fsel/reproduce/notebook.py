@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from fsel.api import Store
 from fsel.report.document import Section
@@ -12,6 +13,9 @@ from fsel.spec.results.runs import SweepPoint, Swept
 from fsel.spec.results.showing import Claim, DataDifference
 from fsel.spec.results.store import EntryStatus
 from fsel.sql import literal
+
+# The thesis's classifier. fsel's own default tunes C.
+CLASSIFIER: Mapping[str, Any] = {"model": "logistic", "scheme": "ovr", "refit_C": 1}
 
 
 @dataclass

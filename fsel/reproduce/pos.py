@@ -9,7 +9,7 @@ from typing import Any
 from fsel.models.registry import UNREGULARISED_C
 from fsel.report.plots import Chart, Curve, sweep_chart
 from fsel.report.tables import Table
-from fsel.reproduce.notebook import Notebook, chart, mean, points
+from fsel.reproduce.notebook import CLASSIFIER, Notebook, chart, mean, points
 from fsel.runtime.errors import FselError
 from fsel.spec.results.runs import Swept
 from fsel.spec.results.store import EntryStatus
@@ -77,7 +77,7 @@ def _sources(book: Notebook) -> tuple[EntryStatus, EntryStatus]:
 
 def _sweep(book: Notebook, dataset: str = SETS["wide"], /, **options: Any) -> Swept:
     usual = partial(book.store.sweep, methods=["bd"], k=SIZES, tolerance=None, metric="accuracy")
-    return usual(dataset, **options)
+    return usual(dataset, **{**CLASSIFIER, **options})
 
 
 def _rest(label: str) -> Mapping[str, object]:

@@ -1,6 +1,7 @@
 """What every method takes and gives, and the one rule for ties."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,8 @@ class Request:
     sizes: tuple[Size, ...]
     columns: np.ndarray | None = None  # rising ids of the candidates; None for all
     every_score: bool = False  # whether to hand back those of the columns left out too
+    # Comes back with the next request on the same rows, so a method can keep its work in it.
+    memo: dict[Any, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

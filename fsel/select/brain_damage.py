@@ -16,18 +16,16 @@ from fsel.spec.options.learning import Size
 
 def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
     wanted = [
-        (p, C) for p, request in enumerate(requests) for C in dict.fromkeys(map(_C, request.sizes))
+        (request, C)
+        for request in requests
+        for C in dict.fromkeys(map(_C, request.sizes))
+        if (ranking, C) not in request.memo
     ]
-    fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
+    fits = [Fit(request.rows, C, request.columns) for request, C in wanted]
     models = logistic_models(data, fits, "l2", ranking.rank_scheme)
-    merits = {
-        key: (model.columns, merit(_weights(model), ranking))
-        for key, model in zip(wanted, models, strict=True)
-    }
-    return [
-        [_keep(*merits[p, _C(size)], size, ranking, request.every_score) for size in request.sizes]
-        for p, request in enumerate(requests)
-    ]
+    for (request, C), model in zip(wanted, models, strict=True):
+        request.memo[ranking, C] = model.columns, merit(_weights(model), ranking)
+    return [[_keep(request, size, ranking) for size in request.sizes] for request in requests]
 
 
 def merit(weights: np.ndarray, ranking: Ranking) -> np.ndarray:
@@ -62,13 +60,12 @@ def _weights(model: LinearModel) -> np.ndarray:
     return model.weights[:, fitted] if fitted.any() and not fitted.all() else model.weights
 
 
-def _keep(
-    columns: np.ndarray, scores: np.ndarray, size: Size, ranking: Ranking, every_score: bool
-) -> Selection:
+def _keep(request: Request, size: Size, ranking: Ranking) -> Selection:
+    columns, scores = request.memo[ranking, _C(size)]
     if size.top and ranking.rule != "vote":
         raise FselError("--top is for --rule vote. Use --k with the other rules.")
     k = int((scores >= 1 / size.top).sum()) if size.top else size.k or 0
-    return replace(best(scores, k, columns), every_score=scores if every_score else None)
+    return replace(best(scores, k, columns), every_score=scores if request.every_score else None)
 
 
 def _C(size: Size) -> float:

@@ -18,6 +18,8 @@ from fsel.spec.options.learning import Size
 
 LARGEST_C = 64  # for cells of about 1
 LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more
+OUT_OF_REACH = 1.75  # from the unit C on, a support seldom grows by this much
+SAMPLE = 100_000  # cells
 
 
 def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
@@ -27,26 +29,26 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
     """
     searches = [
         [
-            _Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 2))
+            _Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 3))
             for size in request.sizes
         ]
         for request, bounds in zip(requests, _bounds(data, requests), strict=True)
     ]
-    fitted: dict[tuple[int, float], Selection] = {}
-    while wanted := sorted(
-        {(p, s.C) for p, some in enumerate(searches) for s in some} - set(fitted)
-    ):
+    # For each request: the supports found so far, by C.
+    paths: list[dict[float, Selection]] = [
+        request.memo.setdefault(("l1", ranking.rank_scheme), {}) for request in requests
+    ]
+    while waiting := [(p, s) for p, some in enumerate(searches) for s in some if not s.done]:
+        wanted = sorted({(p, search.C) for p, search in waiting if search.C not in paths[p]})
         fits = [Fit(requests[p].rows, C, requests[p].columns) for p, C in wanted]
-        for (p, C), model in zip(
-            wanted, logistic_models(data, fits, "l1", ranking.rank_scheme), strict=True
-        ):
+        models = logistic_models(data, fits, "l1", ranking.rank_scheme)
+        for (p, C), model in zip(wanted, models, strict=True):
             scores = np.abs(model.weights).max(axis=1, initial=0)
-            fitted[p, C] = replace(best(scores, len(scores), model.columns), C=C)
-        for p, some in enumerate(searches):
-            for search in some:
-                while not search.done and (p, search.C) in fitted:
-                    search.climb(len(fitted[p, search.C].columns))
-    found = [[fitted[p, search.C] for search in some] for p, some in enumerate(searches)]
+            paths[p][C] = replace(best(scores, len(scores), model.columns), C=C)
+        for p, search in waiting:
+            while not search.done and search.C in paths[p]:
+                search.climb(len(paths[p][search.C].columns))
+    found = [[paths[p][search.C] for search in some] for p, some in enumerate(searches)]
     _fill_up(data, requests, found, ranking)
     return [
         [
@@ -61,6 +63,7 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
 class _Search:
     size: Size
     C: float
+    unit: float  # the C that is for these cells what 1 is for cells of 0 and 1
     largest: float
     before: tuple[float, int] = (0, 0)  # the last C, and its support
     done: bool = False
@@ -69,19 +72,20 @@ class _Search:
         """Raise C if it keeps too few. Doubling C roughly doubles the support, at most."""
         k, (last_C, last_support) = self.size.k or 0, self.before
         levelled = False
-        if last_support and self.largest / LARGEST_C <= last_C:
+        if last_support and self.unit <= last_C:
             growth = (support / last_support) ** (1 / math.log2(self.C / last_C))
             levelled = growth < LEVELLED and support * growth < k
+        levelled |= self.unit <= self.C and OUT_OF_REACH * support < k
         self.done = support >= k or self.largest <= self.C or levelled
         if not self.done:
             rungs = max(math.ceil(math.log2(k / max(support, 1))), 1)
-            # Past C = 2 fits get dear and supports level off, so go one rung at a time.
-            limit = 2 * max(self.largest / LARGEST_C, self.C)
+            # Past the unit, fits get dear and supports level off, so go one rung at a time.
+            limit = max(self.unit, 2 * self.C)
             self.before, self.C = (self.C, support), min(self.C * 2**rungs, limit, self.largest)
 
 
-def _bounds(data: Data, requests: Sequence[Request]) -> Iterator[dict[int, tuple[float, float]]]:
-    """For each request, and each k that it asks for: the first and the largest C to try."""
+def _bounds(data: Data, requests: Sequence[Request]) -> Iterator[dict[int, tuple[float, ...]]]:
+    """For each request, and each k that it asks for: the first, the unit and the largest C."""
     if not any(size.k for request in requests for size in request.sizes):
         yield from ({} for _ in requests)
         return
@@ -93,15 +97,27 @@ def _bounds(data: Data, requests: Sequence[Request]) -> Iterator[dict[int, tuple
         for own, size in zip(sums, data.class_sizes(request.rows), strict=False):
             np.maximum(slopes, np.abs(own - size / request.rows.sum() * sums[-1]), out=slopes)
         slopes = np.sort(slopes[slopes > 1e-12])[::-1]
-        cells = np.ones(1) if binary else np.abs(data.x[request.rows].data)
-        last = round(math.log2(LARGEST_C / (np.median(cells[cells > 0]) if cells.any() else 1)))
-        unit = last - round(math.log2(LARGEST_C))
+        # Where cells differ in size, the large ones get their weights first and the usual ones last.
+        usual, large = (1.0, 1.0) if binary else _cell_sizes(data, request.rows)
+        unit, last = round(-math.log2(large)), round(math.log2(LARGEST_C / usual))
         firsts = {
             k: math.floor(-math.log2(slopes[k - 1])) + 1 if k <= len(slopes) else unit
             for size in request.sizes
             if (k := size.k)
         }
-        yield {k: (2.0 ** min(first, unit), 2.0**last) for k, first in firsts.items()}
+        yield {k: (2.0 ** min(first, unit), 2.0**unit, 2.0**last) for k, first in firsts.items()}
+
+
+def _cell_sizes(data: Data, rows: np.ndarray) -> tuple[float, float]:
+    """The median and the ninth decile."""
+    cells = data.x.data[np.repeat(rows, np.diff(data.x.indptr))]
+    cells = np.abs(
+        cells[np.random.default_rng(0).integers(len(cells), size=SAMPLE)]
+        if len(cells) > SAMPLE
+        else cells
+    )
+    median, decile = np.quantile(cells[cells > 0], [0.5, 0.9]) if cells.any() else (1, 1)
+    return float(median), float(decile)
 
 
 def _fill_up(

@@ -14,8 +14,9 @@ from fsel.spec.options.learning import CV, SCHEMES, Size, Sizes
 from fsel.spec.registry import Component, Registry
 
 ALL = "all"  # stands for a method where every feature is kept
-DEFAULT = "chi2"  # of `select`
-DEFAULTS = ("chi2", "bd", "l1")  # of `sweep` and `tune`
+DEFAULT = "l1"  # of `select`
+DEFAULTS = ("l1", "bd")  # of `sweep` and `tune`
+BY_MERIT = (*DEFAULTS, "chi2")  # between them they take every kind of size
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +75,7 @@ SELECTORS = Registry(
         "chi-square",
         "fsel.select.filters:CHI2",
         sizes=("k", "p", "critical"),
-        tuned_over=Sizes(p=(1e-2, 1e-3, 1e-5)),
+        tuned_over=Sizes(critical=(6.635, 10.828, 19.511)),
         sees=Sees.PRESENCE,
     ),
     Selector(

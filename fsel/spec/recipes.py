@@ -22,6 +22,11 @@ class Recipe(Record):
     real_rest: bool = False  # in a model: its class `rest` is a label, and not all other rows
 
     @property
+    def counts_words(self) -> bool:
+        """Whether the cells count words, which are present or not however often they occur."""
+        return self.task == "text"
+
+    @property
     def has_chunks(self) -> bool:
         """Whether the labels mark chunks, which are scored whole."""
         return self.sequence == "chunk"

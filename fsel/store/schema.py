@@ -216,7 +216,10 @@ TABLES: dict[str, Table] = {
             **_POINT,
             "features": (INT, "the number of features used"),
             **dict.fromkeys(MEASURES, (REAL, "in percent")),
+            "score": (REAL, "the run's metric, in percent; null for runs of 0.2.0"),
+            "refit_C": (REAL, "the classifier's C on this fold, if it has one"),
         },
+        varies=True,
     ),
     "predictions": Table(
         "run",

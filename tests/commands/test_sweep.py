@@ -1,6 +1,10 @@
+import shlex
+
 import numpy as np
 import pytest
 
+from fsel.commands import grid
+from fsel.models.file import load
 from fsel.select.registry import SELECTORS
 from tests.support.matrices import store_noise
 from tests.support.stores import rows
@@ -36,7 +40,18 @@ def test_the_test_split_never_reaches_selection(store):
 
 @pytest.mark.slow
 def test_a_sweep_is_evaluate_on_shared_folds_and_lands_in_the_store(pos, cli, tmp_path):
-    run = cli.json("sweep", "pos", "--k", "2,8", "--folds", 3, "--plot", tmp_path / "p.png")
+    run = cli.json(
+        "sweep",
+        "pos",
+        "--methods",
+        "chi2,bd,l1",
+        "--k",
+        "2,8",
+        "--folds",
+        3,
+        "--plot",
+        tmp_path / "p.png",
+    )
     assert [(p["method"], p["k"]) for p in run["points"]] == [
         (m, k) for m in ("chi2", "bd", "l1") for k in (2, 8)
     ]
@@ -55,12 +70,12 @@ def test_the_answer_is_the_smallest_set_that_is_enough(store):
     x = rng.random((600, 40)) < 0.5
     store.features_matrix(x, x[:, :3].sum(axis=1) >= 2, name="majority")
     run = store.sweep("majority", k=[1, 2, 3, 10], folds=3)
-    assert (run["answer"]["k"], run["answer"]["score"], run["answer"]["held_out"]) == (3, 100, 120)
+    assert (run["answer"]["k"], run["answer"]["score"], run["answer"]["held_out"]) == (3, 100, 600)
     first, third = run["points"][0], run["points"][2]
     assert first["versus_full"]["high"] < -15
     assert first["versus_full"]["p"] < 0.01
     assert third["stability"] == 1
-    chosen = run.stability.filter(method="bd", size="k=3")
+    chosen = run.stability.filter(method="l1", size="k=3")
     assert sorted(chosen.select("name", "folds").rows()) == [("1", 3), ("2", 3), ("3", 3)]
     same = next(c for c in run["comparisons"] if c["size"] == "k=3")
     assert (same["difference"], same["p"]) == (0, 1)
@@ -72,4 +87,81 @@ def test_sizes_by_p_critical_value_and_c(pos):
     sizes = dict(run.points.select("size", "features").iter_rows())
     assert sizes["p=0.05"] > sizes["critical=30"] > sizes["p=1e-09"] > 0
     assert sizes["C=1"] > sizes["C=0.05"]
-    assert run["points"][-1]["accuracy"] > 90
+    assert run.points.filter(size="C=cv")["accuracy"].item() > 90
+
+
+def planted(store, rows, seed=0, **options):
+    """Of 300 columns, 24 matter equally."""
+    rng = np.random.default_rng(seed)
+    x = rng.random((rows, 300)) < 0.2
+    y = (x[:, :24] @ np.resize([4, -4], 24) + rng.logistic(size=rows) > 0).astype(int)
+    store.features_matrix(x, y, name="planted", **options)
+    return x, y
+
+
+def test_enough_rows_confirm_an_answer_on_a_finer_grid(store, cli):
+    planted(store, 9000)
+    run = store.sweep("planted")
+    answer, by_size = run.answer, {(p.method, p.k): p for p in run.curve}
+    assert (answer.confirmed, answer.k) == (True, 30)  # the first grid has 20 and 50
+    best = max(point.accuracy for point in [run.full, *run.curve])
+    assert answer.best.score == best > run.full.accuracy + 0.5
+    assert all(point.loss == pytest.approx(best - point.accuracy) for point in run.curve)
+    shown = by_size[answer.method, answer.k]
+    assert (shown.accuracy, shown.loss_bound) == (answer.score, answer.loss_bound)
+    assert answer.loss <= answer.loss_bound <= 1
+    assert all(point.loss_bound > 1 for point in run.curve if point.k < answer.k)
+    text = cli("sweep", "planted")
+    assert "Answer: 30 features by" in text
+    assert "Not confirmed" not in text
+    assert text.rstrip().endswith(answer.command)
+
+
+def test_few_rows_confirm_nothing_and_say_so_first(store, cli):
+    planted(store, 200)
+    answer = store.sweep("planted", k=[5, 20, 50]).answer
+    assert answer["confirmed"] is False
+    assert answer.loss <= 1 < answer.loss_bound
+    verdict = cli("sweep", "planted", "--k", "5,20,50").split("\n\n")[-1]
+    assert verdict.startswith("Not confirmed")
+    assert f"up to {answer.loss_bound:.2f} cannot be ruled out" in verdict
+
+
+def test_equal_predictions_on_few_rows_confirm_nothing(store):
+    y = np.arange(60) % 2
+    store.features_matrix(np.column_stack([y, y, 1 - y]), y)
+    answer = store.sweep("matrix").answer
+    assert (answer.k, answer.score, answer.confirmed) == (1, 100, False)
+
+
+def test_the_grid_grows_past_its_largest_size(store, monkeypatch):
+    planted(store, 4000)
+    monkeypatch.setattr(grid, "LARGEST_DEFAULT", 5)
+    assert store.sweep("planted", folds=4).answer.k in (30, 50)
+
+
+def test_the_answers_command_trains_its_model(store, cli, tmp_path, monkeypatch):
+    x, y = planted(store, 900)
+    labels = np.where(np.arange(900) % 9, np.array(["a, b", "-1"])[y], "it's")
+    store.features_matrix(x, labels, name="planted")
+    options = {"classes": ["-1", "a, b"], "metric": "auc", "balanced": True, "seed": 3}
+    answer = store.sweep("planted", k=[10, 30], folds=3, **options).answer
+    monkeypatch.chdir(tmp_path)
+    *words, flag, path = shlex.split(answer.command)
+    assert (flag, path) == ("--store", str(store.path))
+    trained = cli.json(*words[1:])
+    same = store.train("planted", tmp_path / "m", method=answer.method, k=answer.k, **options)
+    assert trained["features"] == answer.k
+    assert load(trained["out"]).names == load(same.out).names
+
+
+def test_a_test_split_checks_the_answer_but_does_not_choose_it(store):
+    splits = ["train"] * 3000 + ["test"] * 3000
+    x, y = planted(store, 6000, splits=splits)
+    honest = store.sweep("planted")
+    y[3000:] = x[3000:, 0]
+    store.features_matrix(x, y, name="planted", splits=splits)
+    misled = store.sweep("planted")
+    assert honest.answer.command == misled.answer.command
+    assert [point.k for point in honest.curve] == [point.k for point in misled.curve]
+    assert (honest.answer.confirmed, misled.answer.confirmed) == (True, False)

@@ -6,8 +6,8 @@ def test_both_kinds_of_folds_tuning_and_new_stems(stems, cli, tmp_path):
     folds = dict(grouped.select("name", "fold").iter_rows())
     assert all(fold == folds[name.removeprefix("virág")] for name, fold in folds.items())
     tuned = cli.json("tune", "elision-short", "--folds", 3)
-    assert [row["method"] for row in tuned["methods"]] == ["all", "chi2", "bd", "l1"]
-    assert tuned["methods"][-1]["grouped"]["f1"] == 100
+    assert [row["method"] for row in tuned["methods"]] == ["all", "l1", "bd"]
+    assert tuned["methods"][1]["grouped"]["f1"] == 100
     stems.train("elision-short", tmp_path / "m", method="l1", C=4)
     assert stems.predict(tmp_path / "m", ["Dadalom", "dadalám", "4"])["label"].to_list() == [
         "1",

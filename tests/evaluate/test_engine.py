@@ -1,7 +1,7 @@
 import pytest
 
 from fsel import FselError
-from fsel.evaluate import engine, tables
+from fsel.evaluate import tables, trials
 from fsel.runtime import memory
 from fsel.solver import block
 from fsel.solver.newton import descent
@@ -14,34 +14,34 @@ def test_batches_of_folds_and_slices_of_tables_change_nothing(pos, monkeypatch):
         return run | {"run": None}, run.weights.rows(), pos.rows(stored)
 
     together, batches = swept(), []
-    run_together = engine.Engine._run_together
+    run_together = trials.Runner._run_together
 
-    def counted(self, folds, points, advance):
-        batches.append(len(folds))
-        return run_together(self, folds, points, advance)
+    def counted(self, some):
+        batches.append(len({id(trial.fold) for trial in some}))
+        return run_together(self, some)
 
-    monkeypatch.setattr(engine.Engine, "_run_together", counted)
-    monkeypatch.setattr(engine, "MODEL_BYTES", 1)
-    monkeypatch.setattr(engine, "FULL_SOLVER", 6)
+    monkeypatch.setattr(trials.Runner, "_run_together", counted)
+    monkeypatch.setattr(trials, "MODEL_BYTES", 1)
+    monkeypatch.setattr(trials, "FULL_SOLVER", 6)
     monkeypatch.setattr(tables, "SLICE", 100)
     assert swept() == together
     assert len(together[1]) == len(together[2]) > 1000
-    assert (max(batches), sum(batches)) == (2, 4 + 5 + 1)  # reported, choosing and confirming
+    assert max(batches) == 2
 
 
 def test_no_more_models_are_held_than_the_budget_allows(pos, monkeypatch):
-    held, fit = [], engine.Engine.fit
+    held, fit = [], trials.Runner.fit
 
-    def counted(self, jobs, learner):
-        held.append(sum(72 if job.columns is None else len(job.columns) for job in jobs))
-        return fit(self, jobs, learner)
+    def counted(self, some, columns):
+        held.append(sum(72 if own is None else len(own) for own in columns))
+        return fit(self, some, columns)
 
-    monkeypatch.setattr(engine.Engine, "fit", counted)
-    monkeypatch.setattr(engine, "MODEL_BYTES", 8 * 3 * 150)
-    monkeypatch.setattr(engine, "FULL_SOLVER", 1)
-    pos.sweep("pos", k=[10, 40, 60], folds=4, tolerance=None)
+    monkeypatch.setattr(trials.Runner, "fit", counted)
+    monkeypatch.setattr(trials, "MODEL_BYTES", 8 * 3 * 150)
+    monkeypatch.setattr(trials, "FULL_SOLVER", 1)
+    pos.sweep("pos", k=[10, 40, 60], folds=4, tolerance=None, refit_C=1)
     assert max(held) <= 150
-    assert sum(held) == 4 * (72 + 3 * 110)
+    assert sum(held) == (4 + 1) * (72 + 2 * 110)  # the folds and the probe
 
 
 @pytest.mark.parametrize("command", ["sweep", "select"])

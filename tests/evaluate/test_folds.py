@@ -68,4 +68,4 @@ def test_the_interval_on_a_test_split_resamples_its_groups(store):
     splits = np.where(groups >= 5, "test", "train")
     store.features_matrix((y ^ (groups == 9))[:, None], y, groups=groups, splits=splits)
     run = store.evaluate("matrix")
-    assert (run.low, run.accuracy, run.high) == (40, 80, 100)
+    assert run.low < 40 < run.accuracy == 80 < 97 < run.high  # by rows: 75 to 84

@@ -70,7 +70,7 @@ def test_tfidf_is_fitted_on_the_training_rows(store, write, tmp_path):
         write("test.jsonl", json_lines([{"label": "bad", "text": "fine"}] * 50)), split="test"
     )
     store.features_text(values="tfidf", word_rule="sklearn")
-    store.train("text", tmp_path / "m")
+    store.train("text", tmp_path / "m", refit_C=1)
     vectorizer = TfidfVectorizer(ngram_range=(1, 2))
     x = vectorizer.fit_transform(row["text"] for row in train)
     peer = LogisticRegression(tol=1e-8).fit(x, [row["label"] for row in train])

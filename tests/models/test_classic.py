@@ -51,11 +51,11 @@ def test_a_saved_model_predicts_as_scikit_learn_does(store, tmp_path, model, cla
 
     rng = np.random.default_rng(0)
     y = np.sort(rng.integers(0, classes, 300))[rng.permutation(300)]
-    x = (rng.random((300, 12)) < 0.3 + 0.3 * (np.arange(12) % 3 == y[:, None])) * rng.random(
+    x = (rng.random((300, 12)) < 0.2 + 0.3 * (np.arange(12) % 3 == y[:, None])) * rng.random(
         (300, 12)
     )
     store.features_matrix(x[:200], y[:200])
-    store.train("matrix", tmp_path / "m", model=model)
+    store.train("matrix", tmp_path / "m", model=model, refit_C=1)
     dress = sp.csr_array if model == "perceptron" else np.asarray  # its intercept moves differently
     expected = PEERS[model].fit(dress(x[:200]), y[:200]).predict(dress(x[200:]))
     assert (

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 from fsel.models.logistic import Fit, fit_many
 from fsel.runtime.errors import FselError
@@ -58,3 +59,15 @@ def test_mistakes_are_named(change, message):
 def test_importing_the_api_loads_no_heavy_library():
     code = "import sys, fsel.models.logistic; print({'numba', 'sklearn'} & set(sys.modules))"
     assert python(code).stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_labels_fitted_together_equal_those_fitted_alone(penalty):
+    rng = np.random.default_rng(0)
+    x = sp.csr_array(rng.random((300, 40)) < 0.2)
+    y = x @ rng.normal(size=(40, 3)) + rng.logistic(size=(300, 3)) > [0, 2, 99]
+    [together] = fit_many(x, y, [Fit()], penalty=penalty)
+    for label in range(3):
+        [alone] = fit_many(x, y[:, label], [Fit()], penalty=penalty)
+        assert together.decision(x)[:, label] == pytest.approx(alone.decision(x)[:, 0])
+        assert (together.predict(x)[:, label] == alone.predict(x)).all()

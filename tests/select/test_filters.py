@@ -59,7 +59,9 @@ def test_select_equals_the_sql_view(pos, size, having):
     query = f"select name, max(chi2) from feature_scores group by name having {having}"
     expected = rows(pos, f"{query} order by 2 desc, 1")
     assert len(expected) > 3
-    assert [(f["name"], f["score"]) for f in pos.select("pos", **size)["features"]] == expected
+    assert [
+        (f["name"], f["score"]) for f in pos.select("pos", method="chi2", **size)["features"]
+    ] == expected
 
 
 def _noise_labels(kind, rng, n):

@@ -12,20 +12,32 @@ from fsel.spec.options.base import Listed, Options, option
 CV = "cv"  # the value of C that asks for cross-validation
 REST = "rest"  # the class of all other rows, as in --classes noun,rest
 SCHEMES = ("ovr", "ovo", "softmax")
+METRICS = ("accuracy", "f1", "micro-f1", "macro-f1", "balanced-accuracy", "auc")
 
 
-def parse_C(value: object) -> float | str:
+def parse_C(value: object, flag: str = "-C") -> float | str:
     if str(value).lower() == CV:
         return CV
+    if not 0 < _number(value) < float("inf"):
+        lists = " (one; `sweep` takes lists)" if flag == "-C" else ""
+        raise FselError(f"{flag} must be a positive number{lists} or `cv`, not {value}.")
+    return _number(value)
+
+
+def _parse_threshold(value: object) -> float | str:
+    if str(value).lower() == CV:
+        return CV
+    if not 0 < _number(value) < 1:
+        raise FselError(f"--threshold must be a probability between 0 and 1, or `cv`, not {value}.")
+    return _number(value)
+
+
+def _number(value: object) -> float:
+    """0 for what is none."""
     try:
-        number = float(str(value))
+        return float(str(value))
     except ValueError:
-        number = 0.0
-    if not 0 < number < float("inf"):
-        raise FselError(
-            f"-C must be a positive number (one; `sweep` takes lists) or `cv`, not {value}."
-        )
-    return number
+        return 0.0
 
 
 class OnDataset(Options):
@@ -53,16 +65,19 @@ class Rows(Options):
         return self.only(Rows) == Rows(seed=self.seed)
 
 
+class Metric(Options):
+    metric: str | None = option(
+        "The score to tune and compare by. By default micro-f1 for multi-label data; f1 for chunks "
+        "and where one of two classes is rare; otherwise accuracy.",
+        default=None,
+        choices=METRICS,
+    )
+
+
 class Folds(Options):
-    """How rows are held out where the dataset has no test split, and how they are scored."""
+    """How rows are held out where the dataset has no test split."""
 
     folds: int = option("The number of cross-validation folds.", default=10, least=2)
-    metric: str | None = option(
-        "The score to tune and compare by. By default f1 for chunks, for multi-label data and "
-        "where one of two classes is rare; otherwise accuracy.",
-        default=None,
-        choices=("accuracy", "f1"),
-    )
 
 
 class Samples(Options):
@@ -91,12 +106,25 @@ class Decoding(Options):
     )
 
 
+class Threshold(Options):
+    threshold: float | str = option(
+        "For multi-label data: a row gets the labels whose probability is above this. `cv` tunes "
+        "it inside the training rows.",
+        default=CV,
+        convert=_parse_threshold,
+        metavar="P",
+    )
+
+
 class Size(Options):
     """How many features a method keeps. Each method says which of these it takes."""
 
     k: int | None = option("Keep exactly this many features.", default=None, least=1)
     p: float | None = option(
-        "Keep the features whose p-value is at most this.", default=None, above=0, most=1
+        "Keep the features whose exact p-value, corrected for the number of labels, is at most this.",
+        default=None,
+        above=0,
+        most=1,
     )
     critical: float | None = option(
         "Keep the features whose statistic is at least this.", default=None, least=0

@@ -37,10 +37,16 @@ class TextOptions(DocumentRoles):
         "The lengths of character n-grams, such as 2:4.", default=None, metavar="A:B"
     )
     values: str = option(
-        "What a cell holds.", default="binary", choices=("binary", "counts", "tfidf")
+        "What a cell holds. `weighted` is sublinear tf-idf, times how much the n-gram says about "
+        "the classes; like `tfidf`, it is stored as counts and worked out on each fold.",
+        default="weighted",
+        choices=("weighted", "binary", "counts", "tfidf"),
     )
-    min_count: int = option(
-        "Use only the n-grams that at least this many training documents have.", default=1, least=0
+    min_count: int | None = option(
+        "Use only the n-grams that at least this many training documents have. By default 2 for "
+        "weighted cells where there are over 200,000 n-grams, and otherwise 1.",
+        default=None,
+        least=0,
     )
     keep_case: bool = option("Do not put the texts in lower case.", default=False)
     word_rule: str = option(

@@ -1,8 +1,8 @@
 """The results of the commands that select and fit. Each is recorded in the store as a run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 from fsel.spec.record import Record
 from fsel.spec.results.scores import Details, Difference, Estimate
@@ -93,11 +93,15 @@ class Run(Heading):
 
 
 class ScoredRun(Run):
-    """A run that scores held-out rows. `protocol` says where its folds come from."""
+    """A run that scores held-out rows. `protocol` says where its folds come from.
+
+    `baseline` is the score of always giving the commonest label of the training rows.
+    """
 
     protocol: str
     folds: int
     metric: str
+    baseline: float | None = None
 
 
 class KeptFeature(Record):
@@ -124,8 +128,12 @@ class Evaluated(Details, PointScore, ScoredRun):
 
 
 class SweepPoint(PointScore):
+    """`loss` is from the sweep's best point. With 90% confidence it is at most `loss_bound`."""
+
     k: int
     versus_full: Difference
+    loss: float | None = None
+    loss_bound: float | None = None
 
 
 class MethodDifference(Difference):
@@ -136,8 +144,16 @@ class MethodDifference(Difference):
     other: str
 
 
+class Rival(Setting):
+    k: int
+    score: float
+
+
 class Answer(Estimate, Setting):
-    """The smallest set within the tolerance, scored on rows that took no part in choosing it."""
+    """The smallest set within the tolerance of the `best` point, and the `command` that trains it.
+
+    It is `confirmed` if its `loss_bound` is within the tolerance; otherwise it is an estimate.
+    """
 
     k: int
     tolerance: float
@@ -145,6 +161,16 @@ class Answer(Estimate, Setting):
     score: float
     full_score: float
     versus_full: Difference
+    confirmed: bool
+    loss: float | None = None
+    loss_bound: float | None = None
+    best: Rival | None = None
+    command: str | None = None
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        """A run that 0.2.0 recorded confirmed nothing."""
+        return super().from_json({"confirmed": False, **data})
 
 
 class Swept(ScoredRun):
@@ -154,6 +180,8 @@ class Swept(ScoredRun):
     curve: list[SweepPoint] = field(metadata={"key": "points"})
     comparisons: list[MethodDifference]
     answer: Answer | None
+    full_loss: float | None = None
+    full_loss_bound: float | None = None
 
     def table_rows(self) -> Sequence[SweepPoint]:
         return self.curve
@@ -201,6 +229,8 @@ class ModelSummary(Setting, Heading):
     """What a model file says of itself."""
 
     features: int
+    refit_C: float | None = None
+    threshold: float | None = None
     lambda_: float | None = field(default=None, metadata={"key": "lambda"})
     tree: str | None = None
 

@@ -38,7 +38,8 @@ class Estimate(Measures):
     """Scores pooled over folds.
 
     `low` and `high` are the 95% interval of the run's metric, and `spread` its standard deviation
-    across folds. `overlap` is the share of their features that two folds have in common.
+    across folds. `overlap` is the share of their features that two folds have in common, and
+    `refit_C` the classifier's commonest C. `auc` is there only where it is the metric.
     """
 
     features: float
@@ -46,6 +47,11 @@ class Estimate(Measures):
     low: float
     high: float
     overlap: float | None = field(metadata={"key": "stability"})
+    micro_f1: float | None = field(default=None, metadata={"key": "micro-f1"})
+    macro_f1: float | None = field(default=None, metadata={"key": "macro-f1"})
+    balanced_accuracy: float | None = field(default=None, metadata={"key": "balanced-accuracy"})
+    auc: float | None = None
+    refit_C: float | None = None
 
 
 class Difference(Record):

@@ -1,0 +1,39 @@
+"""Further sizes for a sweep, around those where its curves come within the tolerance."""
+
+from dataclasses import replace
+
+from fsel.evaluate.losses import Losses
+from fsel.evaluate.points import Point
+from fsel.evaluate.pooled import Pooled
+
+ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)  # in each power of ten; about one and a half times the last
+NEAR_ALL = 0.8  # a larger share of the features is not worth a size of its own
+
+
+def further_points(losses: Losses, tolerance: float) -> list[Point]:
+    """Those between the answer and the next smaller size, until no round number lies there."""
+    selecting = [each for each in losses.points if each.point.method and each.point.size.k]
+    # Where the answer is only an estimate, a larger set may still be confirmed.
+    crossings = (losses.pick(tolerance), losses.smallest(losses.bounds, tolerance))
+    found = []
+    for above in (losses.points[place] for place in crossings if place is not None):
+        below = [each for each in selecting if each.features < above.features]
+        lower = max((each.features for each in below), default=0)
+        leader = _leader(above, [each for each in below if each.features == lower] or selecting)
+        upper = above.features if above.point.method else NEAR_ALL * above.features
+        between = _round_numbers(lower, upper)
+        if len(between) > 2:
+            between = [between[len(between) // 2]]
+        found += [replace(leader, size=replace(leader.size, k=k)) for k in between]
+    tried = {each.point for each in losses.points}
+    return [point for point in dict.fromkeys(found) if point not in tried]
+
+
+def _leader(above: Pooled, below: list[Pooled]) -> Point:
+    """The point whose method gets the further sizes."""
+    return above.point if above.point.method else max(below, key=lambda each: each.score).point
+
+
+def _round_numbers(lower: float, upper: float) -> list[int]:
+    every = {int(step * 10**power) for power in range(9) for step in ROUND_NUMBERS}
+    return sorted(k for k in every if lower < k < upper)

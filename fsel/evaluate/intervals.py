@@ -1,0 +1,82 @@
+"""Intervals and paired tests, from simulated errors of a score."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from fsel.spec.results.scores import Difference
+
+RESAMPLES = 2000
+LEVEL = 0.95
+
+
+@dataclass(frozen=True)
+class Uncertainty:
+    """How far a score may be from its true value, in points.
+
+    The errors of scores on the same rows are drawn alike, so one can be taken from another.
+    """
+
+    errors: np.ndarray  # (RESAMPLES,), around 0
+    units: float  # the independent rows, sentences or groups behind them
+    rows: float  # see `Scorer.effective_rows`
+    gain: float = 0.0  # what a model of all the rows is expected to score above the folds' models
+
+    def __sub__(self, other: "Uncertainty") -> "Uncertainty":
+        return Uncertainty(self.errors - other.errors, self.units, self.rows)
+
+    @property
+    def deviation(self) -> float:
+        """The standard error of a difference. Rows that were not drawn could have differed, even
+        where none of these did, so it is never less than that of two such rows."""
+        return math.sqrt(float(self.errors.var()) + 2 * (100 / self.rows) ** 2)
+
+    def quantile(self, level: float) -> float:
+        """Student's, since few units make the standard error itself uncertain."""
+        from scipy.special import stdtrit
+
+        return float(stdtrit(max(self.units - 1, 1), level))
+
+    def like_students(self, z: float) -> float:
+        """The quantile that is as rare as `z` is in a normal distribution."""
+        return self.quantile(NormalDist().cdf(z))
+
+    def around(self, score: float) -> tuple[float, float]:
+        """The 95% interval of a score: Wilson's, for as many rows as would give its errors.
+
+        It is raised at the top by the gain, to cover the model that `train` would fit as well.
+        """
+        share, variance = score / 100, float(self.errors.var()) / 100**2
+        n = share * (1 - share) / variance if 0 < share < 1 and variance > 1e-18 else self.rows
+        pull = self.quantile((1 + LEVEL) / 2) ** 2 / n
+        reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        low, high = (100 * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
+        return max(min(low, score), 0.0), min(max(high, score) + self.gain, 100.0)
+
+    def paired(self, difference: float) -> Difference:
+        """A difference with its 95% interval and two-sided p-value."""
+        from scipy.special import stdtr
+
+        reach = self.quantile((1 + LEVEL) / 2) * self.deviation
+        p = 2 * float(stdtr(max(self.units - 1, 1), -abs(difference) / self.deviation))
+        low, high = max(difference - reach, -100.0), min(difference + reach, 100.0)
+        return Difference(difference=difference, low=low, high=high, p=p)
+
+
+def resampled(sums: np.ndarray, used: np.ndarray, stream: int = 0) -> np.ndarray:
+    """The totals of bootstrap samples of the `used` blocks of `sums`, (RESAMPLES, ...).
+
+    A `stream` has the same samples for all sums of the same blocks.
+    """
+    blocks = sums[used]
+    totals = _draws(len(blocks), stream) @ blocks.reshape(len(blocks), -1)
+    return totals.reshape(RESAMPLES, *sums.shape[1:])
+
+
+@lru_cache(maxsize=8)
+def _draws(blocks: int, stream: int) -> np.ndarray:
+    rng = np.random.default_rng(stream)
+    return rng.multinomial(blocks, np.full(blocks, 1 / blocks), RESAMPLES).astype(np.float64)
