@@ -4,7 +4,18 @@ import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
-from benchmarks.harness import PEERS, case, clocked, corpora, fastest, fsel, inside, row, script
+from benchmarks.harness import (
+    PEERS,
+    Timing,
+    case,
+    clocked,
+    corpora,
+    fastest,
+    fsel,
+    inside,
+    row,
+    script,
+)
 from benchmarks.selection import books_store, loaded
 
 SIZES = [10, 25, 50, 100, 200, 300, 500, 800]
@@ -15,7 +26,9 @@ def our_sweep(store, name, times):
     import fsel
 
     def sweep():
-        run = fsel.Store(store).sweep(name, k=SIZES, tolerance=None)
+        run = fsel.Store(store).sweep(
+            name, methods="chi2,bd,l1", k=SIZES, tolerance=None, refit_C=1
+        )
         return [point["accuracy"] for point in run["points"]]
 
     return clocked(sweep, times)
@@ -87,18 +100,15 @@ def sweep(scratch):
     note = f"largest gap in fold SDs: chi2 {max(gaps[:8]):.1f}, bd {max(gaps[8:16]):.1f}, l1 {max(gaps[16:]):.1f}"
     row("sweep: 3 methods x 8 sizes x 10 folds (API)", ours, "scikit-learn, LIBLINEAR", peer, note)
     row(
-        "`sweep`, with its answer",
-        fastest(lambda: fsel(store, "sweep", "pos", "--k", ",".join(map(str, SIZES)))),
+        "`sweep` on it, with its defaults",
+        fastest(lambda: fsel(store, "sweep", "pos")),
     )
 
 
-def news_store(scratch):
+def news_folder(scratch):
     with tarfile.open(corpora() / "texts" / "20news-bydate.tar.xz") as archive:
         archive.extractall(scratch, filter="data")
-    store = scratch / "store"
-    fsel(store, "ingest", "documents", scratch / "20news-bydate-train", "--encoding", "latin-1")
-    fsel(store, "features", "text")
-    return store
+    return scratch / "20news-bydate-train"
 
 
 def sklearn_one_fold(store):
@@ -111,15 +121,24 @@ def sklearn_one_fold(store):
 
 @case(PEERS)
 def sweep_news(scratch):
-    store = news_store(scratch)
+    store = scratch / "store"
+    fsel(store, "ingest", "documents", news_folder(scratch), "--encoding", "latin-1")
+    fsel(store, "features", "text", "--values", "binary")
     ours, peer = inside(our_sweep, store, "text", 1), inside(sklearn_one_fold, store)
     best = f"best of k = 800: {max(ours.json):.1f} against {max(peer.json):.1f}"
     row("sweep on 20 Newsgroups (API)", ours, "scikit-learn, LIBLINEAR; one fold x 10", peer, best)
-    row(
-        "`sweep` on them, with its defaults",
+
+
+@case(PEERS)
+def three_commands(scratch):
+    store, folder = scratch / "store", news_folder(scratch)
+    steps = [
+        fsel(store, "ingest", "documents", folder, "--encoding", "latin-1"),
+        fsel(store, "features", "text"),
         fsel(store, "sweep", "text"),
-        note="1,217,964 features",
-    )
+    ]
+    note = " + ".join(f"{step.seconds:.0f}" for step in steps) + " s; 1,217,964 features"
+    row("the README's three commands on 20 Newsgroups", sum(steps, Timing(0, 0)), note=note)
 
 
 def invent_classes(store):

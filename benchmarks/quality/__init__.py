@@ -1,0 +1,5 @@
+"""How good the default answer is: its scores beside scikit-learn's, and whether its claims hold."""
+
+from benchmarks.quality import claims, scores
+
+HEADERS = (scores.HEADER, scores.METHODS_HEADER, claims.HEADER)

@@ -1,0 +1,107 @@
+"""Whether a sweep's answer and intervals hold on fresh rows from the same generator."""
+
+import os
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+
+from benchmarks.harness import case, line
+
+HEADER = (
+    "| Generator | Rows | Runs | Confirmed | Of those, held | At most 3x the smallest "
+    "| Covered | With all features | Width over needed |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
+)
+FIRST_SEED = 1000  # the constants were set on lower ones
+RUNS = {300: 80, 3000: 40, 20_000: 20}
+FRESH = {300: 20_000, 3000: 50_000, 20_000: 150_000}
+FINE_SIZES = (3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 125, 150, 200, 300)
+
+
+def fresh_scores(dataset, x, y, settings):
+    """Each setting as `train` would fit it on the dataset's rows, scored on the further ones."""
+    import polars as pl
+    import scipy.sparse as sp
+
+    from fsel.evaluate import folds
+    from fsel.evaluate.engine import Engine
+    from fsel.evaluate.examples import prepare
+    from fsel.evaluate.metrics import Scorer
+    from fsel.evaluate.points import Learner, Method, Point
+    from fsel.models.registry import LogisticOptions
+    from fsel.select.registry import Ranking
+    from fsel.spec.options.learning import Decoding, Rows, Size
+
+    n = len(dataset.instances)
+    instances = pl.DataFrame(
+        {"label": y.astype(str), "split": ["train"] * n + ["test"] * (len(y) - n)}
+    )
+    examples = prepare(replace(dataset, x=sp.csr_array(x), instances=instances), Rows(), "test")
+    fold = replace(folds.whole(examples), protocol=folds.INNER, test=~examples.training)
+    learner = Learner("logistic", LogisticOptions(refit_C="cv"), Decoding())
+    points = [Point(k and Method(method, Ranking()), Size(k=k), learner) for method, k in settings]
+    pooled = Engine(examples, Scorer(examples, "accuracy")).pooled([fold], points)
+    return {setting: each.score for setting, each in zip(settings, pooled, strict=True)}
+
+
+def one_run(generator, n, seed):
+    import numpy as np
+
+    import fsel
+    from benchmarks.quality import generators
+
+    x, y = getattr(generators, generator)(np.random.default_rng([seed, n]), n + FRESH[n])
+    with tempfile.TemporaryDirectory() as folder:
+        store = fsel.Store(folder)
+        store.features_matrix(x[:n], y[:n])
+        run, dataset = store.sweep("matrix"), store.dataset("matrix")
+    shown = {("all", None): run.full} | {(point.method, point.k): point for point in run.curve}
+    fine = [("l1", k) for k in FINE_SIZES if k < x.shape[1] and n == max(RUNS)]
+    true = fresh_scores(dataset, x, y, list(dict.fromkeys([*shown, *fine])))
+    enough = [each for each, score in true.items() if score >= max(true.values()) - 1]
+    answer = run.answer
+    return {
+        "confirmed": answer.confirmed,
+        "held": (answer.method, None if answer.method == "all" else answer.k) in enough,
+        "small": answer.k <= 3 * min(k or x.shape[1] for _, k in enough),
+        "misses": [reach(point, true[each]) for each, point in shown.items()],
+    }
+
+
+def reach(point, true):
+    """How far the true score is from the point's, as a share of the way to its interval's end."""
+    return (true - point.accuracy) / (
+        (point.high if true > point.accuracy else point.low) - point.accuracy
+    )
+
+
+def _take_one_core(cores):
+    os.sched_setaffinity(0, {cores.get()})
+
+
+@case(HEADER)
+def claims(scratch):
+    import numpy as np
+
+    from benchmarks.quality.generators import PLANTED
+
+    context = get_context("spawn")
+    cores, available = context.Queue(), os.sched_getaffinity(0)
+    for core in available:
+        cores.put(core)
+    cells = [(each.__name__, n, RUNS[n]) for each in PLANTED for n in RUNS] + [("noise", 300, 150)]
+    with ProcessPoolExecutor(len(available), context, _take_one_core, (cores,)) as pool:
+        for generator, n, count in cells:
+            seeds = range(FIRST_SEED, FIRST_SEED + count)
+            runs = list(pool.map(one_run, [generator] * count, [n] * count, seeds))
+            confirmed = [run for run in runs if run["confirmed"]]
+            misses = np.concatenate([run["misses"] for run in runs])
+            line(
+                generator,
+                f"{n:,}",
+                *map(str, (count, len(confirmed))),
+                *(str(sum(run[key] for run in confirmed)) for key in ("held", "small")),
+                f"{(misses <= 1).mean():.1%}",
+                f"{np.mean([run['misses'][0] <= 1 for run in runs]):.0%}",
+                f"{1 / np.quantile(misses, 0.95):.2f}",
+            )
