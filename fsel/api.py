@@ -111,7 +111,7 @@ class Store:
     def demo(self, options: Options) -> Demo:
         """Run the whole job on the built-in sample.
 
-        This ingests the sample, builds part-of-speech features, compares three methods and lists
+        This ingests the sample, builds part-of-speech features, compares the default methods and lists
         the best features. Where the usual names hold your own data, it takes other names.
 
         Example: fsel demo

@@ -2,4 +2,4 @@
 
 from benchmarks.quality import claims, scores
 
-HEADERS = (scores.HEADER, scores.METHODS_HEADER, claims.HEADER)
+HEADERS = (scores.HEADER, scores.METHODS_HEADER, claims.HEADER, claims.METRICS_HEADER)

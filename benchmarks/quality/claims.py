@@ -12,6 +12,10 @@ HEADER = (
     "| Generator | Rows | Runs | Confirmed | Of those, held | At most 3x the smallest "
     "| Covered | With all features | Width over needed |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
+METRICS = ("f1", "balanced-accuracy", "auc")
+METRICS_HEADER = (
+    "| Generator | Rows | Runs | `f1` | `balanced-accuracy` | `auc` |\n|---|--:|--:|--:|--:|--:|"
+)
 FIRST_SEED = 1000  # the constants were set on lower ones
 RUNS = {300: 80, 3000: 40, 20_000: 20}
 FRESH = {300: 20_000, 3000: 50_000, 20_000: 150_000}
@@ -75,8 +79,42 @@ def reach(point, true):
     )
 
 
+def covered(generator, n, seed):
+    """For each metric, whether `evaluate`'s interval holds the score on fresh rows."""
+    import numpy as np
+
+    import fsel
+    from benchmarks.quality import generators
+
+    x, y = getattr(generators, generator)(np.random.default_rng([seed, n]), n + 10_000)
+    with tempfile.TemporaryDirectory() as folder:
+        store = fsel.Store(folder)
+        store.features_matrix(x[:n], y[:n])
+        store.features_matrix(x, y, name="fresh", splits=["train"] * n + ["test"] * 10_000)
+        runs = [[store.evaluate(name, metric=m) for name in ("matrix", "fresh")] for m in METRICS]
+    return [run.low <= fresh[run.metric] <= run.high for run, fresh in runs]
+
+
 def _take_one_core(cores):
     os.sched_setaffinity(0, {cores.get()})
+
+
+def _workers():
+    """A process for each core. A run this small gains little from a second one."""
+    context = get_context("spawn")
+    cores, available = context.Queue(), os.sched_getaffinity(0)
+    for core in available:
+        cores.put(core)
+    return ProcessPoolExecutor(len(available), context, _take_one_core, (cores,))
+
+
+@case(METRICS_HEADER)
+def coverage(scratch):
+    with _workers() as pool:
+        for generator, n in (("rare_classes", 300), ("rare_positives", 600)):
+            seeds = range(FIRST_SEED, FIRST_SEED + 100)
+            runs = pool.map(covered, [generator] * 100, [n] * 100, seeds)
+            line(generator, str(n), "100", *(f"{sum(each)}%" for each in zip(*runs, strict=True)))
 
 
 @case(HEADER)
@@ -85,12 +123,8 @@ def claims(scratch):
 
     from benchmarks.quality.generators import PLANTED
 
-    context = get_context("spawn")
-    cores, available = context.Queue(), os.sched_getaffinity(0)
-    for core in available:
-        cores.put(core)
     cells = [(each.__name__, n, RUNS[n]) for each in PLANTED for n in RUNS] + [("noise", 300, 150)]
-    with ProcessPoolExecutor(len(available), context, _take_one_core, (cores,)) as pool:
+    with _workers() as pool:
         for generator, n, count in cells:
             seeds = range(FIRST_SEED, FIRST_SEED + count)
             runs = list(pool.map(one_run, [generator] * count, [n] * count, seeds))

@@ -35,6 +35,20 @@ def topics(rng, n):
     return x, (scores + rng.gumbel(size=(n, 5))).argmax(axis=1)
 
 
+def rare_classes(rng, n):
+    """20 classes of Zipfian size, each with three columns of its own."""
+    shares = 1 / np.arange(1, 21) ** 1.3
+    y = rng.choice(20, n, p=shares / shares.sum())
+    return rng.random((n, 60)) < np.where(np.arange(60) // 3 == y[:, None], 0.6, 0.05), y
+
+
+def rare_positives(rng, n):
+    """The first generator, with one positive row in about ten."""
+    x, y = decaying(rng, 6 * n)
+    kept = np.flatnonzero((y == 0) | (rng.random(len(y)) < 0.11))[:n]
+    return x[kept], y[kept]
+
+
 def noise(rng, n):
     """No column matters."""
     return _cells(rng, n, np.full(1000, 0.05)), rng.integers(0, 2, n)

@@ -47,15 +47,23 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
                     from instances where {own} and split != 'test'
                 )
                 inner join (
-                    select instance, value from cells where {own} and feature = {column}
+                    select instance, value from cells
+                    semi join (from present_cells where {own} and feature = {column}) using (instance)
+                    where {own} and feature = {column}
                 ) using (instance) {evidence}
                 order by hash(instance) limit {options.top}""",
         }
+        [(filled,)] = db.execute(
+            f"""select count(*) from cells semi join (from instances where split != 'test')
+            using (dataset, instance) where {own} and feature = {column}"""
+        ).fetchall()
         found = {key: db.sql(query).pl() for key, query in queries.items()}
     found["weights"] = found["weights"].filter(pl.col.run == pl.col.run.max()).head(12)
     first = found["by_label"].row(0, named=True)
+    present = first["a"] + first["b"]
+    how = "is in" if present == filled else "is beyond its median in"
     summary = (
-        f"{feature!r} is in {first['a'] + first['b']:,} of {sum(first[c] for c in 'abcd'):,} training "
+        f"{feature!r} {how} {present:,} of {sum(first[c] for c in 'abcd'):,} training "
         f"instances of {dataset}. With the feature: a have the label, b do not. Without: c and d."
     )
     tables = {key: frame.to_dicts() for key, frame in found.items()}

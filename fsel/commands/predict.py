@@ -62,6 +62,8 @@ def predictions(model: Model[Any], new: NewInput) -> pl.DataFrame:
         log.info("No label for %d with no evidence, such as %r.", len(unknown), unknown[0])
         answer = answer.select(pl.when(known).then(pl.all()).name.keep())
     elif task_of(model).expects_features and (blank := np.diff(x.indptr) == 0).any():
-        note = "%d have none of the model's features, and get its likeliest label; such as %.40r."
+        note = (
+            "%d have none of the model's features, so they all get the same answer; such as %.40r."
+        )
         log.info(note, blank.sum(), instances["name"][int(blank.argmax())])
     return instances.select("name").hstack(answer)

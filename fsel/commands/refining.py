@@ -11,10 +11,10 @@ NEAR_ALL = 0.8  # a larger share of the features is not worth a size of its own
 
 
 def further_points(losses: Losses, tolerance: float) -> list[Point]:
-    """Those between the answer and the next smaller size, until no round number lies there."""
+    """Those just below the smallest set that seems to be within the tolerance, and below the
+    smallest that is shown to be. In the end no round number is left there."""
     selecting = [each for each in losses.points if each.point.method and each.point.size.k]
-    # Where the answer is only an estimate, a larger set may still be confirmed.
-    crossings = (losses.pick(tolerance), losses.smallest(losses.bounds, tolerance))
+    crossings = (losses.likely(tolerance), losses.smallest(losses.bounds, tolerance))
     found = []
     for above in (losses.points[place] for place in crossings if place is not None):
         below = [each for each in selecting if each.features < above.features]

@@ -1,6 +1,7 @@
 """`sweep`: score against feature count, and the answer to "how many do I need?"."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain, combinations
 
 from fsel.commands import grid
@@ -57,6 +58,8 @@ def sweep(store: Catalog, given: SweepOptions) -> Swept:
     )
     if options.plot:
         plots.save(plots.sweep_chart(result), options.plot)
+    if refining is not None:  # with its first sizes spelt out, a repeat would add no further ones
+        options = replace(options, k=())
     return experiment.record("sweep", result, options, list(chain(*by_protocol.values())))
 
 

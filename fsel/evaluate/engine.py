@@ -1,17 +1,17 @@
 """Scoring points on folds: tune inside each fold, run the trials, and pool their outcomes."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
 from fsel.evaluate import tuning
 from fsel.evaluate.examples import Examples
-from fsel.evaluate.folds import GROUPED, INNER, RANDOM, Fold
-from fsel.evaluate.halves import half
+from fsel.evaluate.folds import Fold
+from fsel.evaluate.intervals import Blocks
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Point, Trial
 from fsel.evaluate.pooled import Pooled
+from fsel.evaluate.probes import probes_for
 from fsel.evaluate.selections import Selections
 from fsel.evaluate.trials import Runner
 from fsel.spec.options.learning import CV, Size
@@ -60,18 +60,15 @@ class Engine:
     def scored(self, points: Sequence[Point], trials: list[list[Trial]]) -> list[Pooled]:
         """Run the `trials` of one protocol's folds, and pool each point's."""
         folds = [own[0].fold for own in trials]
-        # Intervals need to know how much the predictions change with the training rows.
-        crossed = folds[0].protocol in (RANDOM, GROUPED, INNER)
-        probe = half(folds[: math.ceil(len(folds) / 2)]) if crossed else None
-        probing = [trial._replace(fold=probe) for trial in trials[0]] if probe else []
+        probes, blocks = probes_for(folds), Blocks.of(folds)
+        probing = [t._replace(fold=f) for f, own in zip(probes, trials, strict=False) for t in own]
         outcomes = self.runner.run([*chain(*trials), *probing], SCORING)
-        by_point = [outcomes[place :: len(points)] for place in range(len(points))]
-        return [
-            Pooled(
-                self.scorer, point, folds, own[: len(folds)], (probe, own[-1]) if probe else None
-            )
-            for point, own in zip(points, by_point, strict=True)
-        ]
+        pooled = []
+        for place, point in enumerate(points):
+            own = outcomes[place :: len(points)]
+            probed = list(zip(probes, own[len(folds) :], strict=True))
+            pooled.append(Pooled(self.scorer, point, folds, own[: len(folds)], blocks, probed))
+        return pooled
 
     def sized(self, fold: Fold, point: Point) -> Point:
         """The point; for `-C cv`, with the C that is best within the fold's training rows."""

@@ -120,7 +120,9 @@ def held_out_split(dataset: Dataset, scoring: bool) -> str:
     if scoring and 0 < dev < len(splits) and "test" not in splits:
         return "dev"
     if dev:
-        log.info(f"The {dev:,} rows of the dev split count as training rows here.")
+        log.info(
+            f"The {dev:,} rows of the dev split count as training rows here, and settings are tuned on them."
+        )
     return "test"
 
 

@@ -36,11 +36,6 @@ class Fold:
     seed: int
 
     @property
-    def resampled_units(self) -> np.ndarray:
-        """For each held-out row, the unit that the bootstrap draws it in."""
-        return self.units.ids[self.test].astype(np.int64)
-
-    @property
     def can_split(self) -> bool:
         ids = self.units.ids[self.train]
         return bool((ids != ids[:1]).any())

@@ -1,16 +1,42 @@
 """Intervals and paired tests, from simulated errors of a score."""
 
 import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
 
+from fsel.evaluate.folds import Fold
+from fsel.evaluate.tallies import BLOCKS
 from fsel.spec.results.scores import Difference
 
 RESAMPLES = 2000
 LEVEL = 0.95
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The held-out units of a protocol's folds, dealt out at random. The bootstrap draws blocks."""
+
+    of_row: np.ndarray
+    units: float  # as how many independent ones of equal size they count
+
+    @classmethod
+    def of(cls, folds: Sequence[Fold]) -> "Blocks":
+        held_out = np.logical_or.reduce([fold.test for fold in folds])
+        _, unit, sizes = np.unique(
+            folds[0].units.ids[held_out], return_inverse=True, return_counts=True
+        )
+        if len(sizes) == 1:  # its rows at least show some of the luck
+            unit = np.arange(len(unit))
+        of_row = np.zeros(len(held_out), np.int64)
+        of_row[held_out] = np.random.default_rng(0).permutation(unit.max() + 1)[unit] % BLOCKS
+        return cls(of_row, min(float(sizes.sum() ** 2 / np.square(sizes).sum()), BLOCKS))
+
+    def used_by(self, folds: Iterable[Fold]) -> np.ndarray:
+        return np.flatnonzero(np.bincount(np.concatenate([self.of_row[f.test] for f in folds])))
 
 
 @dataclass(frozen=True)
@@ -24,6 +50,8 @@ class Uncertainty:
     units: float  # the independent rows, sentences or groups behind them
     rows: float  # see `Scorer.effective_rows`
     gain: float = 0.0  # what a model of all the rows is expected to score above the folds' models
+    bias: float = 0.0  # how much too high the metric tends to be on so few rows
+    unseen_variance: float = 0.0  # see `Scorer.unseen_variance`
 
     def __sub__(self, other: "Uncertainty") -> "Uncertainty":
         return Uncertainty(self.errors - other.errors, self.units, self.rows)
@@ -47,14 +75,16 @@ class Uncertainty:
     def around(self, score: float) -> tuple[float, float]:
         """The 95% interval of a score: Wilson's, for as many rows as would give its errors.
 
-        It is raised at the top by the gain, to cover the model that `train` would fit as well.
+        It also reaches as far as the gain and the bias say that the true score may lie.
         """
         share, variance = score / 100, float(self.errors.var()) / 100**2
+        variance += self.unseen_variance * share * (1 - share)
         n = share * (1 - share) / variance if 0 < share < 1 and variance > 1e-18 else self.rows
         pull = self.quantile((1 + LEVEL) / 2) ** 2 / n
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
         low, high = (100 * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
-        return max(min(low, score), 0.0), min(max(high, score) + self.gain, 100.0)
+        low, high = min(low, score) - max(self.bias, 0), max(high, score) - min(self.bias, 0)
+        return max(low, 0.0), min(high + self.gain, 100.0)
 
     def paired(self, difference: float) -> Difference:
         """A difference with its 95% interval and two-sided p-value."""

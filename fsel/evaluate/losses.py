@@ -42,7 +42,9 @@ class Losses:
             ]
             widened = np.quantile(worst, CONFIDENCE, axis=1).max()
             reach = max(reach, own[best].like_students(widened))
-        bounds = behind + reach * deviations
+        # More training rows help a large set more than a small one.
+        gains = np.array([each.gain for each in own])
+        bounds = behind + reach * deviations + np.maximum(gains[:, None] - gains, 0)
         np.fill_diagonal(bounds, 0)
         return cls(points, behind[best], np.minimum(bounds.max(axis=0), 100), best)
 

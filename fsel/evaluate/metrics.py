@@ -94,14 +94,26 @@ class Scorer:
 
     def effective_rows(self, tally: np.ndarray) -> float:
         """The score is about as uncertain as a share of this many independent rows."""
+        sizes = self._averaged_over(tally)
+        return float(len(sizes) ** 2 / (1 / sizes).sum())
+
+    def unseen_variance(self, tally: np.ndarray) -> float:
+        """What resampling misses in a mean over classes: one or two rows always score alike.
+
+        It is a multiple of the variance of a single row. The factor was set by simulation.
+        """
+        sizes = self._averaged_over(tally)
+        return float(2 * np.square(1 / (sizes + 1) / len(sizes)).sum()) if len(sizes) > 1 else 0.0
+
+    def _averaged_over(self, tally: np.ndarray) -> np.ndarray:
+        """The sizes of the sets of rows whose scores the metric is the mean of."""
         sizes = tally[:-1, 0] + tally[:-1, 2]
         average = self.average if self.metric == "f1" else self.metric.removesuffix("-f1")
         if self.metric == "accuracy":
-            return float(tally[-1].sum())
-        if average in ("micro", "positive"):
-            return max(float(sizes[1] if average == "positive" else sizes.sum()), 1.0)
-        sizes = sizes[sizes > 0]
-        return float(len(sizes) ** 2 / (1 / sizes).sum()) if len(sizes) else 1.0
+            sizes = tally[-1:].sum(axis=1)
+        elif average in ("micro", "positive"):
+            sizes = sizes[1:2] if average == "positive" else sizes.sum(keepdims=True)
+        return sizes[sizes > 0] if sizes.any() else np.ones(1)
 
     @cached_property
     def _chunks(self) -> ChunkLabels | None:

@@ -5,14 +5,16 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 
 from fsel.evaluate import tallies
-from fsel.evaluate.folds import GROUPED, INNER, RANDOM, SAMPLES, Fold
-from fsel.evaluate.intervals import Uncertainty, resampled
+from fsel.evaluate.folds import SAMPLES, Fold
+from fsel.evaluate.intervals import Blocks, Uncertainty, resampled
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Outcome, Point
+from fsel.runtime.errors import FselError
 from fsel.spec.results.runs import PointScore
 from fsel.spec.results.scores import Details, Difference, Estimate
 
@@ -28,8 +30,8 @@ class Pooled:
     point: Point
     folds: Sequence[Fold]
     outcomes: Sequence[Outcome]
-    # In a cross-validation: the point on a fold that trains on half the rows.
-    probe: tuple[Fold, Outcome] | None = None
+    blocks: Blocks
+    probed: Sequence[tuple[Fold, Outcome]] = ()  # see probes.py
 
     @cached_property
     def score(self) -> float:
@@ -43,31 +45,39 @@ class Pooled:
     @cached_property
     def by_fold(self) -> dict[str, np.ndarray]:
         measures = tallies.measures(self._tallies, self.scorer.average)
-        return measures | {"score": self.scorer.value(self._sums[1])}
+        sums = self._sums[1]  # AUC has none for a fold whose rows are all of one class
+        return measures | {
+            "score": np.where(sums.any(axis=(1, 2)), self.scorer.value(sums), np.nan)
+        }
 
     @cached_property
     def uncertainty(self) -> Uncertainty:
         """The luck of the held-out rows, and that of the training rows."""
-        sizes = np.bincount(np.concatenate([_blocks(fold) for fold in self.folds]))
-        errors, units = self._errors(self._sums[0], np.flatnonzero(sizes)), _effective(sizes)
-        protocol, gain = self.folds[0].protocol, 0.0
-        if self.probe:
-            changes, gain = self._probed(*self.probe)
-            errors = errors + math.sqrt(PROBE_SHARE) * changes
-        elif protocol in (RANDOM, GROUPED, INNER) and len(self.folds) > 1:
-            errors = errors * math.sqrt(2)  # the most that the folds' shared rows can add
-        elif protocol == SAMPLES:
-            samples = np.arange(len(self.folds))
-            errors, units = errors + self._errors(self._sums[1], samples, 1), len(samples)
-        return Uncertainty(errors, units, self.scorer.effective_rows(self._tally), gain)
+        scores = self._resampled(self._sums[0], self.blocks.used_by(self.folds))
+        errors, units, gain = _errors(scores, self.blocks.units), self.blocks.units, 0.0
+        if self.probed:
+            changes, gain = self._from_probes()
+            errors = errors + changes
+        elif self.folds[0].protocol == SAMPLES:
+            units = len(self.folds)
+            errors = errors + _errors(self._resampled(self._sums[1], np.arange(units), 1), units)
+        rows, bias = self.scorer.effective_rows(self._tally), float(scores.mean()) - self.score
+        return Uncertainty(
+            errors, units, rows, gain, bias, self.scorer.unseen_variance(self._tally)
+        )
 
     def estimate(self) -> Estimate:
         scorer, several = self.scorer, len(self.outcomes) > 1
+        scored = self.by_fold["score"][~np.isnan(self.by_fold["score"])]
+        if not len(scored):
+            raise FselError(
+                "AUC needs held-out rows of two classes in one fold. Use fewer --folds."
+            )
         low, high = self.uncertainty.around(self.score)
         return Estimate(
             **tallies.averaged(self._tally, scorer.average),
             features=self.features,
-            spread=float(self.by_fold["score"].std(ddof=1)) if several else None,
+            spread=float(scored.std(ddof=1)) if len(scored) > 1 else None,
             low=low,
             high=high,
             overlap=self._overlap() if several else None,
@@ -110,7 +120,7 @@ class Pooled:
         """By block of units, and by fold. Each fold's own is too large to keep for many classes."""
         by_block, by_fold = 0, []
         for fold, outcome in self._parts:
-            sums = self.scorer.sums(fold.test, outcome, _blocks(fold))
+            sums = self._sums_of(fold, outcome)
             by_block = sums + by_block
             by_fold.append(sums.sum(axis=0))
         return np.asarray(by_block), np.array(by_fold)
@@ -126,25 +136,35 @@ class Pooled:
     def _tally(self) -> np.ndarray:
         return self._tallies.sum(axis=0)
 
-    def _errors(self, sums: np.ndarray, used: np.ndarray, stream: int = 0) -> np.ndarray:
-        scores = self.scorer.value(resampled(self.scorer.essence(sums), used, stream))
-        return (scores - scores.mean()) * math.sqrt(len(used) / max(len(used) - 1, 1))
+    def _sums_of(self, fold: Fold, outcome: Outcome) -> np.ndarray:
+        return self.scorer.sums(fold.test, outcome, self.blocks.of_row[fold.test])
 
-    def _probed(self, probe: Fold, outcome: Outcome) -> tuple[np.ndarray, float]:
-        """From the difference between the probe's score and the folds' on its rows: its errors,
-        and the gain from training on all rows, if scores rise with the logarithm of the rows."""
-        blocks = _blocks(probe)
-        within = [(f, o) for f, o in self._parts if (f.test & probe.test).any()]
-        own = np.sum([self.scorer.sums(f.test, o, _blocks(f)) for f, o in within], axis=0)
-        used = np.flatnonzero(np.bincount(blocks))
-        theirs = self.scorer.sums(probe.test, outcome, blocks)
-        rise = float(self.scorer.value(own.sum(axis=0)) - self.scorer.value(theirs.sum(axis=0)))
-        fold = self.folds[0]
-        half, most, every = np.log(
-            [r.sum() for r in (probe.train, fold.train, fold.train | fold.test)]
+    def _resampled(self, sums: np.ndarray, used: np.ndarray, stream: int = 0) -> np.ndarray:
+        return self.scorer.value(resampled(self.scorer.essence(sums), used, stream))
+
+    def _from_probes(self) -> tuple[np.ndarray, float]:
+        """Further errors, and the gain from training on all rows.
+
+        Both come from how far the probes fall short of the folds on the same held-out rows. The
+        gain takes scores to rise with the logarithm of the number of training rows.
+        """
+        probes = [probe for probe, _ in self.probed]
+        rows = np.logical_or.reduce([probe.test for probe in probes])
+        parts = [(fold, outcome) for fold, outcome in self._parts if (fold.test & rows).any()]
+        own, theirs = (
+            sum(starmap(self._sums_of, some), np.zeros(())) for some in (parts, self.probed)
         )
-        changes = self._errors(theirs, used, 1) - self._errors(own, used, 1)
-        return changes, float(max(rise, 0) * (every - most) / (most - half))
+        few, most = (
+            np.mean([math.log(fold.train.sum()) for fold, _ in some])
+            for some in (self.probed, parts)
+        )
+        every = math.log((self.folds[0].train | self.folds[0].test).sum())
+        stretch = float((every - most) / (most - few))
+        rise = float(self.scorer.value(own.sum(axis=0)) - self.scorer.value(theirs.sum(axis=0)))
+        used = self.blocks.used_by(probes)
+        changes = self._resampled(own, used, 1) - self._resampled(theirs, used, 1)
+        weight = max(math.sqrt(PROBE_SHARE), stretch)
+        return weight * _errors(changes, len(used)), stretch * max(rise, 0)
 
     def _overlap(self) -> float | None:
         """The share of one fold's features that another fold keeps too, on average."""
@@ -160,11 +180,6 @@ def point_scores(by_protocol: dict[str, list[Pooled]]) -> list[PointScore]:
     return [main.point_score(*second) for main, *second in zip(*by_protocol.values(), strict=True)]
 
 
-def _blocks(fold: Fold) -> np.ndarray:
-    """For each held-out row, the block that the bootstrap draws it in."""
-    return fold.resampled_units % tallies.BLOCKS
-
-
-def _effective(sizes: np.ndarray) -> float:
-    """As how many equal blocks these count."""
-    return float(sizes.sum() ** 2 / np.square(sizes).sum())
+def _errors(scores: np.ndarray, units: float) -> np.ndarray:
+    """From bootstrap samples of a score. Those of few units vary too little."""
+    return (scores - scores.mean()) * math.sqrt(units / (units - 1) if units >= 2 else 2)

@@ -1,47 +1,60 @@
 """A sweep's answer in words."""
 
 from fsel.select.registry import ALL
-from fsel.spec.results.runs import Answer, Setting, Swept
+from fsel.spec.results.runs import Answer, Rival, Setting, Swept
 
 _HELD_OUT = ("test", "dev")
 
 
 def sentences(run: Swept, answer: Answer) -> list[str]:
     """The verdict, then the figures behind it. The `train` command comes last."""
-    points = f"{answer.tolerance:g} {'point' if answer.tolerance == 1 else 'points'}"
-    if answer.best is None:
-        return [f"Answer: {_set(answer, answer.k)}. fsel 0.2.0 did not test that it is enough."]
-    own, within = _set(answer, answer.k), f"within {points} of the best"
-    if answer.method == ALL:
-        verdict = f"Answer: keep {own}. No smaller set was found to stay {within}."
-    elif answer.confirmed:
-        verdict = f"Answer: {own} stay {within}, with 90% confidence."
-    elif run.protocol in _HELD_OUT:
-        verdict = (
-            f"Not confirmed: the {run.protocol} split does not show that the set below stays "
-            f"{within}.\nAnswer, as a best estimate: {own}."
-        )
-    else:
-        verdict = (
-            f"Not confirmed: these {answer.held_out:,} rows do not show that any smaller set stays "
-            f"{within}.\nAnswer, as a best estimate: {own}."
-        )
-    against = f"against {answer.best.score:.2f} for {_set(answer.best, answer.best.k)}"
-    if (answer.best.method, answer.best.size) == (answer.method, answer.size):
-        against = "the best of all that were tried"
-    figures = (
-        f"Their {run.metric} is {answer.score:.2f}, {against}. The loss is {answer.loss:.2f}, and "
-        f"up to {answer.loss_bound:.2f} cannot be ruled out."
-    )
-    lines = [*verdict.split("\n"), figures, _aside(run, answer)]
+    if answer.best is None:  # recorded by 0.2.0
+        return [
+            f"Answer, as an estimate: {_set(answer, answer.k)}. On {answer.held_out:,} rows that "
+            f"took no part in that choice, {run.metric} is {answer.score:.2f}, against "
+            f"{answer.full_score:.2f} with all features."
+        ]
+    lines = [*_verdict(run, answer), _figures(run, answer, answer.best), _aside(run, answer)]
     return [*filter(None, lines), f"To train that model: {answer.command}"]
+
+
+def _verdict(run: Swept, answer: Answer) -> list[str]:
+    own, within = _set(answer, answer.k), f"within {_count(answer.tolerance, 'point')} of the best"
+    if answer.confirmed and answer.method == ALL:
+        return [f"Answer: keep {own}. No smaller set was shown to stay {within}."]
+    if answer.confirmed:
+        return [f"Answer: {own}, {within} with 90% confidence."]
+    if run.protocol in _HELD_OUT:
+        return [
+            f"Not confirmed: the {run.protocol} split does not show that the answer stays {within}.",
+            f"Answer, as the training rows' best estimate: {own}.",
+        ]
+    return [
+        f"Not confirmed: the data does not show that any selection stays {within}.",
+        f"Answer, as a best estimate: {own}.",
+    ]
+
+
+def _figures(run: Swept, answer: Answer, best: Rival) -> str:
+    scores = f"That scores {run.metric} {answer.score:.2f}"
+    if answer.loss:
+        scores += f", {answer.loss:.2f} below {_set(best, best.k)}."
+    else:
+        scores += ", and nothing that was tried scores more."
+    if not answer.loss_bound:
+        return scores
+    return f"{scores} A loss of up to {answer.loss_bound:.2f} cannot be ruled out."
 
 
 def _set(setting: Setting, k: int) -> str:
     if setting.method == ALL:
-        return f"all {k:,} features"
+        return f"all {k:,} features" if k > 1 else "the only feature"
     size = "" if setting.size == f"k={k}" else f" at {setting.size}"
-    return f"{k:,} {'feature' if k == 1 else 'features'} by {setting.method}{size}"
+    return f"{_count(k, 'feature')} by {setting.method}{size}"
+
+
+def _count(n: float, noun: str) -> str:
+    return f"{n:,.10g} {noun}{'' if n == 1 else 's'}"
 
 
 def _aside(run: Swept, answer: Answer) -> str | None:
@@ -57,6 +70,6 @@ def _aside(run: Swept, answer: Answer) -> str | None:
         return None
     point = min(smaller, key=lambda point: (point.features, point.loss))
     return (
-        f"Even {_set(point, round(point.features))} may do, but their loss of {point.loss:.2f} "
+        f"Even {_set(point, round(point.features))} may do, but the loss of {point.loss:.2f} "
         f"could be as much as {point.loss_bound:.2f}."
     )

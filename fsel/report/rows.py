@@ -90,8 +90,6 @@ def evaluated(run: Evaluated) -> list[Row]:
 
 
 def swept(run: Swept) -> list[Row]:
-    """`loss` is from the best point, and `at most` its bound with 90% confidence."""
-
     def cells(point: PointScore, loss: float | None, bound: float | None) -> Row:
         row: dict[str, object] = {
             "method": point.method,
@@ -104,11 +102,24 @@ def swept(run: Swept) -> list[Row]:
             **({} if point.overlap is None else {"stable": point.overlap}),
             **_C(point),
         }
-        chosen = run.answer and (run.answer.method, run.answer.size) == (point.method, point.size)
-        return row | {"note": "answer" if chosen else None} if run.answer else row
+        if not (answer := run.answer):
+            return row
+        note = "answer" if answer.confirmed else "answer, not confirmed"
+        return row | {
+            "note": note if (answer.method, answer.size) == (point.method, point.size) else None
+        }
 
     rows = [cells(point, point.loss, point.loss_bound) for point in run.curve]
     return [*rows, cells(run.full, run.full_loss, run.full_loss_bound)]
+
+
+def swept_legend(run: Swept) -> list[str]:
+    legend = ["loss: points below the best; at most: the loss's bound, with 90% confidence."]
+    if any(point.overlap is not None for point in run.curve):
+        legend.append("stable: the share of their features that two folds have in common.")
+    if run.full.features < run.columns:
+        legend.append("all: without the features that fewer training rows have than --min-count.")
+    return legend if run.full_loss is not None else []
 
 
 def clear_differences(run: Swept) -> list[Row]:

@@ -131,6 +131,7 @@ def _overview(run: Run, caption: str) -> list[str | Table | plots.Chart]:
                 *(answer.sentences(run, run.answer) if run.answer else []),
                 plots.sweep_chart(run),
                 Table(caption, rows.swept(run)),
+                *rows.swept_legend(run),
                 Table("Paired differences with p < 0.05", rows.clear_differences(run)),
             ]
     return []

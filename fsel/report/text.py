@@ -180,7 +180,7 @@ def _swept(run: Swept) -> str:
     clear = rows.clear_differences(run)
     return _run(
         run,
-        lines(table(rows.swept(run), ".2f"), rows.baseline(run)),
+        lines(table(rows.swept(run), ".2f"), *rows.swept_legend(run), rows.baseline(run)),
         f"Paired differences in {run.metric} with p < 0.05:\n{table(clear)}" if clear else None,
         lines(*map(safe, answer.sentences(run, run.answer))) if run.answer else None,
     )
@@ -200,7 +200,9 @@ def _tuned(run: Tuned) -> str:
 @describe.register
 def _trained(run: Trained) -> str:
     chosen = {"C": run.refit_C, "threshold": run.threshold}
-    settings = "".join(f", {name} {value:.3g}" for name, value in chosen.items() if value)
+    settings = "".join(
+        f", {name} {float(f'{value:.3g}'):g}" for name, value in chosen.items() if value
+    )
     return _run(
         run,
         lines(*map(safe, run.tree.split("\n"))) if run.tree else None,

@@ -29,7 +29,7 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
     """
     searches = [
         [
-            _Search(size, *bounds.get(size.k or 0, (float(size.C or 1),) * 3))
+            _Search(size, *bounds.get(size.k or 0, 3 * (float(size.C or 1),)))
             for size in request.sizes
         ]
         for request, bounds in zip(requests, _bounds(data, requests), strict=True)
@@ -84,7 +84,9 @@ class _Search:
             self.before, self.C = (self.C, support), min(self.C * 2**rungs, limit, self.largest)
 
 
-def _bounds(data: Data, requests: Sequence[Request]) -> Iterator[dict[int, tuple[float, ...]]]:
+def _bounds(
+    data: Data, requests: Sequence[Request]
+) -> Iterator[dict[int, tuple[float, float, float]]]:
     """For each request, and each k that it asks for: the first, the unit and the largest C."""
     if not any(size.k for request in requests for size in request.sizes):
         yield from ({} for _ in requests)

@@ -44,7 +44,7 @@ _POINT = {
     "k": (INT, "the number of features asked for, if the size is a number"),
     "protocol": (
         TEXT,
-        "where the fold comes from: random, grouped, forward, dev, test, or 'all' rows",
+        "where the fold comes from: random, grouped, forward, samples, dev, test, or 'all' rows",
     ),
     "fold": (INT, "number of the fold, from 0"),
 }

@@ -1,7 +1,9 @@
+import json
 import shlex
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 
 from fsel.commands import grid
 from fsel.models.file import load
@@ -91,10 +93,12 @@ def test_sizes_by_p_critical_value_and_c(pos):
 
 
 def planted(store, rows, seed=0, **options):
-    """Of 300 columns, 24 matter equally."""
+    """Of 300 columns, 24 matter."""
     rng = np.random.default_rng(seed)
     x = rng.random((rows, 300)) < 0.2
-    y = (x[:, :24] @ np.resize([4, -4], 24) + rng.logistic(size=rows) > 0).astype(int)
+    y = (
+        x[:, :24] @ (np.resize([1, -1], 24) * np.linspace(3, 5, 24)) + rng.logistic(size=rows) > 0
+    ).astype(int)
     store.features_matrix(x, y, name="planted", **options)
     return x, y
 
@@ -105,7 +109,7 @@ def test_enough_rows_confirm_an_answer_on_a_finer_grid(store, cli):
     answer, by_size = run.answer, {(p.method, p.k): p for p in run.curve}
     assert (answer.confirmed, answer.k) == (True, 30)  # the first grid has 20 and 50
     best = max(point.accuracy for point in [run.full, *run.curve])
-    assert answer.best.score == best > run.full.accuracy + 0.5
+    assert answer.best.score == best > run.full.accuracy
     assert all(point.loss == pytest.approx(best - point.accuracy) for point in run.curve)
     shown = by_size[answer.method, answer.k]
     assert (shown.accuracy, shown.loss_bound) == (answer.score, answer.loss_bound)
@@ -125,6 +129,7 @@ def test_few_rows_confirm_nothing_and_say_so_first(store, cli):
     verdict = cli("sweep", "planted", "--k", "5,20,50").split("\n\n")[-1]
     assert verdict.startswith("Not confirmed")
     assert f"up to {answer.loss_bound:.2f} cannot be ruled out" in verdict
+    assert "answer, not confirmed" in cli("sweep", "planted", "--k", "5,20,50")
 
 
 def test_equal_predictions_on_few_rows_confirm_nothing(store):
@@ -156,8 +161,8 @@ def test_the_answers_command_trains_its_model(store, cli, tmp_path, monkeypatch)
 
 
 def test_a_test_split_checks_the_answer_but_does_not_choose_it(store):
-    splits = ["train"] * 3000 + ["test"] * 3000
-    x, y = planted(store, 6000, splits=splits)
+    splits = ["train"] * 3000 + ["test"] * 12_000
+    x, y = planted(store, 15_000, splits=splits)
     honest = store.sweep("planted")
     y[3000:] = x[3000:, 0]
     store.features_matrix(x, y, name="planted", splits=splits)
@@ -165,3 +170,25 @@ def test_a_test_split_checks_the_answer_but_does_not_choose_it(store):
     assert honest.answer.command == misled.answer.command
     assert [point.k for point in honest.curve] == [point.k for point in misled.curve]
     assert (honest.answer.confirmed, misled.answer.confirmed) == (True, False)
+
+
+def test_a_recorded_sweep_repeats_with_its_finer_grid(store):
+    planted(store, 600)
+    first = store.sweep("planted", folds=3, metric="accuracy", refit_C="cv")
+    [(options,)] = rows(store, "select options from runs")
+    assert store.sweep(**json.loads(options)) | {"run": 1} == first
+
+
+@pytest.mark.parametrize("protocol", ["two folds", "forward"])
+def test_folds_of_few_rows_confirm_no_set_that_more_rows_would_leave_behind(store, protocol):
+    """Many weak columns, which add more with all the rows than with half."""
+    rng = np.random.default_rng(0)
+    x = sp.random_array((32_000, 1005), density=0.03, rng=rng, format="csr") > 0
+    y = x @ np.append([8, -8, 8, -8, 8], rng.normal(0, 0.3, 1000)) + rng.logistic(size=32_000) > 0
+    times = {"times": np.arange(6000)} if protocol == "forward" else {}
+    store.features_matrix(x[:6000], y[:6000], **times)
+    run = store.sweep("matrix", methods="l1", k=5, folds=2 if protocol == "two folds" else 10)
+    store.features_matrix(x, y, name="fresh", splits=["train"] * 6000 + ["test"] * 26_000)
+    fresh = store.sweep("fresh", methods="l1", k=5, tolerance=None)
+    assert run.curve[0].loss < fresh.curve[0].loss < run.curve[0].loss_bound
+    assert run.full.accuracy < fresh.full.accuracy < run.full.high

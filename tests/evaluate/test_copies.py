@@ -172,7 +172,7 @@ def test_tuning_on_the_dev_split_does_not_train_on_its_copies():
 def test_copies_within_the_test_split_are_resampled_as_one():
     x = np.random.default_rng(0).normal(size=(100, 5))[np.r_[:100, 80:100]]
     [fold] = folds.outer(examples_of(x, split=["train"] * 80 + ["test"] * 40), 5)
-    assert fold.resampled_units.tolist() == [*range(80, 100)] * 2
+    assert fold.units.ids[fold.test].tolist() == [*range(80, 100)] * 2
 
 
 def test_repeated_sentences_share_a_fold(store, write):

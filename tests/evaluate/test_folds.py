@@ -59,7 +59,7 @@ def test_inner_folds_keep_the_units_and_the_rule_for_copies():
     for fold in (*outer, *inner):
         assert not set(groups[fold.train]) & set(groups[fold.test])
         assert not set(copy_of[fold.train]) & set(copy_of[fold.test])
-        assert fold.resampled_units.tolist() == groups[fold.test].tolist()
+        assert fold.units.ids[fold.test].tolist() == groups[fold.test].tolist()
 
 
 def test_the_interval_on_a_test_split_resamples_its_groups(store):

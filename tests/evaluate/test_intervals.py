@@ -26,7 +26,7 @@ def test_on_noise_it_covers_chance(store, folds):
         covered += run.low <= 50 <= run.high
         widths.append(run.high - run.low)
     assert covered >= 54
-    assert np.mean(widths) < 21  # that of the rows' luck is 13.7
+    assert np.mean(widths) < (24 if folds == 2 else 21)  # that of the rows' luck is 13.7
 
 
 def test_a_steady_model_gets_no_wider_an_interval_than_its_rows_give(store):
@@ -35,3 +35,21 @@ def test_a_steady_model_gets_no_wider_an_interval_than_its_rows_give(store):
     store.features_matrix((y ^ (rng.random(3000) < 0.2))[:, None], y)
     run = store.evaluate("matrix")
     assert run.high - run.low == pytest.approx(2 * 196 * np.sqrt(0.16 / 3000), rel=0.15)
+
+
+def test_the_order_of_the_rows_does_not_widen_it(store):
+    rng, y = np.random.default_rng(0), np.arange(10_000) % 2
+    store.features_matrix((rng.random(10_000) < np.where(y, 0.6, 0.02))[:, None], y)
+    run = store.evaluate("matrix", refit_C=1)
+    assert run.high - run.low < 2
+
+
+def test_one_held_out_group_gives_wider_bounds_than_its_rows_would(store):
+    rng = np.random.default_rng(0)
+    x, splits = rng.random((900, 20)) < 0.3, ["train"] * 400 + ["test"] * 500
+    y, reaches = x @ rng.normal(size=20) + rng.logistic(size=900) > 0, []
+    for groups in (None, np.minimum(np.arange(900) // 10, 40)):
+        store.features_matrix(x, y, splits=splits, groups=groups)
+        [point] = store.sweep("matrix", methods="bd", k=5).curve
+        reaches.append(point.loss_bound - point.loss)
+    assert reaches[1] > 2 * reaches[0]

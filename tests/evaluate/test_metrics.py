@@ -57,3 +57,13 @@ def test_a_metric_that_does_not_fit_the_labels_is_refused(store):
     assert store.evaluate("matrix").metric == "micro-f1"
     with pytest.raises(FselError, match="macro-f1"):
         store.evaluate("matrix", metric="balanced-accuracy")
+
+
+def test_folds_of_one_class_have_no_auc(store):
+    y = np.arange(40) % 8 == 0
+    store.features_matrix(y[:, None], y)
+    run = store.evaluate("matrix", metric="auc")
+    assert (run.auc, run.spread, run.results["score"].null_count()) == (100, 0, 5)
+    assert store.evaluate("matrix", metric="accuracy", folds=40).baseline == 87.5
+    with pytest.raises(FselError, match="AUC needs held-out rows of two classes"):
+        store.evaluate("matrix", metric="auc", folds=40)

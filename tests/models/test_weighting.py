@@ -62,6 +62,7 @@ def test_every_interface_finds_the_measurement_that_matters(store):
     found = {each.name: each.score for each in store.select("matrix", method="chi2", k=8).features}
     in_sql = dict(rows(store, "select name, max(chi2) from feature_scores group by name"))
     assert in_sql == pytest.approx(found)
+    assert "beyond its median in 150 of 300" in store.explain_feature("8").summary
     beyond = stats.contingency.crosstab(x[:, 7] > np.median(x[:, 7]), y).count
     assert found["8"] == pytest.approx(stats.chi2_contingency(beyond, correction=False).statistic)
 
