@@ -87,12 +87,13 @@ def test_a_type_checker_finds_exactly_the_mistakes(checker, tmp_path):
 @pytest.mark.parametrize(
     ("command", "given", "spelt_out"),
     [
-        ("select", {}, {"method": "chi2", "k": 72}),
-        ("evaluate", {"method": "l1", "folds": 2}, {"C": 1, "metric": "accuracy", "refit_C": 1}),
-        ("sweep", {"folds": 2}, {"methods": ["chi2", "bd", "l1"], "k": [1, 2, 5, 10, 20, 50]}),
-        ("tune", {"folds": 2}, {"p": [1e-2, 1e-3, 1e-5], "k": [10, 20, 50], "C": [1, 4, 16]}),
+        ("select", {}, {"method": "l1", "k": 72}),
+        ("evaluate", {"method": "l1", "folds": 2}, {"C": 1, "metric": "accuracy", "refit_C": "cv"}),
+        ("sweep", {"folds": 2}, {"methods": ["l1", "bd"], "k": []}),
+        ("sweep", {"folds": 2, "tolerance": None}, {"k": [1, 2, 5, 10, 20, 50]}),
+        ("tune", {"folds": 2}, {"k": [10, 20, 50], "C": [1, 4, 16]}),
         ("compare", {"folds": 2, "models": "knn,tree"}, {"neighbours": 5, "method": "all"}),
-        ("train", {"out": "m", "model": "svm"}, {"seed": 0, "refit_C": 1}),
+        ("train", {"out": "m", "model": "svm"}, {"seed": 0, "refit_C": "cv"}),
     ],
 )
 def test_a_run_can_be_repeated_from_its_record(

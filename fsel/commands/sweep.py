@@ -15,6 +15,7 @@ from fsel.evaluate.losses import Losses
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled, point_scores
 from fsel.report import plots
+from fsel.runtime.progress import progress
 from fsel.spec.options.learning import Size
 from fsel.spec.results.runs import Answer, MethodDifference, Rival, SweepPoint, Swept
 from fsel.store.catalog import Catalog
@@ -106,7 +107,11 @@ def _refined(
     if tolerance is None:
         return pooled
     while further := further_points(Losses.of(pooled, tolerance), tolerance):
-        pooled += score(further)
+        with progress(
+            f"Trying k = {', '.join(str(point.size.k) for point in further)}", 1
+        ) as advance:
+            pooled += score(further)
+            advance(1)
     methods = list(dict.fromkeys(point.method for point in points))
     return sorted(pooled, key=lambda each: (methods.index(each.point.method), each.features))
 

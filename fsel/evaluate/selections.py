@@ -1,6 +1,6 @@
 """Selecting features on each fold's training rows, and remembering what was found."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,6 +17,12 @@ from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
 from fsel.select.base import Request, Selection
 from fsel.spec.options.learning import Size
+
+Advance = Callable[[float], None]
+
+
+def _ignore(_: float) -> None:
+    """For a caller that shows no progress of its own."""
 
 
 @dataclass
@@ -36,8 +42,13 @@ class Selections:
         self.examples = examples
         self._by_rows: dict[bytes, _Known] = {}
 
-    def of(self, wanted: Sequence[tuple[Fold, Point]]) -> list[Selection | None]:
-        """A selection for each pair; None where the point keeps every feature."""
+    def of(
+        self, wanted: Sequence[tuple[Fold, Point]], advance: Advance = _ignore
+    ) -> list[Selection | None]:
+        """A selection for each pair; None where the point keeps every feature.
+
+        `advance` hears of each fold that a method is done with.
+        """
         pairs = list(zip(self._known([fold for fold, _ in wanted]), wanted, strict=True))
         for method in dict.fromkeys(point.method for _, point in wanted if point.method):
             lacking: dict[int, tuple[_Known, dict[Size, None]]] = {}
@@ -48,7 +59,8 @@ class Selections:
                 Request(known.rows, tuple(sizes), known.candidates, memo=known.memo)
                 for known, sizes in lacking.values()
             ]
-            found = self._select(method, requests) if requests else []
+            advance(len({id(f) for f, point in wanted if point.method == method}) - len(requests))
+            found = self._select(method, requests, advance) if requests else []
             for (known, sizes), kept in zip(lacking.values(), found, strict=True):
                 known.selections.update(zip(((method, size) for size in sizes), kept, strict=True))
         return [
@@ -56,12 +68,14 @@ class Selections:
             for known, (_, point) in pairs
         ]
 
-    def columns(self, wanted: Sequence[tuple[Fold, Point]]) -> list[np.ndarray | None]:
+    def columns(
+        self, wanted: Sequence[tuple[Fold, Point]], advance: Advance = _ignore
+    ) -> list[np.ndarray | None]:
         """For each pair, the columns that its classifier may use; None for all."""
         known = self._known([fold for fold, _ in wanted])
         return [
             each.candidates if kept is None else kept.columns
-            for each, kept in zip(known, self.of(wanted), strict=True)
+            for each, kept in zip(known, self.of(wanted, advance), strict=True)
         ]
 
     def _known(self, folds: Sequence[Fold]) -> list[_Known]:
@@ -81,17 +95,25 @@ class Selections:
         counted = class_counts(data.unlabelled(), masks, sums=False)
         return [np.flatnonzero(counts[-1] >= least) for counts in counted]
 
-    def _select(self, method: Method, requests: list[Request]) -> list[list[Selection]]:
+    def _select(
+        self, method: Method, requests: list[Request], advance: Advance
+    ) -> list[list[Selection]]:
         dataset, title = self.examples.dataset, f"Selecting by {method.name}"
         if kind := kind_for(dataset.recipe, dataset.x, method.selector.sees):
+            jobs = [(kind, method, each, advance) for each in requests]
             with one_blas_thread():
-                return map_jobs(self._weighted, [(kind, method, each) for each in requests], title)
+                return map_jobs(self._weighted, jobs, title)
         with progress(title, 1):
-            return method.selector.load()(self.examples.data, requests, method.options)
+            found = method.selector.load()(self.examples.data, requests, method.options)
+        advance(len(requests))
+        return found
 
-    def _weighted(self, kind: str, method: Method, request: Request) -> list[Selection]:
+    def _weighted(
+        self, kind: str, method: Method, request: Request, advance: Advance
+    ) -> list[Selection]:
         width = self.examples.data.x.shape[1]
         columns = np.arange(width) if request.columns is None else request.columns
         data, _ = weighted(self.examples.data, kind, request.rows, columns)
         [found] = method.selector.load()(data, [replace(request, columns=None)], method.options)
+        advance(1)
         return [replace(kept, columns=columns[kept.columns]) for kept in found]

@@ -5,7 +5,7 @@ Their models predict, and are let go before the next are fitted.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -47,10 +47,11 @@ class Runner:
             done = map_jobs(alone.run, jobs, title, self.scheduler)
         else:
             batches, done = _batches(by_fold, self._how_many_batches(len(by_fold))), []
-            with progress(title, len(batches)) as advance:
+            # Each fold has a step for each method's selection, and one for its models.
+            selections = {(id(t.fold), t.point.method) for t in trials if t.point.method}
+            with progress(title, len(selections) + len(by_fold)) as advance:
                 for batch in batches:
-                    done.append(self._run_together([trials[n] for n in batch]))
-                    advance(1)
+                    done.append(self._run_together([trials[n] for n in batch], advance))
                     if len(batches) > 1:
                         hand_back()
         outcomes = dict(zip(chain(*batches), chain(*done), strict=True))
@@ -81,14 +82,18 @@ class Runner:
         size = 8 * self._outputs * self.examples.data.x.shape[1]
         return math.ceil(folds / max(MODEL_BYTES // size, math.ceil(FULL_SOLVER / self._outputs)))
 
-    def _run_together(self, trials: Sequence[Trial]) -> list[Outcome]:
+    def _run_together(
+        self, trials: Sequence[Trial], advance: Callable[[float], None]
+    ) -> list[Outcome]:
         """The models on all features come first: they are the largest, and selection may use them."""
         outcomes: dict[int, Outcome] = {}
+        folds = len(_places_by_fold(trials))
         for selects in (False, True):
             own = {
                 n: trial for n, trial in enumerate(trials) if bool(trial.point.method) == selects
             }
-            columns = self.selections.columns([(trial.fold, trial.point) for trial in own.values()])
+            pairs = [(trial.fold, trial.point) for trial in own.values()]
+            columns = self.selections.columns(pairs, advance)
             if selects:
                 self.examples.data.full_models.clear()
             width = self.examples.data.x.shape[1]
@@ -96,6 +101,7 @@ class Runner:
             for batch in self._within_budget(own, widths):
                 found = self._outcomes([own[n] for n in batch], [widths[n] for n in batch])
                 outcomes.update(zip(batch, found, strict=True))
+                advance(folds * len(batch) / len(trials))
         return [outcomes[n] for n in range(len(trials))]
 
     def _within_budget(

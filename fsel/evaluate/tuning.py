@@ -19,10 +19,14 @@ from fsel.evaluate.trials import Runner
 from fsel.models.classifier import Cut
 from fsel.models.weighted_data import squared_row_length
 from fsel.models.weighting import kind_for
+from fsel.runtime.progress import progress
 from fsel.spec.options.learning import CV
 
 MOST_STEPS = 2  # powers of ten from the first C
 STEP_COST = 0.05  # points that each of those must gain: a smaller gain is mostly luck
+TUNING = "Tuning the classifier"
+
+_Outcomes = dict[tuple[int, Point, float | None], Outcome]  # by inner fold, point and C
 
 
 @dataclass
@@ -58,27 +62,34 @@ def tuned(runner: Runner, folds: Sequence[Fold], points: Sequence[Point]) -> lis
     if any(point.learner.needs_tuning for point in points):
         inner = inner_folds(folds, runner.examples.data)
     starts = [own[0] if own else fold for fold, own in zip(folds, inner, strict=True)]
-    searches = [
-        [_Search(fold, point, own, C) for point, C in zip(points, firsts, strict=True)]
-        for fold, own, firsts in zip(folds, inner, _first_Cs(runner, starts, points), strict=True)
-    ]
-    _search(runner, [search for some in searches for search in some])
+    # Its steps are the selection, and then each round of the search.
+    with progress(TUNING, 1 + MOST_STEPS) as advance:
+        first_Cs = _first_Cs(runner, starts, points)
+        searches = [
+            [_Search(fold, point, own, C) for point, C in zip(points, firsts, strict=True)]
+            for fold, own, firsts in zip(folds, inner, first_Cs, strict=True)
+        ]
+        outcomes: _Outcomes = {}
+        for _ in range(MOST_STEPS):
+            advance(1)
+            _take_steps(runner, [search for some in searches for search in some], outcomes)
+        advance(1)
     return [[_trial(search) for search in some] for some in searches]
 
 
-def _search(runner: Runner, searches: list[_Search]) -> None:
-    outcomes: dict[tuple[int, Point, float | None], Outcome] = {}
-    while wanted := [(search, step) for search in searches for step in search.next_steps()]:
-        trials = {
-            (id(fold), search.point, search.C(step)): Trial(fold, search.point, search.C(step))
-            for search, step in wanted
-            for fold in search.inner
-        }
-        new = {key: trial for key, trial in trials.items() if key not in outcomes}
-        outcomes.update(zip(new, runner.run([*new.values()], "Tuning the classifier"), strict=True))
-        for search, step in wanted:
-            found = [outcomes[id(fold), search.point, search.C(step)] for fold in search.inner]
-            search.tried[step] = _score(runner.scorer, search, found)
+def _take_steps(runner: Runner, searches: list[_Search], outcomes: _Outcomes) -> None:
+    """One round of all searches. Those that share an inner fold share its `outcomes`."""
+    wanted = [(search, step) for search in searches for step in search.next_steps()]
+    trials = {
+        (id(fold), search.point, search.C(step)): Trial(fold, search.point, search.C(step))
+        for search, step in wanted
+        for fold in search.inner
+    }
+    if new := {key: trial for key, trial in trials.items() if key not in outcomes}:
+        outcomes.update(zip(new, runner.run([*new.values()], TUNING), strict=True))
+    for search, step in wanted:
+        found = [outcomes[id(fold), search.point, search.C(step)] for fold in search.inner]
+        search.tried[step] = _score(runner.scorer, search, found)
 
 
 def _score(scorer: Scorer, search: _Search, outcomes: list[Outcome]) -> tuple[float, Cut | None]:

@@ -77,7 +77,7 @@ class _Display:
             self.draw = self.draw or self.stack.enter_context(_bar(self.task, self.total))
             self.draw(self.shown)
         else:
-            log.info("%s: %d%%", self.task, min(100, 100 * self.shown / max(self.total, 1)))
+            log.info("%s: %d%%", self.task, min(100, 100 * self.shown / max(self.total, 1) + 1e-6))
             self.due = time.monotonic() + LINE_SECONDS
 
 

@@ -16,9 +16,9 @@ def test_batches_of_folds_and_slices_of_tables_change_nothing(pos, monkeypatch):
     together, batches = swept(), []
     run_together = trials.Runner._run_together
 
-    def counted(self, some):
+    def counted(self, some, advance):
         batches.append(len({id(trial.fold) for trial in some}))
-        return run_together(self, some)
+        return run_together(self, some, advance)
 
     monkeypatch.setattr(trials.Runner, "_run_together", counted)
     monkeypatch.setattr(trials, "MODEL_BYTES", 1)

@@ -25,9 +25,10 @@ def test_a_sweep_only_moves_forwards(caplog, monkeypatch, store, world):
     world.fill(store)
     monkeypatch.setattr(progress_module, "LINE_SECONDS", 0)
     with caplog.at_level(logging.INFO, "fsel"):
-        store.sweep("pos", k=[3, 20], folds=3)
+        store.sweep("pos", folds=3)
     tasks = list(dict.fromkeys(task for task, _ in shown(caplog)))
-    assert tasks == ["Selecting, fitting and scoring", "Confirming the answer"]
+    assert tasks[:2] == ["Tuning the classifier", "Selecting, fitting and scoring"]
+    assert tasks[2].startswith("Trying k = ")
     places = [(tasks.index(task), share) for task, share in shown(caplog)]
     assert places == sorted(places)
-    assert {(0, 100), (1, 100)} <= set(places)
+    assert {(0, 100), (1, 100), (2, 100)} <= set(places)
