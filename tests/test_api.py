@@ -89,7 +89,11 @@ def test_a_type_checker_finds_exactly_the_mistakes(checker, tmp_path):
     [
         ("select", {}, {"method": "l1", "k": 72}),
         ("evaluate", {"method": "l1", "folds": 2}, {"C": 1, "metric": "accuracy", "refit_C": "cv"}),
-        ("sweep", {"folds": 2}, {"methods": ["l1", "bd"], "k": []}),
+        (
+            "sweep",
+            {"folds": 2, "metric": "f1", "refit_C": "cv"},
+            {"methods": ["l1", "bd"], "k": []},
+        ),
         ("sweep", {"folds": 2, "tolerance": None}, {"k": [1, 2, 5, 10, 20, 50]}),
         ("tune", {"folds": 2}, {"k": [10, 20, 50], "C": [1, 4, 16]}),
         ("compare", {"folds": 2, "models": "knn,tree"}, {"neighbours": 5, "method": "all"}),

@@ -16,7 +16,7 @@ METRICS = ("f1", "balanced-accuracy", "auc")
 METRICS_HEADER = (
     "| Generator | Rows | Runs | `f1` | `balanced-accuracy` | `auc` |\n|---|--:|--:|--:|--:|--:|"
 )
-FIRST_SEED = 1000  # the constants were set on lower ones
+FIRST_SEED = 2000  # the constants were set on lower ones
 RUNS = {300: 80, 3000: 40, 20_000: 20}
 FRESH = {300: 20_000, 3000: 50_000, 20_000: 150_000}
 FINE_SIZES = (3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 125, 150, 200, 300)

@@ -6,6 +6,8 @@ against (DeLong). Rows of different folds are never compared: their models' scor
 
 import numpy as np
 
+from fsel.models.linear import CERTAIN
+
 
 def placements(
     gold: np.ndarray, log_proba: np.ndarray, block: np.ndarray, blocks: int
@@ -17,7 +19,8 @@ def placements(
     """
     sums = np.zeros((blocks, gold.shape[1], 4))
     for label, (own, scores) in enumerate(zip(gold.T, log_proba.T, strict=True)):
-        if own.any() and not own.all():
+        trained = scores.max() > -CERTAIN / 2  # like a label that only the test split has, if not
+        if trained and own.any() and not own.all():
             above = _share_below(scores[own], scores[~own])
             below = 1 - _share_below(scores[~own], scores[own]) - above.mean()
             for place, (rows, values) in enumerate(((own, above), (~own, below))):

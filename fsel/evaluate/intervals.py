@@ -51,7 +51,7 @@ class Uncertainty:
     rows: float  # see `Scorer.effective_rows`
     gain: float = 0.0  # what a model of all the rows is expected to score above the folds' models
     bias: float = 0.0  # how much too high the metric tends to be on so few rows
-    unseen_variance: float = 0.0  # see `Scorer.unseen_variance`
+    further_variance: float = 0.0  # of the score alone, which resampling cannot show
 
     def __sub__(self, other: "Uncertainty") -> "Uncertainty":
         return Uncertainty(self.errors - other.errors, self.units, self.rows)
@@ -77,8 +77,7 @@ class Uncertainty:
 
         It also reaches as far as the gain and the bias say that the true score may lie.
         """
-        share, variance = score / 100, float(self.errors.var()) / 100**2
-        variance += self.unseen_variance * share * (1 - share)
+        share, variance = score / 100, (float(self.errors.var()) + self.further_variance) / 100**2
         n = share * (1 - share) / variance if 0 < share < 1 and variance > 1e-18 else self.rows
         pull = self.quantile((1 + LEVEL) / 2) ** 2 / n
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)

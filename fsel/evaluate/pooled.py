@@ -18,8 +18,9 @@ from fsel.runtime.errors import FselError
 from fsel.spec.results.runs import PointScore
 from fsel.spec.results.scores import Details, Difference, Estimate
 
-# How much of the variance of what a probe changes is added to a score's: see docs/statistics.md.
-PROBE_SHARE = 0.3
+# Both were set by simulation: see docs/statistics.md.
+PROBE_SHARE = 0.3  # of the variance of what a probe changes, which is added to a score's
+SWAP_SHARE = 0.25  # of the rows that another feature changes, by which it moves the score
 
 
 @dataclass(frozen=True)
@@ -54,17 +55,20 @@ class Pooled:
     def uncertainty(self) -> Uncertainty:
         """The luck of the held-out rows, and that of the training rows."""
         scores = self._resampled(self._sums[0], self.blocks.used_by(self.folds))
-        errors, units, gain = _errors(scores, self.blocks.units), self.blocks.units, 0.0
-        if self.probed:
-            changes, gain = self._from_probes()
-            errors = errors + changes
-        elif self.folds[0].protocol == SAMPLES:
-            units = len(self.folds)
-            errors = errors + _errors(self._resampled(self._sums[1], np.arange(units), 1), units)
-        rows, bias = self.scorer.effective_rows(self._tally), float(scores.mean()) - self.score
-        return Uncertainty(
-            errors, units, rows, gain, bias, self.scorer.unseen_variance(self._tally)
+        own = Uncertainty(
+            _errors(scores, self.blocks.units),
+            self.blocks.units,
+            self.scorer.effective_rows(self._tally),
+            bias=float(scores.mean()) - self.score,
+            further_variance=self.scorer.unseen_variance(self._tally)
+            * self.score
+            * (100 - self.score),
         )
+        if self.folds[0].protocol == SAMPLES:
+            units = len(self.folds)
+            by_sample = _errors(self._resampled(self._sums[1], np.arange(units), 1), units)
+            return replace(own, errors=own.errors + by_sample, units=units)
+        return self._with_probes(own) if self.probed else own
 
     def estimate(self) -> Estimate:
         scorer, several = self.scorer, len(self.outcomes) > 1
@@ -142,29 +146,30 @@ class Pooled:
     def _resampled(self, sums: np.ndarray, used: np.ndarray, stream: int = 0) -> np.ndarray:
         return self.scorer.value(resampled(self.scorer.essence(sums), used, stream))
 
-    def _from_probes(self) -> tuple[np.ndarray, float]:
-        """Further errors, and the gain from training on all rows.
-
-        Both come from how far the probes fall short of the folds on the same held-out rows. The
-        gain takes scores to rise with the logarithm of the number of training rows.
-        """
+    def _with_probes(self, plain: Uncertainty) -> Uncertainty:
+        """Add what follows from how the probes differ from the folds on the same held-out rows."""
         probes = [probe for probe, _ in self.probed]
         rows = np.logical_or.reduce([probe.test for probe in probes])
         parts = [(fold, outcome) for fold, outcome in self._parts if (fold.test & rows).any()]
         own, theirs = (
             sum(starmap(self._sums_of, some), np.zeros(())) for some in (parts, self.probed)
         )
-        few, most = (
-            np.mean([math.log(fold.train.sum()) for fold, _ in some])
-            for some in (self.probed, parts)
-        )
-        every = math.log((self.folds[0].train | self.folds[0].test).sum())
-        stretch = float((every - most) / (most - few))
-        rise = float(self.scorer.value(own.sum(axis=0)) - self.scorer.value(theirs.sum(axis=0)))
         used = self.blocks.used_by(probes)
-        changes = self._resampled(own, used, 1) - self._resampled(theirs, used, 1)
-        weight = max(math.sqrt(PROBE_SHARE), stretch)
-        return weight * _errors(changes, len(used)), stretch * max(rise, 0)
+        changes = _errors(
+            self._resampled(own, used, 1) - self._resampled(theirs, used, 1), len(used)
+        )
+        rise = float(self.scorer.value(own.sum(axis=0)) - self.scorer.value(theirs.sum(axis=0)))
+        stretch = _stretch(probes, [fold for fold, _ in parts])
+        # In a small set it is luck which features get in, and that does not even out over rows.
+        share = rows.sum() / sum(fold.test.sum() for fold in self.folds)
+        changed = float(changes.var() * plain.rows * share) / 100  # percent of the rows
+        swaps = (SWAP_SHARE * changed) ** 2 / max(self.features, 1) if self.point.method else 0
+        return replace(
+            plain,
+            errors=plain.errors + max(math.sqrt(PROBE_SHARE), stretch) * changes,
+            gain=stretch * max(rise, 0),
+            further_variance=plain.further_variance + swaps,
+        )
 
     def _overlap(self) -> float | None:
         """The share of one fold's features that another fold keeps too, on average."""
@@ -183,3 +188,12 @@ def point_scores(by_protocol: dict[str, list[Pooled]]) -> list[PointScore]:
 def _errors(scores: np.ndarray, units: float) -> np.ndarray:
     """From bootstrap samples of a score. Those of few units vary too little."""
     return (scores - scores.mean()) * math.sqrt(units / (units - 1) if units >= 2 else 2)
+
+
+def _stretch(probes: Sequence[Fold], folds: Sequence[Fold]) -> float:
+    """The gain from the folds' training rows to all rows, over that from the probes' to theirs.
+
+    Scores are taken to rise with the logarithm of the number of rows.
+    """
+    few, most = (statistics.mean(math.log(f.train.sum()) for f in some) for some in (probes, folds))
+    return (math.log((folds[0].train | folds[0].test).sum()) - most) / (most - few)
