@@ -113,7 +113,9 @@ class Selections:
     ) -> list[Selection]:
         width = self.examples.data.x.shape[1]
         columns = np.arange(width) if request.columns is None else request.columns
-        data, _ = weighted(self.examples.data, kind, request.rows, columns)
+        data, request.memo[kind] = weighted(
+            self.examples.data, kind, request.rows, columns, request.memo.get(kind)
+        )
         [found] = method.selector.load()(data, [replace(request, columns=None)], method.options)
         advance(1)
         return [replace(kept, columns=columns[kept.columns]) for kept in found]

@@ -14,17 +14,17 @@ SAMPLE = 500  # rows
 
 
 def weighted(
-    data: Data, kind: str, rows: np.ndarray, columns: np.ndarray
+    data: Data, kind: str, rows: np.ndarray, columns: np.ndarray, known: Weighting | None = None
 ) -> tuple[Data, Weighting]:
     """`data` with the rising `columns` alone, weighted by what its `rows` hold.
 
-    The other rows keep their places, but are empty.
+    The other rows keep their places, but are empty. `known` is the weighting from an earlier call.
     """
     part = take_cells(data.x, rows, columns)
     values, indices, indptr = part.data, part.indices, part.indptr
     starts = np.append(indptr[:-1][rows], indptr[-1])
     training = sp.csr_array((values, indices, starts), (len(starts) - 1, len(columns)))
-    weighting = fit_weighting(kind, training, data.memberships()[rows])
+    weighting = known or fit_weighting(kind, training, data.memberships()[rows])
     x = sp.csr_array((weighting.apply(training).data, indices, indptr), (len(rows), len(columns)))
     x.has_canonical_format = True
     return Data(x, data.y, data.n_classes), weighting

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from fsel.spec.options.learning import Size
 
 LARGEST_C = 64  # for cells of about 1
 LEVELLED = 1.2  # a support that grows by less when C doubles will not grow much more
-OUT_OF_REACH = 1.75  # from the unit C on, a support seldom grows by this much
+SEPARATED = 0.7  # nor will one whose penalty is this share of the objective: few rows are wrong
 SAMPLE = 100_000  # cells
 
 
@@ -34,8 +35,7 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
         ]
         for request, bounds in zip(requests, _bounds(data, requests), strict=True)
     ]
-    # For each request: the supports found so far, by C.
-    paths: list[dict[float, Selection]] = [
+    paths: list[dict[float, _Rung]] = [
         request.memo.setdefault(("l1", ranking.rank_scheme), {}) for request in requests
     ]
     while waiting := [(p, s) for p, some in enumerate(searches) for s in some if not s.done]:
@@ -44,11 +44,13 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
         models = logistic_models(data, fits, "l1", ranking.rank_scheme)
         for (p, C), model in zip(wanted, models, strict=True):
             scores = np.abs(model.weights).max(axis=1, initial=0)
-            paths[p][C] = replace(best(scores, len(scores), model.columns), C=C)
+            support = replace(best(scores, len(scores), model.columns), C=C)
+            separated = np.abs(model.weights).sum() > SEPARATED * model.objective
+            paths[p][C] = _Rung(support, separated)
         for p, search in waiting:
             while not search.done and search.C in paths[p]:
-                search.climb(len(paths[p][search.C].columns))
-    found = [[paths[p][search.C] for search in some] for p, some in enumerate(searches)]
+                search.climb(paths[p][search.C])
+    found = [[paths[p][search.C].support for search in some] for p, some in enumerate(searches)]
     _fill_up(data, requests, found, ranking)
     return [
         [
@@ -57,6 +59,13 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
         ]
         for request, some in zip(requests, found, strict=True)
     ]
+
+
+class _Rung(NamedTuple):
+    """What L1 came to at one C."""
+
+    support: Selection
+    separated: bool
 
 
 @dataclass
@@ -68,15 +77,14 @@ class _Search:
     before: tuple[float, int] = (0, 0)  # the last C, and its support
     done: bool = False
 
-    def climb(self, support: int) -> None:
+    def climb(self, rung: _Rung) -> None:
         """Raise C if it keeps too few. Doubling C roughly doubles the support, at most."""
         k, (last_C, last_support) = self.size.k or 0, self.before
-        levelled = False
+        support, levelled = len(rung.support.columns), False
         if last_support and self.unit <= last_C:
             growth = (support / last_support) ** (1 / math.log2(self.C / last_C))
             levelled = growth < LEVELLED and support * growth < k
-        levelled |= self.unit <= self.C and OUT_OF_REACH * support < k
-        self.done = support >= k or self.largest <= self.C or levelled
+        self.done = support >= k or self.largest <= self.C or levelled or rung.separated
         if not self.done:
             rungs = max(math.ceil(math.log2(k / max(support, 1))), 1)
             # Past the unit, fits get dear and supports level off, so go one rung at a time.

@@ -1,6 +1,7 @@
 """Share a list of problems out among blocks of lanes."""
 
 import math
+from itertools import groupby
 
 import numpy as np
 import scipy.sparse as sp
@@ -66,13 +67,18 @@ def _blocks(problems: list[Problem], cores: int, most_lanes: int, by_C: bool) ->
 
     binary = sorted((k for k, p in enumerate(problems) if p.outputs == 1), key=likeness)
     blocks = [[k] for k, problem in enumerate(problems) if problem.outputs > 1]
-    if binary:
-        widest = max(width for width in WIDTHS if width <= max(1, most_lanes))
-        # A few left over get a narrow block, rather than leave lanes idle in every wide one.
-        if len(binary) > widest == WIDTHS[-1] and 0 < (over := len(binary) % widest) <= WIDTHS[-2]:
-            blocks.append(binary[-over:])
-            binary, cores = binary[:-over], 1
-        count = math.ceil(len(binary) / widest)
-        count = min(len(binary), cores * math.ceil(count / cores))
-        blocks += [part.tolist() for part in np.array_split(binary, count)]
+    widest = max(width for width in WIDTHS if width <= max(1, most_lanes))
+    alike = [list(some) for _, some in groupby(binary, lambda k: problems[k].C * by_C)]
+    for some in alike if all(len(some) >= widest for some in alike) else [binary]:
+        blocks += _shared_out(some, widest, cores if len(some) == len(binary) else 1)
     return blocks
+
+
+def _shared_out(places: list[int], widest: int, cores: int) -> list[list[int]]:
+    """Even blocks, enough for all cores. A few problems that are left over get a narrow block."""
+    over = len(places) % widest
+    if len(places) > widest == WIDTHS[-1] and 0 < over <= WIDTHS[-2]:
+        return [*_shared_out(places[:-over], widest, 1), places[-over:]]
+    count = math.ceil(len(places) / widest)
+    count = min(len(places), cores * math.ceil(count / cores))
+    return [part.tolist() for part in np.array_split(places, count)]
