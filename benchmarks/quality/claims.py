@@ -4,6 +4,7 @@ import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from itertools import repeat
 from multiprocessing import get_context
 
 from benchmarks.harness import case, line
@@ -17,7 +18,8 @@ METRICS_HEADER = (
     "| Generator | Rows | Runs | `f1` | `balanced-accuracy` | `auc` |\n|---|--:|--:|--:|--:|--:|"
 )
 FIRST_SEED = 2000  # the constants were set on lower ones
-RUNS = {300: 80, 3000: 40, 20_000: 20}
+RUNS = {300: 60, 3000: 30, 20_000: 12}
+METRIC_RUNS = 60
 FRESH = {300: 20_000, 3000: 50_000, 20_000: 150_000}
 FINE_SIZES = (3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 125, 150, 200, 300)
 
@@ -112,9 +114,14 @@ def _workers():
 def coverage(scratch):
     with _workers() as pool:
         for generator, n in (("rare_classes", 300), ("rare_positives", 600)):
-            seeds = range(FIRST_SEED, FIRST_SEED + 100)
-            runs = pool.map(covered, [generator] * 100, [n] * 100, seeds)
-            line(generator, str(n), "100", *(f"{sum(each)}%" for each in zip(*runs, strict=True)))
+            seeds = range(FIRST_SEED, FIRST_SEED + METRIC_RUNS)
+            runs = pool.map(covered, repeat(generator), repeat(n), seeds)
+            line(
+                generator,
+                str(n),
+                str(METRIC_RUNS),
+                *(f"{sum(each) / METRIC_RUNS:.0%}" for each in zip(*runs, strict=True)),
+            )
 
 
 @case(HEADER)
@@ -123,11 +130,11 @@ def claims(scratch):
 
     from benchmarks.quality.generators import PLANTED
 
-    cells = [(each.__name__, n, RUNS[n]) for each in PLANTED for n in RUNS] + [("noise", 300, 150)]
+    cells = [(each.__name__, n, RUNS[n]) for each in PLANTED for n in RUNS] + [("noise", 300, 100)]
     with _workers() as pool:
         for generator, n, count in cells:
             seeds = range(FIRST_SEED, FIRST_SEED + count)
-            runs = list(pool.map(one_run, [generator] * count, [n] * count, seeds))
+            runs = list(pool.map(one_run, repeat(generator), repeat(n), seeds))
             confirmed = [run for run in runs if run["confirmed"]]
             misses = np.concatenate([run["misses"] for run in runs])
             line(
