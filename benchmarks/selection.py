@@ -132,7 +132,9 @@ def elision(scratch):
 @case(PEERS)
 def elision_table(scratch):
     stems_store(store := scratch / "store")
-    run = fsel(store, "tune", "elision-short", "--json")
+    thesis = ("--methods", "chi2,bd,l1", "--critical", "6.635,10.828,19.511", "-C", "1,4,16")
+    sizes = ("--k", "3000,10000,30000", "--refit-C", 1)
+    run = fsel(store, "tune", "elision-short", *thesis, *sizes, "--json")
     rows = (
         f"{m['method']} {m['features']:,}: {m['f1']:.1f}/{m['grouped']['f1']:.1f}"
         for m in run.json["methods"]

@@ -69,7 +69,7 @@ def _reading(data, out):
         features("elision", "NumPy loop", ("numpy_elision", f"{out}/store", matrix), short=True),
         features("chunk", dictionaries, ("dict_vectorizer", chunks, "chunk", matrix), corpus="conll"),
         features("tag", dictionaries, ("dict_vectorizer", chunks, "tag", matrix), corpus="conll"),
-        features("text", "`CountVectorizer`", ("count_vectorizer", f"{data}/documents.csv", f"{out}/text")),
+        features("text", "`CountVectorizer`", ("count_vectorizer", f"{data}/documents.csv", f"{out}/text"), values="binary"),
         Job(
             "features sql", ("features_sql", endings), {}, "pandas, `OneHotEncoder`",
             ("reading.pandas_endings", f"{out}/list.parquet", matrix),
@@ -85,19 +85,19 @@ def _learning(data, out):
         )
 
     chi2, sizes = (
-        {"method": "chi2", "k": 1000, "folds": 3},
-        {"methods": "chi2", "k": "100,1000", "folds": 3},
+        {"method": "chi2", "k": 1000, "folds": 3, "refit_C": 1},
+        {"methods": "chi2", "k": "100,1000", "folds": 3, "refit_C": 1},
     )
     model, texts = f"{out}/model", f"{data}/documents.csv"
     return [
-        job("select (chi2)", {"k": 1000}, "select", "chi2", 1000, peer_name="scikit-learn"),
+        job("select (chi2)", {"method": "chi2", "k": 1000}, "select", "chi2", 1000, peer_name="scikit-learn"),
         job("select (bd)", {"method": "bd", "k": 1000}, "select", "bd", 1000),
         job("select (l1)", {"method": "l1", "C": 1}, "select", "l1", None),
         job("evaluate", chi2, "evaluate", 1000, 3),
         job("sweep", sizes, "sweep", [100, 1000], 3, False),
         job("tune", sizes, "sweep", [100, 1000], 3, True),
         job("compare", {"models": "logistic,nb-bernoulli,svm", **chi2}, "compare", 1000, 3),
-        job("train", {"method": "bd", "k": 1000}, "train", 1000, arguments=[model]),
+        job("train", {"method": "bd", "k": 1000, "refit_C": 1}, "train", 1000, arguments=[model]),
         Job("predict", ("predict", model, texts), {}, "scikit-learn", ("learning.predict", f"{out}/text", texts)),
         Job(
             "explain prediction", ("explain_prediction", model, "w3 w4 w5"), {}, "scikit-learn",

@@ -75,7 +75,6 @@ SELECTORS = Registry(
         "chi-square",
         "fsel.select.filters:CHI2",
         sizes=("k", "p", "critical"),
-        tuned_over=Sizes(critical=(6.635, 10.828, 19.511)),
         sees=Sees.PRESENCE,
     ),
     Selector(
