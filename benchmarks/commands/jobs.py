@@ -69,7 +69,10 @@ def _reading(data, out):
         features("elision", "NumPy loop", ("numpy_elision", f"{out}/store", matrix), short=True),
         features("chunk", dictionaries, ("dict_vectorizer", chunks, "chunk", matrix), corpus="conll"),
         features("tag", dictionaries, ("dict_vectorizer", chunks, "tag", matrix), corpus="conll"),
-        features("text", "`CountVectorizer`", ("count_vectorizer", f"{data}/documents.csv", f"{out}/text"), values="binary"),
+        features(
+            "text", "`CountVectorizer`", ("count_vectorizer", f"{data}/documents.csv", f"{out}/text"),
+            values="binary",
+        ),
         Job(
             "features sql", ("features_sql", endings), {}, "pandas, `OneHotEncoder`",
             ("reading.pandas_endings", f"{out}/list.parquet", matrix),

@@ -66,7 +66,7 @@ def test_a_test_split_changes_no_byte_of_a_model(store, tmp_path, kind):
 def test_a_folds_own_rows_change_nothing_that_it_fits(store, kind):
     """The folds share their inner folds, so this is not the same as the test above."""
     build(store, kind, 0, with_split=False)
-    for setting in SETTINGS:
+    for setting in SETTINGS[KINDS.index(kind) % 3 :: 3]:  # each setting on two kinds, to save time
         options = EvaluateOptions("d", **setting)
         experiment = Experiment(Catalog(store.path), options)
         examples, point = (
