@@ -24,7 +24,9 @@ def fit(examples: Examples, jobs: Sequence[Job], learner: Learner) -> list[Fitte
             f"--model {learner.name} is for sentences: the datasets of `features tag` and `chunk`."
         )
     dataset = examples.dataset
-    training = Training(examples.data, dataset.features, examples.seed)
+    # A classifier takes an attribute for a column of a table.
+    features = dataset.features if dataset.recipe.has_categories else dataset.features[["name"]]
+    training = Training(examples.data, features, examples.seed)
     if not (kind := kind_for(dataset.recipe, dataset.x, learner.classifier.sees)):
         return _unweighted(training, jobs, learner)
     alike: dict[tuple[int, int], list[Job]] = {}  # jobs that differ only in C

@@ -76,6 +76,23 @@ class Counts:
         missing = f"from (values {rows}) marks(word, count) anti join ({listed}) using (word)"
         return f"from (({query}{limit}) union all {missing}){limit}"
 
+    def least_count(self, db: "DuckDBPyConnection", vocabulary: int) -> int:
+        """The count that a word needs to be in the vocabulary. Equal counts are all in or all out."""
+        [(least,)] = db.execute(f"select min(count) from ({self.words(vocabulary)})").fetchall()
+        if (kept := self.bigrams.only_pos) and not kept.keeps_ties:
+            frequent = f"select count(*) from unigrams where source = ? and count >= {least}"
+            if db.execute(frequent, [self.name]).fetchall()[0][0] > kept.vocabulary:
+                return int(least) + 1  # the source has bigrams for only some words of that count
+        return int(least)
+
+    def with_bigrams(self, db: "DuckDBPyConnection") -> str:
+        """As `words`: those whose bigrams the ingest kept."""
+        if not (kept := self.bigrams.only_pos):
+            return self.words()
+        if not kept.keeps_ties:
+            return self.words(kept.vocabulary)
+        return f"from ({self.words()}) where count >= {self.least_count(db, kept.vocabulary)}"
+
     def pair_up(self, db: "DuckDBPyConnection", guards_absence: bool = True) -> None:
         """Make the table `pairs` from the table `words`."""
         name = literal(self.name)
@@ -113,7 +130,6 @@ def ratios_of(
         log.warning("The n-grams in %r have changed since these features were built.", name)
     spelt = list(map(lower, words)) if recipe.lowercase else words
     asked = pl.DataFrame({"word": spelt}, {"word": pl.String}).with_row_index("row")
-    only_pos = counts.bigrams.only_pos
     with store.connect({name: counts.entry}, COUNT_TABLES) as db:
         db.register("asked", asked)
         db.execute(f"""
@@ -123,7 +139,7 @@ def ratios_of(
                 word in (select word from asked) as is_classified,
                 word in (select word from ({counts.words(recipe.diagnostics)}))
                     or word in {literal(beside or [])}::text[] as is_diagnostic
-            from ({counts.words(only_pos.vocabulary if only_pos else None)})
+            from ({counts.with_bigrams(db)})
             where is_classified or is_diagnostic
         """)
         counts.pair_up(db, recipe.guards_absence)

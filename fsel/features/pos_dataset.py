@@ -42,16 +42,17 @@ def build(store: Catalog, options: PosOptions) -> Built:
 
     with writing(store) as write, write.spilling(store.connect(inputs, tables)) as db:
         db.execute(_labels(labels, treebank, four_classes, counts.is_lower))
-        db.execute(_words(counts, diagnostics, vocabulary, treebank, four_classes))
+        least = counts.least_count(db, vocabulary)
+        db.execute(_words(counts, diagnostics, least, treebank, four_classes))
         counts.pair_up(db)
         db.execute(_matrix(bands))
-        facts = _facts(db, counts, labels, vocabulary)
+        facts = _facts(db, counts, labels, least)
         single = "from word_rows where single order by instance"
         described = "word as name, labels[1] as label, 'train' as split"
         queries = {
             "instances": f"select instance, {described} {single}",
             "matrix_rows": f"select instance, features {single}",
-            "features": "select feature, name from columns order by feature",
+            "features": "select feature, name, diagnostic as attribute from columns order by feature",
             "ranked_words": f"""
                 select
                     rank, word, count, {counts.total}::bigint as total,
@@ -107,21 +108,22 @@ def _labels(source: str, treebank: bool, four_classes: bool, lowercase: bool) ->
     """
 
 
-def _words(counts: Counts, diagnostics: int, vocabulary: int, treebank: bool, four: bool) -> str:
+def _words(counts: Counts, diagnostics: int, least: int, treebank: bool, four: bool) -> str:
     wanted = f"labels[1] in {literal(list(FOUR_CLASSES.values()))}" if four else "true"
     return f"""
         create table frequent as
         select word, count, row_number() over (order by count desc, word)::int as rank
-        from ({counts.words(max(diagnostics, vocabulary))});
+        from ({counts.words()})
+        where count >= least({least}, (select min(count) from ({counts.words(diagnostics)})));
         create table candidates as
         select word, count, labels, len(labels) = 1 as one_label, one_label and {wanted} as single
-        from labelled left join (from frequent where rank <= {vocabulary}) using (word);
+        from labelled left join ({counts.words()}) using (word);
         create table words as
         select
             *,
             coalesce(single or (labels is not null and {treebank}), false) as is_classified,
             rank <= {diagnostics} as is_diagnostic
-        from frequent left join (from candidates where count > 0) using (word, count)
+        from frequent left join (from candidates where count >= {least}) using (word, count)
         where is_classified or is_diagnostic;
     """
 
@@ -151,24 +153,28 @@ def _matrix(bands: list[str]) -> str:
     """
 
 
-def _facts(db: "DuckDBPyConnection", counts: Counts, labels: str, vocabulary: int) -> DatasetFacts:
-    [(several, other, rare, wanted, instances, cells, known, columns, contexts)] = db.execute("""
+def _facts(db: "DuckDBPyConnection", counts: Counts, labels: str, least: int) -> DatasetFacts:
+    query = f"""
         from (
             select
                 count(*) filter (not one_label),
                 count(*) filter (one_label and not single),
                 count(*) filter (single and count is null),
-                count(*) filter (single and count > 0)
+                count(*) filter (single and count < {least}),
+                count(*) filter (single and count >= {least})
             from candidates
         ),
         (select count(*), sum(len(features)), sum(known) from word_rows where single),
         (select count(*) from columns),
         (select 2 * count(*) from words where is_diagnostic)
-    """).fetchall()
+    """
+    [found] = db.execute(query).fetchall()
+    several, other, absent, rare, wanted, instances, cells, known, columns, contexts = found
     reasons = {
         "several labels": several,
         "not one of the four classes": other,
-        f"not among the top {vocabulary:,} words": rare,
+        "not in the corpus": absent,
+        "too rare": rare,
         "no known band": wanted - instances,
     }
     lost = {reason: words for reason, words in reasons.items() if words}

@@ -13,6 +13,7 @@ class OnlyPos(Record):
 
     limits: list[int]  # --diagnostics and --vocabulary
     unigrams: list[str]  # the fingerprints of the files whose counts ranked the words
+    keeps_ties: bool = False  # whether the vocabulary has all words as frequent as its last
 
     @property
     def diagnostics(self) -> int:

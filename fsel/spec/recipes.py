@@ -27,6 +27,14 @@ class Recipe(Record):
         return self.task == "text"
 
     @property
+    def has_categories(self) -> bool:
+        """Whether the features of an attribute exclude each other, as a category's values do.
+
+        A word can have several features of one diagnostic word, and a token several of a template.
+        """
+        return self.task != "pos" and not self.sequence
+
+    @property
     def has_chunks(self) -> bool:
         """Whether the labels mark chunks, which are scored whole."""
         return self.sequence == "chunk"

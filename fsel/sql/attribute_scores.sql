@@ -7,6 +7,8 @@ with by_value as (
     from feature_scores
     inner join features using (dataset, feature)
     where attribute is not null and attribute != features.name  -- a number has no values
+        -- In these tasks a row can have several features of one attribute, so they are no split.
+        and dataset not in (select name from datasets where kind in ('pos', 'chunk', 'tag'))
 ),
 
 branches as (

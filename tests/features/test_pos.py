@@ -52,15 +52,62 @@ def test_diagnostics_that_differ_in_case_are_two_features(pos):
 
 
 def test_words_that_are_lost_are_accounted_for(store, write):
-    store.ingest_ngrams(write("n", "the\t90\ncat\t5\nrun\t4\nyak\t1\nthe cat\t4\nthe run\t4\n"))
-    store.ingest_ldv(write("l", "cat n\nrun n,v\nyak n\ngnu n\n"))
-    built = store.features_pos(diagnostics=1)
+    counts = "the\t90\ncat\t5\nrun\t4\nyak\t2\nemu\t1\nthe cat\t4\nthe run\t4\n"
+    store.ingest_ngrams(write("n", counts))
+    store.ingest_ldv(write("l", "cat n\nrun n,v\nyak n\ngnu n\nelk n\nemu n\n"))
+    built = store.features_pos(diagnostics=1, vocabulary=4)
     assert built["instances"] == 1
     assert built["lost"] == {
         "several labels": 1,
-        "not among the top 100,000 words": 1,
+        "not in the corpus": 2,
+        "too rare": 1,
         "no known band": 1,
     }
+
+
+@pytest.fixture
+def ties(store, write):
+    """Counts in which the third most frequent word is one of three."""
+    nouns = {"cat": 9, "ant": 5, "bee": 5, "yak": 5, "emu": 4}
+    store.ingest_ldv(write("l", "".join(f"{word} n\n" for word in nouns)))
+    unigrams = write("u", "the\t90\n" + "".join(f"{word}\t{n}\n" for word, n in nouns.items()))
+    return [unigrams, write("b", "".join(f"the {word}\t4\n" for word in nouns))]
+
+
+@pytest.mark.parametrize("only_pos", [False, True])
+def test_the_vocabulary_keeps_all_words_as_frequent_as_its_last(store, ties, only_pos):
+    store.ingest_ngrams(ties, only_pos=only_pos, diagnostics=1, vocabulary=3)
+    assert store.features_pos(diagnostics=1, vocabulary=3)["lost"] == {"too rare": 1}
+    assert list(store.dataset("pos").instances["name"]) == ["ant", "bee", "cat", "yak"]
+    assert store.explain_word("yak")["counts"][0]["count"] == 4
+
+
+def test_an_older_filtered_source_loses_all_words_of_the_count_that_it_cut(store, ties):
+    store.ingest_ngrams(ties, only_pos=True, diagnostics=1, vocabulary=3)
+    with Catalog(store.path).editing() as manifest:
+        del manifest.entries["ngrams"].pieces["bigrams"].facts["only_pos"]["keeps_ties"]
+    assert store.features_pos(diagnostics=1, vocabulary=3)["lost"] == {"too rare": 4}
+    assert store.explain_word("ant")["counts"][0]["count"] == 4
+    with pytest.raises(FselError, match="no neighbour"):
+        store.explain_word("bee")
+
+
+def test_a_features_attribute_is_its_diagnostic_word(pos):
+    features = pos.dataset("pos").features
+    assert all(name.split(":")[1] == word for name, word in features.iter_rows())
+    assert set(features["attribute"].value_counts()["count"]) == {6}
+    assert rows(pos, "from attribute_scores") == []
+
+
+@pytest.mark.parametrize("model", ["tree", "knn"])
+def test_classifiers_do_not_take_a_diagnostic_word_for_a_category(pos, model):
+    dataset = pos.dataset("pos")
+    pos.features_matrix(dataset.x, dataset.instances["label"], name="plain")
+    chances = []
+    for name, inputs in (("pos", dataset.instances["name"]), ("plain", dataset.x)):
+        pos.train(name, out := pos.path.parent / f"{name}.model", model=model)
+        chances.append(pos.predict(out, inputs)["probabilities"].to_list())
+    assert chances[0] == chances[1]
 
 
 def test_a_tags_complement_has_the_ambiguous_words(pos, write):

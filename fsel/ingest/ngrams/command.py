@@ -94,13 +94,12 @@ class _Ingest:
             return
         only_pos = None
         if limits:
-            words, unigrams = self._top_words(max(limits))
-            only_pos = OnlyPos(limits=limits, unigrams=unigrams.files)
+            unigrams = self._unigrams()
+            only_pos = OnlyPos(limits=limits, unigrams=unigrams.files, keeps_ties=True)
+            diagnostics, vocabulary = self._top_words(unigrams, only_pos)
             marks = tuple(_spelt(mark, filters) for mark in (START, END))
             filters = replace(
-                filters,
-                diagnostics=(*words[: only_pos.diagnostics], *marks),
-                vocabulary=(*words[: only_pos.vocabulary], *marks),
+                filters, diagnostics=(*diagnostics, *marks), vocabulary=(*vocabulary, *marks)
             )
         results = self._run(inputs, filters)
         outputs: dict[int, list[Output]] = defaultdict(list)
@@ -181,17 +180,26 @@ class _Ingest:
         finally:
             failed.clear()  # if Ctrl-C came during the wait
 
-    def _top_words(self, limit: int) -> tuple[tuple[str, ...], Piece]:
+    def _unigrams(self) -> Piece:
         old = self.target.kept(self.store.manifest(), {})
         piece = self.pieces.get("unigrams") or (old.pieces.get("unigrams") if old else None)
         if piece is None:
             raise FselError("--only-pos needs the unigrams: ingest them first, or in this command.")
-        source = Entry("source", self.target.kind, {"unigrams": piece})
+        return piece
+
+    def _top_words(self, unigrams: Piece, limits: OnlyPos) -> tuple[list[str], list[str]]:
+        """The diagnostic words and the vocabulary, as `features pos` will choose them."""
+        source = Entry("source", self.target.kind, {"unigrams": unigrams})
         files = self.store.files(self.target.name, source, "unigrams")
         scan = sql.read_parquet(map(sql.unglobbed, files))
-        with sql.connect() as connection:
-            query = f"select word from {scan} order by count desc, word limit {limit}"
-            return tuple(word for (word,) in connection.execute(query).fetchall()), piece
+        with sql.connect() as db:
+            last = f"select min(count) from (from {scan} order by count desc limit ?)"
+            [(least,)] = db.execute(last, [limits.vocabulary]).fetchall()
+            [(floor,)] = db.execute(last, [max(limits.limits)]).fetchall()
+            ranked = f"select word, count from {scan} where count >= ? order by count desc, word"
+            words = db.execute(ranked, [floor]).fetchall()
+        diagnostics = [word for word, _ in words[: limits.diagnostics]]
+        return diagnostics, [word for word, count in words if count >= least]
 
 
 def _spelt(mark: str, filters: Filters) -> str:

@@ -24,7 +24,8 @@ class WordLimits(Options):
         most=100_000,
     )
     vocabulary: int = option(
-        "Only this many of the most frequent words get part-of-speech features.",
+        "Only this many of the most frequent words get part-of-speech features, and any that are "
+        "as frequent as the last of them.",
         default=100_000,
         least=1,
     )
