@@ -1,14 +1,16 @@
 """Part of speech from context: how each word's bigrams with frequent words compare with chance.
 
-`pos_bands` works out the bands, `pos_dataset` builds a dataset of them, and this gives new words
-the same features.
+`pos_bands` works out the bands, `pos_columns` turns them and the affixes into features,
+`pos_dataset` builds a dataset of those, and this gives new words the same features.
 """
 
 from typing import TYPE_CHECKING
 
-from fsel.features.pos_bands import PosRecipe, ratios_of
+from fsel.features import pos_columns
+from fsel.features.pos_bands import PosRecipe, looking_up
 from fsel.features.pos_dataset import build
 from fsel.features.task import Labelled, NewInput, TaskCode
+from fsel.runtime.progress import log
 
 if TYPE_CHECKING:
     from fsel.models.file import Model
@@ -17,17 +19,27 @@ if TYPE_CHECKING:
 
 def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
     """The dataset of new words, from the store's n-grams."""
+    import numpy as np
     import polars as pl
 
-    from fsel.features.cells import from_cells
     from fsel.io.items import read_items
+    from fsel.spec.dataset import Dataset, matrix
 
     words = read_items(new.inputs, new.encoding, "word", new.layout)
-    beside = {name.partition(":")[2].rpartition(":")[0] for name in model.names}
-    cells = ratios_of(new.store, model.recipe, words, sorted(beside))
-    # A word with no known band is no evidence for anything; the intercept would decide for it.
-    known = pl.int_range(pl.len()).is_in(cells["row"].implode())
-    return from_cells(pl.DataFrame({"name": words}).with_columns(known=known), cells, model.recipe)
+    with looking_up(new.store, model.recipe, words, pos_columns.diagnostics_in(model.names)) as db:
+        db.execute(pos_columns.matrix(model.recipe))
+        columns = db.sql("select name from columns order by feature").pl()
+        rows = db.sql("from asked inner join word_rows using (word) order by row").pl()
+    indptr = np.append(0, rows["features"].list.len().cum_sum())
+    x = matrix(indptr, rows["features"].explode(empty_as_null=False).to_numpy(), len(columns))
+    # Without a band or an affix that the model has, the intercept alone would decide.
+    has_band = rows["known"].to_numpy() > 0
+    known = has_band | (x @ columns["name"].is_in(list(model.names)).to_numpy() > 0)
+    by_spelling = np.flatnonzero(known & ~has_band)
+    if len(by_spelling) and (model.recipe.diagnostics or model.recipe.diagnostic_words):
+        note = "%d with no known band, such as %r, have only their affixes to go by."
+        log.info(note, len(by_spelling), words[by_spelling[0]])
+    return Dataset(x, pl.DataFrame({"name": words, "known": known}), columns, model.recipe)
 
 
 def read_labelled(model: "Model[PosRecipe]", new: NewInput) -> Labelled:

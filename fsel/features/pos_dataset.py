@@ -1,80 +1,59 @@
-"""`features pos`: the words, their labels, and the matrix of their bands.
+"""`features pos`: the words, their labels, and the matrix of their features.
 
 All of it is SQL, so that this command loads DuckDB and nothing else.
 """
 
-from typing import TYPE_CHECKING
-
-from fsel.features.pos_bands import BAND, COUNT_TABLES, FEATURE_NAME, NAME, Counts, PosRecipe
+from fsel.features import pos_columns, pos_report, pos_settings
+from fsel.features.pos_bands import NAME, PosRecipe, diagnostics_of, pair_up
+from fsel.features.pos_counts import COUNT_TABLES, Counts
 from fsel.linguistics.lowercase import lower_sql
 from fsel.linguistics.word_classes import FOUR_CLASSES
-from fsel.runtime.errors import FselError
-from fsel.runtime.progress import log
-from fsel.spec.options.ngrams import BANDS, PosOptions
-from fsel.spec.results.ingested import Built, DatasetFacts
+from fsel.spec.options.ngrams import PosOptions
+from fsel.spec.results.ingested import Built
 from fsel.sql import literal
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.publish import commit_dataset
 from fsel.store.writes import writing
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+# The words that have a feature, or would have one if no band were dropped.
+_KEPT = """
+    create table kept as
+    select *, (row_number() over (partition by single order by word) - 1)::int as instance
+    from word_rows inner join words using (word)
+    where known > 0 or len(features) > 0;
+"""
 
 
 def build(store: Catalog, options: PosOptions) -> Built:
-    narrow, drop_band, four_classes = options.narrow, options.drop_band, options.four_classes
-    diagnostics, vocabulary = options.diagnostics, options.vocabulary
-    dropped = {drop_band, "typical" if narrow else None}
-    name = options.name or (
-        "pos-narrow" if narrow else f"pos-no-{drop_band}" if drop_band else NAME
-    )
+    pos_settings.check(options)
+    name = options.name or _default_name(options)
     check_name(store.manifest(), name, "dataset")
     ngrams = options.ngrams or _usual(store, "ngrams")
     ngrams = store.source_with(["bigrams"], ngrams, "--ngrams", "fsel ingest ngrams")
     labels = options.labels or _usual(store, "ldv")
     labels = store.source_with(["lexicon", "tokens"], labels, "--labels", "fsel ingest ldv")
     counts = Counts(store, ngrams)
-    counts.check_limits(diagnostics, vocabulary)
     inputs = {ngrams: counts.entry, labels: store.entry(labels)}
     treebank = not inputs[labels].parts("lexicon")
     tables = (*COUNT_TABLES, "tokens" if treebank else "lexicon")
-    bands = [band for band in BANDS if band not in dropped]
 
     with writing(store) as write, write.spilling(store.connect(inputs, tables)) as db:
-        db.execute(_labels(labels, treebank, four_classes, counts.is_lower))
-        least = counts.least_count(db, vocabulary)
-        db.execute(_words(counts, diagnostics, least, treebank, four_classes))
-        counts.pair_up(db)
-        db.execute(_matrix(bands))
-        facts = _facts(db, counts, labels, least)
-        single = "from word_rows where single order by instance"
-        described = "word as name, labels[1] as label, 'train' as split"
-        queries = {
-            "instances": f"select instance, {described} {single}",
-            "matrix_rows": f"select instance, features {single}",
-            "features": "select feature, name, diagnostic as attribute from columns order by feature",
-            "ranked_words": f"""
-                select
-                    rank, word, count, {counts.total}::bigint as total,
-                    single as is_classified, is_diagnostic
-                from words""",
-            "ranked_pairs": "from pairs",
-        }
-        if treebank:
-            queries["ambiguous"] = (
-                "select word as name, labels, features from word_rows where not single order by 1"
-            )
+        recipe = pos_settings.recipe_for(db, counts, options)
+        least = max(counts.least_count(db, options.vocabulary), options.min_word_count)
+        db.execute(_labels(labels, treebank, options.four_classes, counts.is_lower))
+        db.execute(_words(counts, recipe, least, treebank, options.four_classes))
+        pair_up(db, counts, recipe)
+        db.execute(pos_columns.matrix(recipe) + _KEPT)
+        facts = pos_report.facts(db, counts, labels, least)
+        queries = _stored_tables(counts.total, treebank)
         parts = [write.query(table, db, query) for table, query in queries.items()]
-        recipe = PosRecipe(
-            task=NAME,
-            ngrams=ngrams,
-            bands=bands,
-            diagnostics=diagnostics,
-            lowercase=counts.is_lower,
-            total=counts.total,
-            guards_absence=True,
-        )
         return commit_dataset(store, write, name, parts, recipe, inputs, facts)
+
+
+def _default_name(options: PosOptions) -> str:
+    if options.narrow:
+        return "pos-narrow"
+    return f"pos-no-{options.drop_band}" if options.drop_band else NAME
 
 
 def _usual(store: Catalog, name: str) -> str | None:
@@ -108,13 +87,15 @@ def _labels(source: str, treebank: bool, four_classes: bool, lowercase: bool) ->
     """
 
 
-def _words(counts: Counts, diagnostics: int, least: int, treebank: bool, four: bool) -> str:
+def _words(counts: Counts, recipe: PosRecipe, least: int, treebank: bool, four: bool) -> str:
+    """The labelled words with a count of `least` or more, and the diagnostic words."""
     wanted = f"labels[1] in {literal(list(FOUR_CLASSES.values()))}" if four else "true"
     return f"""
+        create table diagnostics as {diagnostics_of(counts, recipe)};
         create table frequent as
         select word, count, row_number() over (order by count desc, word)::int as rank
         from ({counts.words()})
-        where count >= least({least}, (select min(count) from ({counts.words(diagnostics)})));
+        where count >= least({least}, (select min(count) from diagnostics));
         create table candidates as
         select word, count, labels, len(labels) = 1 as one_label, one_label and {wanted} as single
         from labelled left join ({counts.words()}) using (word);
@@ -122,82 +103,26 @@ def _words(counts: Counts, diagnostics: int, least: int, treebank: bool, four: b
         select
             *,
             coalesce(single or (labels is not null and {treebank}), false) as is_classified,
-            rank <= {diagnostics} as is_diagnostic
+            word in (select word from diagnostics) as is_diagnostic
         from frequent left join (from candidates where count >= {least}) using (word, count)
         where is_classified or is_diagnostic;
+        create view described as select word, rank from words where is_classified;
     """
 
 
-def _matrix(bands: list[str]) -> str:
-    """Columns are numbered in name order. A word needs a band, even if that one is dropped."""
-    return f"""
-        create table columns as
-        select *, (row_number() over (order by name) - 1)::int as feature
-        from (
-            select
-                rank as diagnostic_rank, word as diagnostic, side = 'left' as is_left,
-                band::{BAND} as band, {FEATURE_NAME} as name
-            from words, unnest(['left', 'right']) s(side), unnest({literal(bands)}) b(band)
-            where is_diagnostic
-        );
-        create table word_rows as
-        select *, (row_number() over (partition by single order by word) - 1)::int as instance
-        from words inner join (
-            select
-                word_rank as rank,
-                count(*) as known,
-                coalesce(list_sort(list(feature) filter (feature is not null)), []) as features
-            from pairs left join columns using (diagnostic_rank, is_left, band)
-            group by word_rank
-        ) using (rank);
-    """
-
-
-def _facts(db: "DuckDBPyConnection", counts: Counts, labels: str, least: int) -> DatasetFacts:
-    query = f"""
-        from (
-            select
-                count(*) filter (not one_label),
-                count(*) filter (one_label and not single),
-                count(*) filter (single and count is null),
-                count(*) filter (single and count < {least}),
-                count(*) filter (single and count >= {least})
-            from candidates
-        ),
-        (select count(*), sum(len(features)), sum(known) from word_rows where single),
-        (select count(*) from columns),
-        (select 2 * count(*) from words where is_diagnostic)
-    """
-    [found] = db.execute(query).fetchall()
-    several, other, absent, rare, wanted, instances, cells, known, columns, contexts = found
-    reasons = {
-        "several labels": several,
-        "not one of the four classes": other,
-        "not in the corpus": absent,
-        "too rare": rare,
-        "no known band": wanted - instances,
+def _stored_tables(total: int, treebank: bool) -> dict[str, str]:
+    single = "from kept where single order by instance"
+    queries = {
+        "instances": f"select instance, word as name, labels[1] as label, 'train' as split {single}",
+        "matrix_rows": f"select instance, features {single}",
+        "features": "from columns order by feature",
+        "ranked_words": f"""
+            select rank, word, count, {total}::bigint as total, single as is_classified, is_diagnostic
+            from words""",
+        "ranked_pairs": "from pairs",
     }
-    lost = {reason: words for reason, words in reasons.items() if words}
-    if not instances:
-        why = "; ".join(f"{words:,} {reason}" for reason, words in lost.items()) or "no tags"
-        raise FselError(
-            f"No word of {labels!r} is left with {counts.name!r} ({why}). Check both sources."
+    if treebank:
+        queries["ambiguous"] = (
+            "select word as name, labels, features from kept where not single order by 1"
         )
-    coverage = known / (instances * contexts)
-    covered = f"{coverage:.1%} of the word and context pairs have a band"
-    if counts.params.whole is False:
-        log.info(f"{covered}: {counts.name!r} is not whole, so an absent bigram gives none.")
-    elif coverage < 0.5:
-        log.info(
-            f"Only {covered}: the cut-off of {counts.name!r} leaves the rest unknown. Counts with "
-            "a lower cut-off give better features."
-        )
-    sizes = "select labels[1], count(*) from word_rows where single group by 1 order by 2 desc, 1"
-    return DatasetFacts(
-        instances=instances,
-        features=columns,
-        cells=cells,
-        labels=dict(db.execute(sizes).fetchall()),
-        coverage=coverage,
-        lost=lost,
-    )
+    return queries

@@ -18,6 +18,8 @@ DERIVED = (
     "attribute_scores",
     "banded_pairs",
     "ratios",
+    "word_ratios",
+    "nearest_words",
     "collocates",
 )
 

@@ -5,7 +5,7 @@
 -- may be missing. Words go by their integer ranks, which join far faster than text.
 
 create or replace macro banded_pairs(
-    ngrams, words, total, cutoff, first_words := 'bigrams', least_expected := 5
+    ngrams, words, total, cutoff, thresholds := null, first_words := 'bigrams', least_expected := 5
 ) as table
 with ranked as materialized (
     select rank, word, count, is_classified, is_diagnostic from query_table(words)
@@ -49,22 +49,31 @@ marked as materialized (
     select *, rank not in (from never_first) as starts_bigrams from ranked
 ),
 
--- Pairs so frequent apart that even cutoff - 1 meetings would be unlikely. The first condition
--- only narrows the search; ratio_band decides. With a cutoff above 1, that means 5 are expected.
+-- Pairs so frequent apart that even cutoff - 1 meetings would be in the lowest band, and that
+-- `least_expected` are expected. The join only narrows the search; the conditions below it decide.
 must_meet as (
     select
         one.rank as word_rank, two.rank as diagnostic_rank, unnest([true, false]) as is_left,
         unnest([two.starts_bigrams, one.starts_bigrams]) as is_evidence
-    from (from marked where is_classified) as one
-    inner join (from marked where is_diagnostic) as two
-        on one.count::double >= 4.99 * (cutoff - 1) * total::double / two.count
-    where ratio_band(cutoff - 1, one.count, two.count, total) = 'unlikely'
-        and (cutoff > 1 or one.count::hugeint * two.count >= total::hugeint * least_expected)
+    from (from marked where is_classified and cutoff is not null) as one
+    inner join (
+        select *, if(cutoff > 1, (cutoff - 1) * 1e6 / limits[1], 0) as enough
+        from (select *, total as n, cutoff - 1 as most, _limits(thresholds) as limits from marked)
+        where is_diagnostic
+    ) as two on one.count::double >= 0.999 * greatest(enough, least_expected) * n / two.count
+    where _band_number(most, one.count, two.count, n, limits) = 1
+        and one.count::hugeint * two.count >= n::hugeint * least_expected
+),
+
+numbered as (
+    select
+        word_rank, diagnostic_rank, is_left, count, _band_number(count, n1, n2, n, limits) as number
+    from (select *, total as n, _limits(thresholds) as limits from seen)
+    union all
+    select word_rank, diagnostic_rank, is_left, null, 1
+    from must_meet anti join seen using (word_rank, diagnostic_rank, is_left)
+    where is_evidence
 )
 
-select word_rank, diagnostic_rank, is_left, count, ratio_band(count, n1, n2, total) as band
-from seen
-union all
-select word_rank, diagnostic_rank, is_left, null, 'unlikely'
-from must_meet anti join seen using (word_rank, diagnostic_rank, is_left)
-where is_evidence;
+select word_rank, diagnostic_rank, is_left, count, _band_names(limits)[number] as band
+from (select *, _limits(thresholds) as limits from numbered);

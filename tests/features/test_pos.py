@@ -5,36 +5,11 @@ import sys
 import pytest
 
 from fsel import FselError
-from fsel.features.pos_bands import PosRecipe, ratios_of
+from fsel.features.pos_bands import PosRecipe
+from fsel.features.pos_evidence import EVIDENCE
 from fsel.store.catalog import Catalog
+from tests.support.bands import brute_force, cells
 from tests.support.stores import rows
-
-
-def brute_force(unigrams, bigrams, words, total, cutoff, diagnostics):
-    """Every (word, feature), in Python's own integers."""
-    cells, first_words = set(), {first for first, _ in bigrams}
-    for diagnostic in sorted(unigrams, key=lambda w: (-unigrams[w], w))[:diagnostics]:
-        for word in words:
-            chance = unigrams[word] * unigrams[diagnostic]
-            for side, pair in (("left", (diagnostic, word)), ("right", (word, diagnostic))):
-                count = bigrams.get(pair)
-                if count is None and (pair[0] not in first_words or chance < 5 * total):
-                    continue
-                if 5 * (cutoff - 1 if count is None else count) * total < chance:
-                    cells.add((word, f"{side}:{diagnostic}:unlikely"))
-                elif count is not None:
-                    band = "typical" if count * total > 5 * chance else "neutral"
-                    cells.add((word, f"{side}:{diagnostic}:{band}"))
-    return cells
-
-
-def cells(store, dataset):
-    query = f"""
-        select instances.name, features.name from cells
-        join instances using (dataset, instance) join features using (dataset, feature)
-        where dataset = '{dataset}'
-    """
-    return set(rows(store, query))
 
 
 def test_cells_equal_brute_force(pos, world):
@@ -155,9 +130,9 @@ def test_nothing_is_inferred_for_a_word_that_starts_no_bigram(store, animals, on
 
 def test_a_format_1_recipe_gets_the_features_that_it_had(store, animals):
     store.ingest_ngrams(animals, total=10_000, cutoff=40)
-    stored = {"task": "pos", "ngrams": "ngrams", "bands": [], "diagnostics": 1}
+    stored = {"task": "pos", "ngrams": "ngrams", "bands": ["neutral", "unlikely"], "diagnostics": 1}
     recipe = PosRecipe.from_json(stored | {"lowercase": False, "total": 10_000})
-    found = ratios_of(Catalog(store.path), recipe, ["zebra"])["feature"]
+    found = EVIDENCE.of_instance(Catalog(store.path), recipe, "zebra")["feature"]
     assert sorted(found) == ["left:the:neutral", "right:the:unlikely"]
 
 

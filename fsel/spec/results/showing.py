@@ -12,10 +12,11 @@ class Explanation(Record):
 
 
 class WordExplanation(Explanation):
-    """A word's neighbours by side and band, and the counts behind them."""
+    """A word's neighbours by side and band, the counts behind them, and any affix features."""
 
     neighbours: list[Json]
     counts: list[Json]
+    affixes: list[Json] | None = None
 
 
 class FeatureExplanation(Explanation):
