@@ -14,14 +14,15 @@ from fsel.evaluate.examples import held_out_split, prepare, wants_rest
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
+from fsel.evaluate.scope import Scope
 from fsel.evaluate.tables import Fitted, RunTables
 from fsel.models.registry import CLASSIFIERS, Penalised
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.runtime.wording import flag_of
-from fsel.select.registry import ALL, SELECTORS
+from fsel.select.registry import ALL, SELECTORS, method_for
 from fsel.spec.options.base import Group
-from fsel.spec.options.learning import CV, Decoding, Folds, Size, Threshold
+from fsel.spec.options.learning import ATTRIBUTE, CV, Decoding, Folds, Size, Threshold
 from fsel.spec.results.runs import Heading, Run, ScoredRun
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
@@ -38,10 +39,12 @@ class Experiment:
         self.entry = store.entry(options.dataset, "dataset")
         dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
         held_out = held_out_split(dataset, scoring=isinstance(options, Folds))
-        self.examples = prepare(dataset, options, held_out)
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")
+        scope = Scope.of(dataset.features, options)
+        self.examples = replace(prepare(dataset, options, held_out), scope=scope)
+        self.least, self.most = scope.count(scope.kept, self.width), scope.most(self.width)  # k
         self.scorer = Scorer(self.examples, options.metric or self.examples.default_metric())
         self.engine = Engine(self.examples, self.scorer, scheduler)
 
@@ -64,20 +67,29 @@ class Experiment:
         return self.options.only(group) if isinstance(self.options, group) else group()
 
     def point(self, choice: OneMethod, learner: Learner, default_k: int | None = None) -> Point:
-        """The method and size that `choice` asks for."""
-        size = choice.only(Size)
-        if choice.method is None or choice.method == ALL:
-            if named := list(size.named()):
-                raise FselError(f"{flag_of(named[0])} needs a --method: {', '.join(SELECTORS)}.")
+        """The method and size that `choice` asks for. With `default_k`, it always selects."""
+        size, name = choice.only(Size), choice.method
+        if name == ALL and (named := list(size.named())):
+            raise FselError(f"{flag_of(named[0])} is not for --method all, which keeps everything.")
+        if name == ALL or not (name or size.named() or default_k):
             return Point(None, size, learner)
-        size = SELECTORS[choice.method].size(size, default_k and min(default_k, self.width))
-        return Point(self.method(choice.method), self.within(size), learner)
+        default_k = default_k and max(min(default_k, self.most), self.least)
+        if not size.named() and (not name or self.options.by == ATTRIBUTE):
+            size = Size(k=default_k)
+        name = name or method_for(size.named())
+        return Point(self.method(name), self.within(SELECTORS[name].size(size, default_k)), learner)
 
     def within(self, size: Size) -> Size:
-        if size.k and size.k > self.width:
-            note = "%r has %s features, so k=%s keeps them all."
-            log.info(note, self.options.dataset, f"{self.width:,}", f"{size.k:,}")
-            return replace(size, k=self.width)
+        """`size`, checked against the dataset and the user's lists."""
+        unit = self.options.by
+        if unit == ATTRIBUTE and size.k is None:
+            raise FselError("--by attribute counts attributes, so give their number with --k.")
+        if size.k and size.k < self.least:
+            raise FselError(f"--keep names {self.least:,} {unit}s, so --k cannot be {size.k:,}.")
+        if size.k and size.k > self.most:
+            note = "%r has %s %ss, so k=%s keeps them all."
+            log.info(note, self.options.dataset, f"{self.most:,}", unit, f"{size.k:,}")
+            return replace(size, k=self.most)
         return size
 
     def narrow(self, columns: np.ndarray) -> None:
@@ -103,6 +115,8 @@ class Experiment:
         )
 
     def scored_heading(self, main: Pooled) -> ScoredRun:
+        if main.folds[0].protocol != self.examples.held_out:
+            self._warn_of_lists()
         return ScoredRun(
             **self.heading(),
             run=None,
@@ -111,6 +125,13 @@ class Experiment:
             metric=self.scorer.metric,
             baseline=majority(self.scorer, main.folds),
         )
+
+    def _warn_of_lists(self) -> None:
+        if self.options.features is not None or self.options.keep is not None:
+            log.warning(
+                "If this dataset's labels helped to choose the listed features, as they do in "
+                "`fsel select`, these scores are too high. Only a test split can score such a list."
+            )
 
     def record(
         self,

@@ -1,13 +1,12 @@
 """`export`: a dataset as a matrix file with its names beside it, or the store as one database."""
 
-import os
-from collections.abc import Iterable
 from pathlib import Path
 
 from fsel.commands.exports import EXPORTS, Export
 from fsel.commands.options import ExportOptions
+from fsel.io.name_lists import listed
 from fsel.runtime.errors import FselError, check_choice
-from fsel.runtime.files import PathLike, beside
+from fsel.runtime.files import beside
 from fsel.spec.results.showing import Exported
 from fsel.store.catalog import Catalog
 
@@ -36,7 +35,7 @@ def export(store: Catalog, options: ExportOptions) -> Exported:
     from fsel.store import datasets
 
     loaded = datasets.load(store, dataset)
-    loaded = loaded if options.features is None else loaded.columns(_names(options.features))
+    loaded = loaded if options.features is None else loaded.columns(listed(options.features))
     files = format.load().write(loaded, out, options.only(format.options))
     rows, columns = loaded.x.shape
     return Exported(
@@ -49,11 +48,3 @@ def _by_ending(out: Path) -> Export:
     name = next((each.name for each in EXPORTS.components() if ending in each.endings), ending)
     check_choice("--format", name, EXPORTS)
     return EXPORTS[name]
-
-
-def _names(features: PathLike | Iterable[str]) -> list[str]:
-    from fsel.io.name_lists import read_names
-
-    if isinstance(features, str | os.PathLike):
-        return list(dict.fromkeys(read_names(features)))
-    return list(dict.fromkeys(filter(None, map(str, features))))

@@ -9,7 +9,7 @@ from fsel.commands.options import SeveralMethods
 from fsel.evaluate.points import Learner, Point
 from fsel.runtime.errors import FselError
 from fsel.runtime.wording import flag_of
-from fsel.select.registry import BY_MERIT, DEFAULTS, SELECTORS, Selector
+from fsel.select.registry import DEFAULTS, SELECTORS, Selector, method_for
 from fsel.spec.options.learning import Size, Sizes
 
 DEFAULT_SIZES, LARGEST_DEFAULT = 8, 50_000
@@ -17,30 +17,28 @@ DEFAULT_SIZES, LARGEST_DEFAULT = 8, 50_000
 Grid = TypeVar("Grid", bound=SeveralMethods)
 
 
-def default_sizes(width: int) -> list[int]:
-    """Up to eight round numbers below `width`, spread over its orders of magnitude."""
+def default_sizes(experiment: Experiment) -> list[int]:
+    """Up to eight round numbers that k can be, spread over their orders of magnitude."""
+    least, width = experiment.least, experiment.most
     steps = [1, 2, 5] if width < 50_000 else [1, 3]
     every = [
         step * 10**power for power in range(math.ceil(math.log10(width + 1))) for step in steps
     ]
-    return [k for k in every if k < width and k <= LARGEST_DEFAULT][-DEFAULT_SIZES:] or [width]
+    sizes = [k for k in every if least <= k < width and k <= LARGEST_DEFAULT]
+    return sizes[-DEFAULT_SIZES:] or [width]
 
 
 def has_sizes(grid: Sizes) -> bool:
     return grid.only(Sizes) != Sizes()
 
 
-def with_defaults(grid: Grid, width: int) -> Grid:
+def with_defaults(grid: Grid, experiment: Experiment) -> Grid:
     """`grid` with its methods and sizes spelt out. A default method needs a size that it takes."""
-    grid = replace(grid, k=sorted(grid.k) if has_sizes(grid) else default_sizes(width))
+    grid = replace(grid, k=sorted(grid.k) if has_sizes(grid) else default_sizes(experiment))
     given = {name for name, values in grid.only(Sizes).as_keywords().items() if values}
-    others = given.difference(*(SELECTORS[name].sizes for name in DEFAULTS))
-    sized = [
-        name
-        for name in BY_MERIT
-        if (given if name in DEFAULTS else others) & set(SELECTORS[name].sizes)
-    ]
-    return replace(grid, methods=grid.methods or sized)
+    usual = [name for name in DEFAULTS if given & set(SELECTORS[name].sizes)]
+    others = [method_for([size]) for size in sorted(given)]
+    return replace(grid, methods=grid.methods or [*usual, *others])
 
 
 def points_of(experiment: Experiment, grid: SeveralMethods, learner: Learner) -> list[Point]:

@@ -18,6 +18,7 @@ from fsel.spec.options.learning import (
     Samples,
     Size,
     Sizes,
+    Steering,
     Threshold,
 )
 from fsel.spec.options.shared import OnCluster
@@ -33,7 +34,8 @@ class _MethodsOrAll:
 
 class OneMethod(Size):
     method: str | None = option(
-        "The selection method. By default all features are kept.",
+        f"The selection method. By default {selectors.DEFAULT}, or chi2 with --p or --critical. "
+        "Without a method or a size, all features are kept.",
         default=None,
         choices=_MethodsOrAll(),
     )
@@ -60,7 +62,7 @@ class OneModel(Fitting):
     )
 
 
-class RunOptions(SelectorOptions, Rows, Metric, OnDataset):
+class RunOptions(Steering, SelectorOptions, Rows, Metric, OnDataset):
     """What every recorded run takes."""
 
 
@@ -76,6 +78,18 @@ class SelectOptions(OneMethod, RunOptions):
         kw_only=False,
         flags=("--out",),
         metavar="FILE",
+    )
+    resamples: int = option(
+        "Select again on this many random halves of the rows, and show how often each feature is chosen.",
+        default=0,
+        least=0,
+        most=1000,
+    )
+    stand_ins: int = option(
+        "For each feature, show up to this many others that occur in much the same rows.",
+        default=0,
+        least=0,
+        most=100,
     )
 
 

@@ -10,21 +10,22 @@ ROUND_NUMBERS = (1, 1.5, 2, 3, 5, 7)  # in each power of ten; about one and a ha
 NEAR_ALL = 0.8  # a larger share of the features is not worth a size of its own
 
 
-def further_points(losses: Losses, tolerance: float) -> list[Point]:
+def further_points(losses: Losses, tolerance: float, least: int) -> list[Point]:
     """Those just below the smallest set that seems to be within the tolerance, and below the
-    smallest that is shown to be. In the end no round number is left there."""
+    smallest that is shown to be. In the end no round number is left there. None has a
+    k below `least`."""
     selecting = [each for each in losses.points if each.point.method and each.point.size.k]
     crossings = (losses.likely(tolerance), losses.smallest(losses.bounds, tolerance))
     found = []
     for above in (losses.points[place] for place in crossings if place is not None):
-        below = [each for each in selecting if each.features < above.features]
-        lower = max((each.features for each in below), default=0)
-        leader = _leader(above, [each for each in below if each.features == lower] or selecting)
-        upper = above.features if above.point.method else NEAR_ALL * above.features
+        below = [each for each in selecting if each.count < above.count]
+        lower = max((each.count for each in below), default=0)
+        leader = _leader(above, [each for each in below if each.count == lower] or selecting)
+        upper = above.count if above.point.method else NEAR_ALL * above.count
         between = _round_numbers(lower, upper)
         if len(between) > 2:
             between = [between[len(between) // 2]]
-        found += [replace(leader, size=replace(leader.size, k=k)) for k in between]
+        found += [replace(leader, size=replace(leader.size, k=k)) for k in between if k >= least]
     tried = {each.point for each in losses.points}
     return [point for point in dict.fromkeys(found) if point not in tried]
 

@@ -1,27 +1,24 @@
 """`select`: the features that one method keeps."""
 
-from dataclasses import replace
-
-import polars as pl
-
 from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.kept_attributes import kept_attributes
+from fsel.commands.kept_features import kept_features
 from fsel.commands.options import DEFAULT_K, SelectOptions
 from fsel.evaluate import folds
-from fsel.evaluate.examples import Examples
+from fsel.evaluate.frequencies import frequencies
 from fsel.evaluate.tables import Fitted
 from fsel.io.name_lists import write_names
 from fsel.models import registry as classifiers
-from fsel.models.copies import fingerprints
 from fsel.runtime.errors import FselError
 from fsel.select import registry
-from fsel.select.base import Selection
-from fsel.spec.options.learning import Size
-from fsel.spec.results.runs import KeptFeature, Selected
+from fsel.spec.options.learning import ATTRIBUTE
+from fsel.spec.record import Json
+from fsel.spec.results.runs import Selected
 from fsel.sql import literal
 from fsel.store import query
 from fsel.store.catalog import Catalog
 
-MOST_COPIES = 20  # named for one feature
+MOST_DESCRIBED = 10_000  # features of kept attributes; a template alone can have a million
 
 
 def select(store: Catalog, options: SelectOptions) -> Selected:
@@ -29,60 +26,42 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
         store.check_output(options.out)
     experiment = Experiment(store, options)
     examples, engine = experiment.examples, experiment.engine
-    choice = options if options.method else _with_default_method(options, experiment.width)
-    point = experiment.point(choice, experiment.learner(classifiers.DEFAULT), DEFAULT_K)
+    point = experiment.point(options, experiment.learner(classifiers.DEFAULT), DEFAULT_K)
     fold = folds.whole(examples)
-    [kept] = engine.runner.selections.of([(fold, engine.sized(fold, point))])
+    [kept] = engine.selections.of([(fold, sized := engine.sized(fold, point))])
     if kept is None or point.method is None:
         raise FselError(f"That selects nothing. Give a --method such as {registry.DEFAULT}.")
-    selector = point.method.selector
-    attributes = None
-    if selector.attribute_score and "attribute" in examples.dataset.features and options.takes_all:
-        attributes = query.rows(
-            store,
-            f"""select attribute, {selector.attribute_score} from attribute_scores
-            where dataset = {literal(options.dataset)} order by 2 desc, attribute""",
-        )
+    shares = frequencies(examples, fold, sized, options.resamples) if options.resamples else None
+    attributes, features = None, []
+    if options.by == ATTRIBUTE:
+        attributes, shares = kept_attributes(experiment, fold, point, kept, shares), None
+    if attributes is None or len(kept.columns) <= MOST_DESCRIBED:
+        request = engine.selections.request(fold)
+        features = kept_features(experiment, request, kept, shares, options.stand_ins)
     result = Selected(
         **experiment.heading(),
         run=None,
-        method=selector.name,
+        method=point.method.name,
         size=str(point.size),
         C=kept.C,
-        features=_features(examples, kept),
-        attributes=attributes,
+        features=features,
+        attributes=_attribute_scores(experiment, point.method.selector),
+        kept_attributes=attributes,
+        metric=experiment.scorer.metric if attributes else None,
     )
     if options.out:
-        write_names(options.out, [feature.name for feature in result.features])
+        write_names(options.out, [each.name for each in attributes or features])
     final = [Fitted(point, fold, kept)]
     return experiment.record("select", result, spelt_out(options, point), final=final)
 
 
-def _with_default_method(options: SelectOptions, width: int) -> SelectOptions:
-    """The default method; or, for a size that it does not take, the first that does."""
-    if not (sizes := set(options.only(Size).named())):
-        return replace(options, method=registry.DEFAULT, k=min(DEFAULT_K, width))
-    takes = (name for name in registry.BY_MERIT if sizes & set(registry.SELECTORS[name].sizes))
-    return replace(options, method=next(takes))
-
-
-def _features(examples: Examples, kept: Selection) -> list[KeptFeature]:
-    """The kept features, each with the others that equal it on every training row."""
-    prints = pl.Series(fingerprints(examples.data.x, examples.training))
-    columns = examples.dataset.features.select("name", group=prints)
-    chosen = columns[kept.columns].with_columns(score=kept.scores)
-    groups = (
-        columns.filter(pl.col.group.is_in(chosen["group"].implode()))
-        .group_by("group")
-        .agg(members=pl.col.name.head(MOST_COPIES + 1), n_copies=pl.len() - 1)
+def _attribute_scores(experiment: Experiment, selector: registry.Selector) -> list[Json] | None:
+    """The method's statistic of each whole attribute, if SQL has one."""
+    options, column = experiment.options, selector.attribute_score
+    if not (column and "attribute" in experiment.examples.dataset.features and options.takes_all):
+        return None
+    return query.rows(
+        experiment.store,
+        f"""select attribute, {column} from attribute_scores
+        where dataset = {literal(options.dataset)} order by 2 desc, attribute""",
     )
-    rows = chosen.join(groups, on="group", maintain_order="left").drop("group")
-    return [
-        KeptFeature(
-            name=name,
-            score=score,
-            copies=[other for other in members if other != name][:MOST_COPIES],
-            n_copies=n_copies,
-        )
-        for name, score, members, n_copies in rows.iter_rows()
-    ]

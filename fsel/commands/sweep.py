@@ -25,7 +25,7 @@ def sweep(store: Catalog, given: SweepOptions) -> Swept:
     if given.plot:
         plots.check_path(given.plot)
     experiment = Experiment(store, given, given.scheduler)
-    options, learner = grid.with_defaults(given, experiment.width), experiment.learner(given.model)
+    options, learner = grid.with_defaults(given, experiment), experiment.learner(given.model)
     points = [Point(None, Size(), learner), *grid.points_of(experiment, options, learner)]
     outer = folds.outer(experiment.examples, options.folds, options)
     tolerance = None if outer[0].protocol == folds.SAMPLES else options.tolerance
@@ -47,7 +47,7 @@ def sweep(store: Catalog, given: SweepOptions) -> Swept:
         curve=[
             SweepPoint(
                 **vars(score),
-                k=each.point.size.k or round(each.features),
+                k=each.point.size.k or round(each.count),
                 versus_full=each.versus(full),
                 loss=float(losses.estimates[place]),
                 loss_bound=float(losses.bounds[place]),
@@ -77,7 +77,7 @@ def _on_folds(
     """The answer is picked from the scores that are shown, and their bounds allow for that."""
     engine, protocol = experiment.engine, outer[0].protocol
     own = [fold for fold in outer if fold.protocol == protocol]
-    main = _refined(lambda some: engine.pooled(own, some), points, refining)
+    main = _refined(experiment, lambda some: engine.pooled(own, some), points, refining)
     others = engine.by_protocol(outer[len(own) :], [each.point for each in main])
     losses = Losses.of(main, tolerance)
     return {protocol: main, **others}, losses, None if tolerance is None else losses.pick(tolerance)
@@ -93,27 +93,30 @@ def _on_held_out(
     """Folds of the training rows pick the sizes and the answer. The held-out split only checks."""
     engine, pick = experiment.engine, None
     if tolerance is not None and fold.can_split:
-        inner = _refined(lambda some: engine.within(fold, some), points, refining)
+        inner = _refined(experiment, lambda some: engine.within(fold, some), points, refining)
         points, pick = [each.point for each in inner], Losses.of(inner, tolerance).pick(tolerance)
     main = engine.pooled([fold], points)
     return {fold.protocol: main}, Losses.of(main, None), pick
 
 
 def _refined(
-    score: Callable[[list[Point]], list[Pooled]], points: list[Point], tolerance: float | None
+    experiment: Experiment,
+    score: Callable[[list[Point]], list[Pooled]],
+    points: list[Point],
+    tolerance: float | None,
 ) -> list[Pooled]:
     """The scores of `points`; with a tolerance, of further sizes too. All features come first."""
     pooled = score(points)
     if tolerance is None:
         return pooled
-    while further := further_points(Losses.of(pooled, tolerance), tolerance):
+    while further := further_points(Losses.of(pooled, tolerance), tolerance, experiment.least):
         with progress(
             f"Trying k = {', '.join(str(point.size.k) for point in further)}", 1
         ) as advance:
             pooled += score(further)
             advance(1)
     methods = list(dict.fromkeys(point.method for point in points))
-    return sorted(pooled, key=lambda each: (methods.index(each.point.method), each.features))
+    return sorted(pooled, key=lambda each: (methods.index(each.point.method), each.count))
 
 
 def _at(losses: Losses, place: int) -> Point:
@@ -125,7 +128,7 @@ def _answer(losses: Losses, place: int, tolerance: float, command: str) -> Answe
     return Answer(
         **chosen.point.setting,
         **vars(chosen.estimate()),
-        k=round(chosen.features),
+        k=round(chosen.count),
         tolerance=tolerance,
         held_out=sum(int(fold.test.sum()) for fold in chosen.folds),
         score=chosen.score,
@@ -140,7 +143,7 @@ def _answer(losses: Losses, place: int, tolerance: float, command: str) -> Answe
 
 
 def _rival(each: Pooled) -> Rival:
-    return Rival(**each.point.setting, k=round(each.features), score=each.score)
+    return Rival(**each.point.setting, k=round(each.count), score=each.score)
 
 
 def _comparisons(main: list[Pooled]) -> list[MethodDifference]:

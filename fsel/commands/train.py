@@ -24,8 +24,8 @@ def train(store: Catalog, options: TrainOptions) -> Trained:
     point = experiment.point(options, experiment.learner(options.model))
     fold = folds.whole(experiment.examples)
     [[trial]] = experiment.engine.trials([fold], [point])
-    [kept] = experiment.engine.runner.selections.of([(fold, trial.point)])
-    [columns] = experiment.engine.runner.selections.columns([(fold, trial.point)])
+    [kept] = experiment.engine.selections.of([(fold, trial.point)])
+    [columns] = experiment.engine.selections.columns([(fold, trial.point)])
     if columns is not None:
         experiment.narrow(columns := np.sort(columns))
     examples = experiment.engine.examples

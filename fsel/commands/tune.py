@@ -11,7 +11,7 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled
 from fsel.select.registry import DEFAULTS, SELECTORS
-from fsel.spec.options.learning import Size
+from fsel.spec.options.learning import FEATURE, Size
 from fsel.spec.results.runs import BestSize, Tuned, TunedMethod
 from fsel.store.catalog import Catalog
 
@@ -27,7 +27,7 @@ class _Tuning(NamedTuple):
 
 def tune(store: Catalog, options: TuneOptions) -> Tuned:
     experiment = Experiment(store, options)
-    learner, options = experiment.learner(options.model), _with_defaults(options, experiment.width)
+    learner, options = experiment.learner(options.model), _with_defaults(options, experiment)
     asked = grid.points_of(experiment, options, learner)
     own = {point.method for point in asked if point.size.k is None}  # these need no k
     points = [Point(None, Size(), learner)]
@@ -49,12 +49,13 @@ def tune(store: Catalog, options: TuneOptions) -> Tuned:
     return experiment.record("tune", result, options, pooled)
 
 
-def _with_defaults(options: TuneOptions, width: int) -> TuneOptions:
+def _with_defaults(options: TuneOptions, experiment: Experiment) -> TuneOptions:
     if not (options.methods or grid.has_sizes(options)):
-        options = replace(options, k=grid.default_sizes(width)[-LARGEST_SIZES:])
-        for sizes in filter(None, (SELECTORS[name].tuned_over for name in DEFAULTS)):
+        options = replace(options, k=grid.default_sizes(experiment)[-LARGEST_SIZES:])
+        own = [SELECTORS[name].tuned_over for name in DEFAULTS if options.by == FEATURE]
+        for sizes in filter(None, own):
             options = replace(options, **{k: v for k, v in sizes.as_keywords().items() if v})
-    return grid.with_defaults(options, width)
+    return grid.with_defaults(options, experiment)
 
 
 def _tuned(experiment: Experiment, points: list[Point], final: Fold, count: int) -> _Tuning:

@@ -23,7 +23,8 @@ SCORING = "Selecting, fitting and scoring"
 class Engine:
     def __init__(self, examples: Examples, scorer: Scorer, scheduler: str | None = None) -> None:
         self.examples, self.scorer = examples, scorer
-        self.runner = Runner(examples, scorer, Selections(examples), scheduler)
+        self.selections = Selections(examples)
+        self.runner = Runner(examples, scorer, self.selections, scheduler)
         self._tuned: dict[int, tuple[Fold, dict[Point, Trial]]] = {}  # by the fold's id
 
     def by_protocol(

@@ -1,13 +1,14 @@
 """The rows and classes of a dataset that a run is about."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from fsel.evaluate.copies import first_copies
+from fsel.evaluate.scope import Scope
 from fsel.linguistics.chunks import sentence_starts
 from fsel.models.columns import take_columns
 from fsel.models.data import Data
@@ -30,6 +31,7 @@ class Examples:
     seed: int = 0
     unseen: tuple[str, ...] = ()  # labels of the test split alone; their codes follow the classes'
     held_out: str = "test"  # the split that nothing is fitted on
+    scope: Scope = field(default_factory=Scope)
 
     @cached_property
     def data(self) -> Data:
@@ -106,7 +108,7 @@ class Examples:
     def with_columns(self, columns: np.ndarray) -> "Examples":
         """`columns` are rising ids."""
         x, features = take_columns(self.dataset.x, columns), self.dataset.features[columns]
-        return replace(self, dataset=replace(self.dataset, x=x, features=features))
+        return replace(self, dataset=replace(self.dataset, x=x, features=features), scope=Scope())
 
 
 def wants_rest(rows: Rows) -> bool:

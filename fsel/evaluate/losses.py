@@ -69,4 +69,4 @@ class Losses:
 
     def _order(self, place: int) -> tuple[float, bool, float]:
         each = self.points[place]
-        return each.features, each.point.method is not None, -each.score
+        return each.count, each.point.method is not None, -each.score

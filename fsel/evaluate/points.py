@@ -56,6 +56,7 @@ class Point:
     method: Method | None  # None keeps every feature
     size: Size
     learner: Learner
+    attributes: tuple[int, ...] | None = None  # without a method: use these alone
 
     @property
     def setting(self) -> Setting:
@@ -82,6 +83,7 @@ class Outcome:
     weights: list[Weights]
     predicted: np.ndarray  # for the held-out rows
     log_proba: np.ndarray | None = None  # where the metric or the tuning needs it
+    attributes: int | None = None  # how many its features belong to, if k counts those
 
     def on(self, rows: np.ndarray) -> "Outcome":
         """For those of the held-out rows that are in the mask."""

@@ -40,8 +40,17 @@ class Pooled:
 
     @property
     def features(self) -> float:
-        mean = sum(outcome.features for outcome in self.outcomes) / len(self.outcomes)
-        return int(mean) if mean.is_integer() else mean
+        return statistics.mean(outcome.features for outcome in self.outcomes)
+
+    @property
+    def attributes(self) -> float | None:
+        counts = [each.attributes for each in self.outcomes if each.attributes is not None]
+        return statistics.mean(counts) if counts else None
+
+    @property
+    def count(self) -> float:
+        """Its size in what k counts."""
+        return self.features if self.attributes is None else self.attributes
 
     @cached_property
     def by_fold(self) -> dict[str, np.ndarray]:
@@ -81,6 +90,7 @@ class Pooled:
         return Estimate(
             **tallies.averaged(self._tally, scorer.average),
             features=self.features,
+            attributes=self.attributes,
             spread=float(scored.std(ddof=1)) if len(scored) > 1 else None,
             low=low,
             high=high,
@@ -163,7 +173,7 @@ class Pooled:
         # In a small set it is luck which features get in, and that does not even out over rows.
         share = rows.sum() / sum(fold.test.sum() for fold in self.folds)
         changed = float(changes.var() * plain.rows * share) / 100  # percent of the rows
-        swaps = (SWAP_SHARE * changed) ** 2 / max(self.features, 1) if self.point.method else 0
+        swaps = (SWAP_SHARE * changed) ** 2 / max(self.count, 1) if self.point.method else 0
         return replace(
             plain,
             errors=plain.errors + max(math.sqrt(PROBE_SHARE), stretch) * changes,

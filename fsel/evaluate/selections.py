@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
@@ -11,10 +10,11 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.points import Method, Point
 from fsel.models.counts import class_counts
 from fsel.models.weighted_data import weighted
-from fsel.models.weighting import kind_for
+from fsel.models.weighting import kind_for, kind_for_tests
 from fsel.runtime.blas import one_blas_thread
 from fsel.runtime.parallel import map_jobs
 from fsel.runtime.progress import progress
+from fsel.select import steering
 from fsel.select.base import Request, Selection
 from fsel.spec.options.learning import Size
 
@@ -29,10 +29,8 @@ def _ignore(_: float) -> None:
 class _Known:
     """What has been worked out on one set of training rows."""
 
-    rows: np.ndarray
-    candidates: np.ndarray | None  # the columns that pass the dataset's count cut-off
+    request: Request  # without sizes
     selections: dict[tuple[Method, Size], Selection] = field(default_factory=dict)
-    memo: dict[Any, Any] = field(default_factory=dict)  # the methods' own: see `Request`
 
 
 class Selections:
@@ -50,17 +48,19 @@ class Selections:
         `advance` hears of each fold that a method is done with.
         """
         pairs = list(zip(self._known([fold for fold, _ in wanted]), wanted, strict=True))
-        for method in dict.fromkeys(point.method for _, point in wanted if point.method):
+        # Sizes that test significance need cells of their own, and so a call of their own.
+        calls = [(p.method, p.size.fdr is not None) for _, p in wanted if p.method]
+        for method, tests in dict.fromkeys(calls):
             lacking: dict[int, tuple[_Known, dict[Size, None]]] = {}
             for known, (_, point) in pairs:
-                if point.method == method and (method, point.size) not in known.selections:
+                own = (point.method, point.size.fdr is not None) == (method, tests)
+                if own and (method, point.size) not in known.selections:
                     lacking.setdefault(id(known), (known, {}))[1][point.size] = None
             requests = [
-                Request(known.rows, tuple(sizes), known.candidates, memo=known.memo)
-                for known, sizes in lacking.values()
+                replace(known.request, sizes=tuple(sizes)) for known, sizes in lacking.values()
             ]
             advance(len({id(f) for f, point in wanted if point.method == method}) - len(requests))
-            found = self._select(method, requests, advance) if requests else []
+            found = self._select(method, tests, requests, advance) if requests else []
             for (known, sizes), kept in zip(lacking.values(), found, strict=True):
                 known.selections.update(zip(((method, size) for size in sizes), kept, strict=True))
         return [
@@ -74,21 +74,40 @@ class Selections:
         """For each pair, the columns that its classifier may use; None for all."""
         known = self._known([fold for fold, _ in wanted])
         return [
-            each.candidates if kept is None else kept.columns
-            for each, kept in zip(known, self.of(wanted, advance), strict=True)
+            self._unselected(each.request, point) if kept is None else kept.columns
+            for each, (_, point), kept in zip(known, wanted, self.of(wanted, advance), strict=True)
         ]
 
+    def request(self, fold: Fold) -> Request:
+        """What a method is told of the fold's training rows."""
+        return self._known([fold])[0].request
+
+    def _unselected(self, request: Request, point: Point) -> np.ndarray | None:
+        if point.attributes is None or request.attributes is None:
+            return request.columns
+        columns = request.candidates(len(request.attributes))
+        return columns[np.isin(request.attributes[columns], point.attributes)]
+
     def _known(self, folds: Sequence[Fold]) -> list[_Known]:
-        distinct = {id(fold): fold.train for fold in folds}
-        keys = {name: np.packbits(rows).tobytes() for name, rows in distinct.items()}
+        distinct, scope = {id(fold): fold for fold in folds}, self.examples.scope
+        keys = {name: np.packbits(fold.train).tobytes() for name, fold in distinct.items()}
         new = {key: distinct[name] for name, key in keys.items() if key not in self._by_rows}
-        for (key, rows), columns in zip(
-            new.items(), self._candidates([*new.values()]), strict=True
-        ):
-            self._by_rows[key] = _Known(rows, columns)
+        frequent = self._frequent([fold.train for fold in new.values()])
+        for (key, fold), columns in zip(new.items(), frequent, strict=True):
+            request = Request(
+                fold.train,
+                (),
+                scope.candidates(columns, self.examples.data.x.shape[1]),
+                units=fold.units.ids,
+                seed=fold.seed,
+                kept=scope.kept,
+                attributes=scope.attributes,
+            )
+            self._by_rows[key] = _Known(request)
         return [self._by_rows[keys[id(fold)]] for fold in folds]
 
-    def _candidates(self, masks: list[np.ndarray]) -> list[np.ndarray | None]:
+    def _frequent(self, masks: list[np.ndarray]) -> list[np.ndarray | None]:
+        """For each mask of rows, the columns that pass the dataset's count cut-off."""
         least, data = self.examples.dataset.recipe.min_count, self.examples.data
         if least <= 1 or not masks:
             return [None] * len(masks)
@@ -96,26 +115,27 @@ class Selections:
         return [np.flatnonzero(counts[-1] >= least) for counts in counted]
 
     def _select(
-        self, method: Method, requests: list[Request], advance: Advance
+        self, method: Method, tests: bool, requests: list[Request], advance: Advance
     ) -> list[list[Selection]]:
         dataset, title = self.examples.dataset, f"Selecting by {method.name}"
-        if kind := kind_for(dataset.recipe, dataset.x, method.selector.sees):
+        choose_kind = kind_for_tests if tests else kind_for
+        if kind := choose_kind(dataset.recipe, dataset.x, method.selector.sees):
             jobs = [(kind, method, each, advance) for each in requests]
             with one_blas_thread():
                 return map_jobs(self._weighted, jobs, title)
         with progress(title, 1):
-            found = method.selector.load()(self.examples.data, requests, method.options)
+            found = steering.select(method.selector, self.examples.data, requests, method.options)
         advance(len(requests))
         return found
 
     def _weighted(
         self, kind: str, method: Method, request: Request, advance: Advance
     ) -> list[Selection]:
-        width = self.examples.data.x.shape[1]
-        columns = np.arange(width) if request.columns is None else request.columns
+        columns = request.candidates(self.examples.data.x.shape[1])
         data, request.memo[kind] = weighted(
             self.examples.data, kind, request.rows, columns, request.memo.get(kind)
         )
-        [found] = method.selector.load()(data, [replace(request, columns=None)], method.options)
+        requests = [request.renumbered(columns)]
+        [found] = steering.select(method.selector, data, requests, method.options)
         advance(1)
         return [replace(kept, columns=columns[kept.columns]) for kept in found]

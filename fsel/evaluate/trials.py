@@ -99,7 +99,7 @@ class Runner:
             width = self.examples.data.x.shape[1]
             widths = {n: width if c is None else len(c) for n, c in zip(own, columns, strict=True)}
             for batch in self._within_budget(own, widths):
-                found = self._outcomes([own[n] for n in batch], [widths[n] for n in batch])
+                found = self._outcomes([own[n] for n in batch])
                 outcomes.update(zip(batch, found, strict=True))
                 advance(folds * len(batch) / len(trials))
         return [outcomes[n] for n in range(len(trials))]
@@ -120,9 +120,10 @@ class Runner:
                 batch.append(n)
             yield batch
 
-    def _outcomes(self, trials: Sequence[Trial], widths: Sequence[int]) -> list[Outcome]:
+    def _outcomes(self, trials: Sequence[Trial]) -> list[Outcome]:
         examples, pairs = self.examples, [(trial.fold, trial.point) for trial in trials]
-        kept, models = self.selections.of(pairs), self.fit(trials, self.selections.columns(pairs))
+        kept, columns = self.selections.of(pairs), self.selections.columns(pairs)
+        models, scope, width = self.fit(trials, columns), examples.scope, examples.data.x.shape[1]
 
         def held_out(places: list[int]) -> list[Outcome]:
             fold, outcomes = trials[places[0]].fold, []
@@ -137,7 +138,11 @@ class Runner:
                 if to_be_cut or self.scorer.needs_probabilities:
                     log_proba = model.log_proba(x).astype(np.float32)
                 padded = examples.padded(predicted)
-                outcomes.append(Outcome(trial.C, kept[n], widths[n], weights, padded, log_proba))
+                features = width if (own := columns[n]) is None else len(own)
+                attributes = None if scope.attributes is None else scope.count(own, width)
+                outcomes.append(
+                    Outcome(trial.C, kept[n], features, weights, padded, log_proba, attributes)
+                )
             return outcomes
 
         by_fold = _places_by_fold(trials)

@@ -26,6 +26,7 @@ class Copies(Enum):
 @dataclass(frozen=True, eq=False, repr=False)
 class Task(Component):
     evidence: str | None = None  # module:name of an `Evidence`
+    excerpts: str | None = None  # module:name of a function that shows features in their rows
     copies: Copies = Copies.ROWS
 
 
@@ -53,6 +54,7 @@ TASKS = Registry(
         "Documents, as word and character n-grams",
         "fsel.features.text:TASK",
         TextOptions,
+        excerpts="fsel.features.text_excerpts:excerpts",
         copies=Copies.TEXTS,
     ),
     Task("sql", "Features of your own, from a query", "fsel.features.sql:TASK", SqlFeaturesOptions),

@@ -4,6 +4,7 @@ A name that cannot stand on a line as it is, such as one with a line break, is a
 """
 
 import json
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -11,6 +12,8 @@ from contextlib import suppress
 
 from fsel.io.paths import single
 from fsel.runtime.files import PathLike, write_text
+
+Names = PathLike | Iterable[str]  # a file of names, or the names themselves
 
 # A line break of any kind, a NUL, what would be taken for a byte-order mark, or nothing at all.
 _UNWRITABLE = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029\0]|\A\ufeff|\A\Z")
@@ -24,6 +27,12 @@ def write_names(path: PathLike, names: Iterable[str]) -> None:
 def read_names(path: PathLike) -> list[str]:
     """Empty lines are skipped."""
     return [_name_on(line) for line in single(path).lines() if line]
+
+
+def listed(names: Names) -> list[str]:
+    """Each name once."""
+    every = read_names(names) if isinstance(names, str | os.PathLike) else map(str, names)
+    return list(dict.fromkeys(filter(None, every)))
 
 
 def _needs_quotes(name: str) -> bool:

@@ -23,6 +23,17 @@ def kind_for(recipe: Recipe, x: sp.csr_array, sees: Sees) -> str | None:
     return None if sees is Sees.ORDER and recipe.weighting == SCALE else recipe.weighting
 
 
+def kind_for_tests(recipe: Recipe, x: sp.csr_array, sees: Sees) -> str | None:
+    """As `kind_for`, for cells that significance is tested on.
+
+    The weighting of words would spoil a test: it looks at the labels, and lets each word of a text
+    change the cells of all others. So a word is only present or not.
+    """
+    if sees is Sees.VALUES and recipe.counts_words:
+        return None if is_binary(x) else MEDIAN
+    return kind_for(recipe, x, sees)
+
+
 @dataclass(frozen=True)
 class Weighting:
     kind: str

@@ -10,7 +10,7 @@ def sentences(run: Swept, answer: Answer) -> list[str]:
     """The verdict, then the figures behind it. The `train` command comes last."""
     if answer.best is None:  # recorded by 0.2.0
         return [
-            f"Answer, as an estimate: {_set(answer, answer.k)}. On {answer.held_out:,} rows that "
+            f"Answer, as an estimate: {_set(run, answer, answer.k)}. On {answer.held_out:,} rows that "
             f"took no part in that choice, {run.metric} is {answer.score:.2f}, against "
             f"{answer.full_score:.2f} with all features."
         ]
@@ -19,7 +19,10 @@ def sentences(run: Swept, answer: Answer) -> list[str]:
 
 
 def _verdict(run: Swept, answer: Answer) -> list[str]:
-    own, within = _set(answer, answer.k), f"within {_count(answer.tolerance, 'point')} of the best"
+    own, within = (
+        _set(run, answer, answer.k),
+        f"within {_count(answer.tolerance, 'point')} of the best",
+    )
     if answer.confirmed and answer.method == ALL:
         return [f"Answer: keep {own}. No smaller set was shown to stay {within}."]
     if answer.confirmed:
@@ -38,7 +41,7 @@ def _verdict(run: Swept, answer: Answer) -> list[str]:
 def _figures(run: Swept, answer: Answer, best: Rival) -> str:
     scores = f"That scores {run.metric} {answer.score:.2f}"
     if answer.loss:
-        scores += f", {answer.loss:.2f} below {_set(best, best.k)}."
+        scores += f", {answer.loss:.2f} below {_set(run, best, best.k)}."
     else:
         scores += ", and nothing that was tried scores more."
     if not answer.loss_bound:
@@ -46,11 +49,12 @@ def _figures(run: Swept, answer: Answer, best: Rival) -> str:
     return f"{scores} A loss of up to {answer.loss_bound:.2f} cannot be ruled out."
 
 
-def _set(setting: Setting, k: int) -> str:
+def _set(run: Swept, setting: Setting, k: int) -> str:
+    unit = run.full.unit
     if setting.method == ALL:
-        return f"all {k:,} features" if k > 1 else "the only feature"
+        return f"all {k:,} {unit}s" if k > 1 else f"the only {unit}"
     size = "" if setting.size == f"k={k}" else f" at {setting.size}"
-    return f"{_count(k, 'feature')} by {setting.method}{size}"
+    return f"{_count(k, unit)} by {setting.method}{size}"
 
 
 def _count(n: float, noun: str) -> str:
@@ -64,12 +68,12 @@ def _aside(run: Swept, answer: Answer) -> str | None:
     smaller = [
         point
         for point in run.curve
-        if point.features < answer.features and (point.loss or 0) <= answer.tolerance
+        if point.count < answer.count and (point.loss or 0) <= answer.tolerance
     ]
     if not smaller:
         return None
-    point = min(smaller, key=lambda point: (point.features, point.loss))
+    point = min(smaller, key=lambda point: (point.count, point.loss))
     return (
-        f"Even {_set(point, round(point.features))} may do, but the loss of {point.loss:.2f} "
+        f"Even {_set(run, point, round(point.count))} may do, but the loss of {point.loss:.2f} "
         f"could be as much as {point.loss_bound:.2f}."
     )

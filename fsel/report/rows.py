@@ -7,7 +7,6 @@ from fsel.spec.results.runs import (
     BestSize,
     Compared,
     Evaluated,
-    KeptFeature,
     PointScore,
     Run,
     ScoredRun,
@@ -18,7 +17,6 @@ from fsel.spec.results.scores import MEASURES, Details, Difference
 
 Row = Mapping[str, object]  # from a column's heading to its cell
 WIDEST_CONFUSION = 12  # classes
-NAMED_COPIES = 2
 
 
 def heading(run: Run) -> str:
@@ -53,28 +51,20 @@ def baseline(run: ScoredRun) -> str | None:
     return f"Always giving the commonest label would score {run.metric} {run.baseline:.2f}."
 
 
-def features(ranked: Sequence[KeptFeature]) -> list[Row]:
-    def copies(feature: KeptFeature) -> Row:
-        named = "  ".join(feature.copies[:NAMED_COPIES])
-        if feature.n_copies > NAMED_COPIES:
-            named += f"  and {feature.n_copies - NAMED_COPIES:,} more"
-        return {"equal to": named} if named else {}
-
-    return [
-        {"rank": rank, "score": feature.score, "feature": feature.name, **copies(feature)}
-        for rank, feature in enumerate(ranked, 1)
-    ]
-
-
 def scores(point: PointScore, metric: str) -> Row:
     """The run's metric is among them, by its name."""
     row: dict[str, object] = {
-        "features": round(point.features),
+        **_size(point),
         **{m: point[m] for m in (*MEASURES, metric)},
     }
     if point.spread is not None:
         row["sd"] = point.spread
     return row | _grouped(point, metric) | _C(point)
+
+
+def _size(point: PointScore) -> dict[str, object]:
+    """In what k counts, and in features."""
+    return {f"{point.unit}s": round(point.count), "features": round(point.features)}
 
 
 def _grouped(point: PointScore, metric: str) -> dict[str, object]:
@@ -94,7 +84,7 @@ def swept(run: Swept) -> list[Row]:
         row: dict[str, object] = {
             "method": point.method,
             "size": None if point.method == ALL else point.size,
-            "features": round(point.features),
+            **_size(point),
             run.metric: point[run.metric],
             "95% interval": f"{point.low:.2f} to {point.high:.2f}",
             **_grouped(point, run.metric),
@@ -118,7 +108,7 @@ def swept_legend(run: Swept) -> list[str]:
     if any(point.overlap is not None for point in run.curve):
         legend.append("stable: the share of their features that two folds have in common.")
     if run.full.features < run.columns:
-        legend.append("all: without the features that fewer training rows have than --min-count.")
+        legend.append("all: without the features that --min-count or a list leaves out.")
     return legend if run.full_loss is not None else []
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fsel.report import answer, document, plots, rows
+from fsel.report import answer, document, kept, plots, rows
 from fsel.report.document import Section
 from fsel.report.rows import WIDEST_CONFUSION
 from fsel.report.tables import Table
@@ -119,7 +119,7 @@ def _options(options: Json, version: str | None) -> str:
 def _overview(run: Run, caption: str) -> list[str | Table | plots.Chart]:
     match run:
         case Selected():
-            return [Table("Kept features", rows.features(run.features[:200]), ".5g")]
+            return [Table(kept.summary(run), kept.table(run)[:200], ".5g"), *kept.legend(run)]
         case Evaluated():
             return [Table(caption, rows.evaluated(run))]
         case Compared():

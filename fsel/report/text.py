@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import singledispatch
 from typing import Any
 
-from fsel.report import answer, rows
+from fsel.report import answer, kept, rows
 from fsel.report.rows import WIDEST_CONFUSION, Row
 from fsel.report.terminal import lines, safe, table
 from fsel.spec.options.shared import SPLITS
@@ -149,11 +149,12 @@ def _run(run: Run, *parts: str | None) -> str:
 
 @describe.register
 def _selected(run: Selected) -> str:
-    at = f", at C={run.C:g}" if run.C else ""
     return _run(
         run,
-        f"{run.method} at {run.size} keeps {len(run.features):,}{at}:",
-        table(rows.features(run.features)),
+        kept.summary(run),
+        lines(table(rows_kept, ".4g"), *kept.legend(run))
+        if (rows_kept := kept.table(run))
+        else None,
         table(run.attributes, ".6f") if run.attributes else None,
     )
 
@@ -239,7 +240,7 @@ def _demo(demo: Demo) -> str:
         "",
         describe(replace(demo.sweep, comparisons=[])),
         "\nThe top features by brain damage. left:the:typical means `the WORD` is frequent.\n",
-        table(rows.features(demo.features)),
+        table(kept.features(demo.features), ".4g"),
         "\nThe sample is thin; full n-grams score far higher (docs/corpora.md). Try next:",
         *(f"  {command}{store}" for command in commands),
     )

@@ -7,6 +7,8 @@ import numpy as np
 
 from fsel.spec.options.learning import Size
 
+NO_COLUMNS = np.empty(0, np.intp)
+
 
 @dataclass(frozen=True)
 class Request:
@@ -18,6 +20,20 @@ class Request:
     every_score: bool = False  # whether to hand back those of the columns left out too
     # Comes back with the next request on the same rows, so a method can keep its work in it.
     memo: dict[Any, Any] = field(default_factory=dict)
+    units: np.ndarray | None = None  # by row: rows of one unit are not independent of each other
+    seed: int = 0
+    # A method may ignore these two, and `steering.py` then sees to them.
+    kept: np.ndarray = field(default_factory=lambda: NO_COLUMNS)  # candidates that must be in
+    attributes: np.ndarray | None = None  # by column, if k counts whole attributes
+
+    def candidates(self, width: int) -> np.ndarray:
+        return np.arange(width) if self.columns is None else self.columns
+
+    def renumbered(self, columns: np.ndarray) -> "Request":
+        """The same request, for a matrix that has only the candidates `columns`."""
+        attributes = None if self.attributes is None else self.attributes[columns]
+        kept = np.searchsorted(columns, self.kept)
+        return replace(self, columns=None, kept=kept, attributes=attributes)
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
+import scipy.sparse as sp
 
 from fsel import sql
+from fsel.models.columns import take_columns
 from fsel.models.counts import class_counts, distinct
 from fsel.models.data import Data
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request, Selection, best
+from fsel.select.dependence import design_effects, unit_sums
+from fsel.select.discoveries import benjamini_hochberg
 from fsel.spec.options.base import Options
 from fsel.spec.options.learning import Size
 
@@ -69,15 +73,18 @@ def _selections(
     """One selection for each of the request's sizes."""
     scores = _scores(cursor, statistic, data, request.rows, counts)
     kept: dict[Size, Selection] = {}
-    if lengths := {size: _how_many(scores, size) for size in request.sizes if size.p is None}:
+    if lengths := {size: _how_many(scores, size) for size in request.sizes if not _tests(size)}:
         ranked = best(scores, max(lengths.values()), request.columns)
         kept |= {size: ranked.first(k) for size, k in lengths.items()}
     # A rare feature can have a high statistic and a poor p-value, so a p-value does not cut
     # the ranking at one place.
-    if limits := {size: math.log10(size.p) for size in request.sizes if size.p is not None}:
-        log10_p = _log10_p(cursor, data, request.rows, counts)
+    if limits := {size: limit for size in request.sizes if (limit := _tests(size))}:
+        log10_p = _log10_p(cursor, data, request, counts, max(limits.values()))
         for size, limit in limits.items():
-            kept[size] = _among(log10_p <= limit, scores, request.columns)
+            passing = log10_p <= math.log10(limit)
+            if size.fdr:
+                passing = benjamini_hochberg(10**log10_p, limit, int((counts[-1] > 0).sum()))
+            kept[size] = _among(passing, scores, request.columns)
     every_score = scores if request.every_score else None
     return [replace(kept[size], every_score=every_score) for size in request.sizes]
 
@@ -113,14 +120,48 @@ def _scores(
     return np.maximum(scores, 0, out=scores)
 
 
+def _tests(size: Size) -> float | None:
+    """The largest p-value that can pass, if the size goes by p-values."""
+    return size.p or size.fdr
+
+
 def _log10_p(
-    cursor: "DuckDBPyConnection", data: Data, rows: np.ndarray, counts: np.ndarray
+    cursor: "DuckDBPyConnection", data: Data, request: Request, counts: np.ndarray, limit: float
 ) -> np.ndarray:
-    """Each feature's smallest exact p-value over the labels, corrected for their number."""
-    surprise = _scores(cursor, _SURPRISE, data, rows, counts)
-    n_labels = np.count_nonzero(data.class_sizes(rows))
+    """Each feature's smallest exact p-value over the labels, corrected for their number.
+
+    Those up to `limit` allow for rows that are not independent.
+    """
+    n_labels = np.count_nonzero(data.class_sizes(request.rows))
     corrected = f"_corrected_log10_p(-surprise, {n_labels}, {sql.literal(data.multi_label)})"
+    surprise = _scores(cursor, _SURPRISE, data, request.rows, counts)
+    sums = unit_sums(request.units, request.rows)
+    if sums is not None and len(small := np.flatnonzero(surprise >= -math.log10(limit))):
+        deflated = _deflated_surprise(cursor, data, request, sums, small, counts[:, small])
+        surprise[small] = np.minimum(surprise[small], deflated)
     return _evaluate(cursor, corrected, surprise=surprise)
+
+
+def _deflated_surprise(
+    cursor: "DuckDBPyConnection",
+    data: Data,
+    request: Request,
+    sums: sp.csr_array,
+    places: np.ndarray,
+    counts: np.ndarray,
+) -> np.ndarray:
+    """From tables that count only as many rows as the units are worth (Rao and Scott)."""
+    present = take_columns(data.x, request.candidates(data.x.shape[1])[places])[request.rows] != 0
+    labels = data.memberships()[request.rows].toarray()
+    factors = design_effects(present.astype(np.float64), labels, sums)
+    surprise = np.zeros(len(places))
+    for own, size, factor in zip(counts, labels.sum(axis=0), factors, strict=False):
+        others = counts[-1] - own
+        tables = np.round([own, others, size - own, len(labels) - size - others] / factor)
+        tables, place = np.unique(tables.astype(np.int64), axis=1, return_inverse=True)
+        values = _evaluate(cursor, _SURPRISE.per_label, **dict(zip("abcd", tables, strict=True)))
+        np.maximum(surprise, values[place], out=surprise)
+    return surprise
 
 
 def _how_many(scores: np.ndarray, size: Size) -> int:

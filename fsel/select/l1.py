@@ -11,7 +11,7 @@ from fsel.models.counts import class_counts
 from fsel.models.data import Data, logistic_models
 from fsel.models.logistic import Fit
 from fsel.runtime.progress import log
-from fsel.select import brain_damage
+from fsel.select import brain_damage, splitting
 from fsel.select.base import Request, Selection, best
 from fsel.select.registry import Ranking
 from fsel.spec.dataset import is_binary
@@ -24,6 +24,22 @@ SAMPLE = 100_000  # cells
 
 
 def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
+    untested = [replace(r, sizes=tuple(s for s in r.sizes if s.fdr is None)) for r in requests]
+    return [
+        [_discoveries(data, request, s.fdr) if s.fdr else next(found) for s in request.sizes]
+        for request, found in zip(requests, map(iter, _by_C(data, untested, ranking)), strict=True)
+    ]
+
+
+def _discoveries(data: Data, request: Request, rate: float) -> Selection:
+    if "splits" not in request.memo:
+        [bounds] = _bounds(data, [replace(request, sizes=(Size(k=1),))])
+        first, unit, _ = bounds[1]
+        request.memo["splits"] = splitting.tests(data, request, 2 * first, unit)
+    return splitting.discoveries(request.memo["splits"], rate)
+
+
+def _by_C(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[list[Selection]]:
     """For a size k, C climbs by powers of two until k features have a weight; the heaviest stay.
 
     Each size climbs on its own, so that it gives the same whatever other sizes are asked for.

@@ -4,6 +4,7 @@ A method's code is a function `select(data, requests, options)` that returns a s
 request and size: see `base.py`.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from fsel.models.registry import Sees
@@ -26,6 +27,7 @@ class Selector(Component):
     default_size: Size | None = None
     tuned_over: Sizes | None = None  # what `tune` tries, if not numbers of features
     sees: Sees = Sees.VALUES
+    takes_attributes: bool = False  # whether its code heeds a request's attributes
     attribute_score: str | None = None  # its column in the view `attribute_scores`
 
     def size(self, given: Size, default_k: int | None = None) -> Size:
@@ -74,17 +76,21 @@ SELECTORS = Registry(
         "chi2",
         "chi-square",
         "fsel.select.filters:CHI2",
-        sizes=("k", "p", "critical"),
+        sizes=("k", "p", "fdr", "critical"),
         sees=Sees.PRESENCE,
     ),
     Selector(
-        "g2", "G²", "fsel.select.filters:G2", sizes=("k", "p", "critical"), sees=Sees.PRESENCE
+        "g2",
+        "G²",
+        "fsel.select.filters:G2",
+        sizes=("k", "p", "fdr", "critical"),
+        sees=Sees.PRESENCE,
     ),
     Selector(
         "gain",
         "information gain",
         "fsel.select.filters:GAIN",
-        sizes=("k", "critical"),
+        sizes=("k", "fdr", "critical"),
         sees=Sees.PRESENCE,
         attribute_score="gain",
     ),
@@ -107,8 +113,13 @@ SELECTORS = Registry(
         "L1",
         "fsel.select.l1:select",
         Ranking,
-        sizes=("k", "C"),
+        sizes=("k", "C", "fdr"),
         default_size=Size(C=1.0),
         tuned_over=Sizes(C=(1.0, 4.0, 16.0)),
     ),
 )
+
+
+def method_for(sizes: Collection[str]) -> str:
+    """The best method that takes one of these fields of `Size`."""
+    return next(name for name in BY_MERIT if set(sizes) & set(SELECTORS[name].sizes))

@@ -3,14 +3,17 @@
 A selector's or classifier's own parameters are in its registry.
 """
 
-from collections.abc import Mapping
+import os
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from fsel.runtime.errors import FselError
+from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Listed, Options, option
 
 CV = "cv"  # the value of C that asks for cross-validation
 REST = "rest"  # the class of all other rows, as in --classes noun,rest
+FEATURE, ATTRIBUTE = "feature", "attribute"  # what k can count
 SCHEMES = ("ovr", "ovo", "softmax")
 METRICS = ("accuracy", "f1", "micro-f1", "macro-f1", "balanced-accuracy", "auc")
 
@@ -30,6 +33,11 @@ def _parse_threshold(value: object) -> float | str:
     if not 0 < _number(value) < 1:
         raise FselError(f"--threshold must be a probability between 0 and 1, or `cv`, not {value}.")
     return _number(value)
+
+
+def _path_or_names(value: Any) -> PathLike | tuple[str, ...]:
+    """Names are held as a tuple, since an iterator could be read only once."""
+    return value if isinstance(value, str | os.PathLike) else tuple(map(str, value))
 
 
 def _number(value: object) -> float:
@@ -63,6 +71,35 @@ class Rows(Options):
     @property
     def takes_all(self) -> bool:
         return self.only(Rows) == Rows(seed=self.seed)
+
+
+class Steering(Options):
+    """The user's say in which features take part, and what k counts."""
+
+    features: PathLike | Iterable[str] | None = option(
+        "Use only these features: a file with one name a line, as `fsel select --out` writes it, or "
+        "in Python a list. An attribute's name stands for all its features. A method selects among them.",
+        default=None,
+        convert=_path_or_names,
+        metavar="FILE",
+    )
+    keep: PathLike | Iterable[str] | None = option(
+        "Always use these features, listed as for --features. They count towards --k.",
+        default=None,
+        convert=_path_or_names,
+        metavar="FILE",
+    )
+    exclude: PathLike | Iterable[str] | None = option(
+        "Never use these features, listed as for --features.",
+        default=None,
+        convert=_path_or_names,
+        metavar="FILE",
+    )
+    by: str = option(
+        "What to select and count. An attribute is a whole table column, template or diagnostic word.",
+        default=FEATURE,
+        choices=(FEATURE, ATTRIBUTE),
+    )
 
 
 class Metric(Options):
@@ -126,6 +163,14 @@ class Size(Options):
         above=0,
         most=1,
     )
+    fdr: float | None = option(
+        "Keep as many features as this false-discovery rate allows, such as 0.1. A filter asks "
+        "whether a feature is associated with the label; l1, whether it matters given the others.",
+        default=None,
+        above=0,
+        below=1,
+        metavar="Q",
+    )
     critical: float | None = option(
         "Keep the features whose statistic is at least this.", default=None, least=0
     )
@@ -158,6 +203,7 @@ class Sizes(Options):
         "The numbers of features to try. By default some that suit the dataset.", default=()
     )
     p: Listed[float] = option("The p-values to try.", default=())
+    fdr: Listed[float] = option("The false-discovery rates to try.", default=())
     critical: Listed[float] = option("The critical values of the statistic to try.", default=())
     top: Listed[int] = option(
         "With --rule vote: how many features each model votes for. Each number is tried.",

@@ -104,23 +104,67 @@ class ScoredRun(Run):
     baseline: float | None = None
 
 
+class StandIn(Record):
+    name: str
+    correlation: float
+
+
 class KeptFeature(Record):
-    """A selected feature. Its copies equal it on every training row; up to 20 are named."""
+    """A selected feature. Its copies equal it on every training row; up to 20 are named.
+
+    So many training `rows` have it; for a measurement, a value `above` or `below` its median. Taken by
+    itself, it speaks most clearly about `label`, in the `direction` "for" or "against". The `effect`
+    is the log odds ratio, with a 95% interval from `low` to `high` that allows for the selection.
+    `example` is a row that bears this out. `frequency` is the share of resamples that chose it.
+    """
 
     name: str
     score: float
     copies: list[str]
     n_copies: int
+    label: str | None = None
+    direction: str | None = None
+    rows: int | None = None
+    above: float | None = None
+    below: float | None = None
+    effect: float | None = None
+    low: float | None = None
+    high: float | None = None
+    example: str | None = None
+    frequency: float | None = None
+    stand_ins: list[StandIn] | None = None
+
+
+class KeptAttribute(Record):
+    """A selected attribute, with its number of features.
+
+    Without it the other kept ones score `loss` points less, with a 95% interval from `low` to `high`.
+    """
+
+    name: str
+    score: float
+    features: int
+    loss: float | None = None
+    low: float | None = None
+    high: float | None = None
+    frequency: float | None = None
 
 
 class Selected(Run):
-    """The features that a method keeps, best first; and for `gain` on a table, its columns'."""
+    """The features that a method keeps, best first.
+
+    Under `--by attribute` there are the `kept_attributes`, whose losses are in `metric`, and their
+    `features` only if those are at most 10,000. For `gain`,
+    `attributes` has that of each whole attribute.
+    """
 
     method: str
     size: str
     C: float | None
     features: list[KeptFeature]
     attributes: list[dict[str, str | float]] | None = None
+    kept_attributes: list[KeptAttribute] | None = None
+    metric: str | None = None
 
 
 class Evaluated(Details, PointScore, ScoredRun):

@@ -39,7 +39,8 @@ class Estimate(Measures):
 
     `low` and `high` are the 95% interval of the run's metric, and `spread` its standard deviation
     across folds. `overlap` is the share of their features that two folds have in common, and
-    `refit_C` the classifier's commonest C. `auc` is there only where it is the metric.
+    `refit_C` the classifier's commonest C. `auc` is there only where it is the metric, and
+    the number of `attributes` only under `--by attribute`.
     """
 
     features: float
@@ -52,6 +53,17 @@ class Estimate(Measures):
     balanced_accuracy: float | None = field(default=None, metadata={"key": "balanced-accuracy"})
     auc: float | None = None
     refit_C: float | None = None
+    attributes: float | None = None
+
+    @property
+    def count(self) -> float:
+        """The size in what k counts."""
+        return self.features if self.attributes is None else self.attributes
+
+    @property
+    def unit(self) -> str:
+        """What k counts."""
+        return "feature" if self.attributes is None else "attribute"
 
 
 class Difference(Record):
