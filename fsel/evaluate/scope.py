@@ -26,7 +26,7 @@ class Scope:
         if by_attribute and "attribute" not in features:
             raise FselError(
                 "--by attribute needs features that belong to table columns, templates or "
-                "diagnostic words, and those of this dataset stand alone."
+                "diagnostic words, and this dataset records none. If 0.2.0 built it, build it again."
             )
         only, kept, excluded = (
             _columns(features, names, flag, by_attribute)
