@@ -27,17 +27,18 @@ def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
 
     words = read_items(new.inputs, new.encoding, "word", new.layout)
     with looking_up(new.store, model.recipe, words, pos_columns.diagnostics_in(model.names)) as db:
-        db.execute(pos_columns.matrix(model.recipe))
+        db.register("in_model", pl.DataFrame({"name": model.names}, {"name": pl.String}))
+        db.execute(pos_columns.matrix(model.recipe, only="in_model"))
         columns = db.sql("select name from columns order by feature").pl()
         rows = db.sql("from asked inner join word_rows using (word) order by row").pl()
     indptr = np.append(0, rows["features"].list.len().cum_sum())
     x = matrix(indptr, rows["features"].explode(empty_as_null=False).to_numpy(), len(columns))
     # Without a band or an affix that the model has, the intercept alone would decide.
     has_band = rows["known"].to_numpy() > 0
-    known = has_band | (x @ columns["name"].is_in(list(model.names)).to_numpy() > 0)
+    known = has_band | (np.diff(indptr) > 0)
     by_spelling = np.flatnonzero(known & ~has_band)
     if len(by_spelling) and (model.recipe.diagnostics or model.recipe.diagnostic_words):
-        note = "%d with no known band, such as %r, have only their affixes to go by."
+        note = "Only affixes to go by for %d with no known band, such as %r."
         log.info(note, len(by_spelling), words[by_spelling[0]])
     return Dataset(x, pl.DataFrame({"name": words, "known": known}), columns, model.recipe)
 

@@ -40,23 +40,26 @@ def affixes(recipe: PosRecipe) -> str:
         where length_grapheme(word) >= letters"""
 
 
-def matrix(recipe: PosRecipe) -> str:
+def matrix(recipe: PosRecipe, only: str | None = None) -> str:
     """SQL that makes `columns` and `word_rows` from the tables `described`, `words` and `pairs`.
 
-    Columns are numbered in name order. `known` counts a word's bands, dropped ones included. An
-    affix's attribute has a space in it, so that no word of the n-grams is spelt like it.
+    Columns are numbered in name order; `only` is a table with the `name` of each one to keep.
+    `known` counts a word's bands, whether or not they have a column. An affix's attribute has a
+    space in it, so that no word of the n-grams is spelt like it.
     """
+    wanted = f"name in (select name from {only})" if only else "true"
     return f"""
         create table contexts as
         select
             rank as diagnostic_rank, side = 'left' as is_left, gives, word as diagnostic,
             {CONTEXT_NAME} || ':' || gives as name
         from words, unnest({literal(SIDES)}) s(side), unnest({literal(recipe.bands)}::text[]) b(gives)
-        where is_diagnostic;
+        where is_diagnostic and {wanted};
 
         create table affixes as
         select word, kind || ':' || affix as name, letters || '-letter ' || kind as attribute
-        from ({affixes(recipe)});
+        from ({affixes(recipe)})
+        where {wanted};
 
         create table columns as
         select (row_number() over (order by name) - 1)::int as feature, name, attribute

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fsel
-from fsel import FselError
+from fsel import FselError, sql
 from tests.support.bands import banded
 from tests.support.stores import rows
 
@@ -71,7 +71,8 @@ def test_mistakes_are_named(few):
             few.sql(f"from word_ratios('w1', thresholds := {thresholds})")
 
 
-def test_a_ratio_equal_to_a_threshold_does_not_pass_it(few):
+def test_a_ratio_equal_to_a_threshold_does_not_pass_it():
+    db = sql.connect()
     n1, n2, n = 10**9 + 7, 10**10, 10**9 + 7  # so the ratio is the count over 10^10
     counts = [3 * 10**9 + step for step in (-1, 0, 1)]
     for thresholds, bands in {
@@ -81,8 +82,8 @@ def test_a_ratio_equal_to_a_threshold_does_not_pass_it(few):
         "[10, 0, 0.3]": ("over0", "over0", "over0.3"),
     }.items():
         calls = (f"ratio_band({c}, {n1}, {n2}, {n}, thresholds := {thresholds})" for c in counts)
-        assert rows(few, f"select {', '.join(calls)}") == [bands]
-    assert rows(few, "select ratio_band(null, 1, 1, 1, thresholds := [1])") == [(None,)]
+        assert db.sql(f"select {', '.join(calls)}").fetchall() == [bands]
+    assert db.sql("select ratio_band(null, 1, 1, 1, thresholds := [1])").fetchall() == [(None,)]
 
 
 def test_nearest_words_equal_cosines_of_positive_pmi(few, world):
