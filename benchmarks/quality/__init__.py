@@ -1,5 +1,12 @@
 """How good the default answer is: its scores beside scikit-learn's, and whether its claims hold."""
 
-from benchmarks.quality import claims, scores
+from benchmarks.quality import claims, scores, word_classes
 
-HEADERS = (scores.HEADER, scores.METHODS_HEADER, claims.HEADER, claims.METRICS_HEADER)
+HEADERS = (
+    scores.HEADER,
+    scores.METHODS_HEADER,
+    claims.HEADER,
+    claims.METRICS_HEADER,
+    word_classes.BOOKS_HEADER,
+    word_classes.HUNGARIAN_HEADER,
+)
