@@ -27,6 +27,13 @@ class Outlined(Protocol):
     def text(self, names: list[str], classes: list[str]) -> str: ...
 
 
+@runtime_checkable
+class InParts(Protocol):
+    """A model whose weights can be given as a two-class model for each thing they speak for."""
+
+    def linear_parts(self) -> Iterator[tuple[LinearModel, str]]: ...
+
+
 @dataclass(frozen=True)
 class AnyOf:
     """A multi-label classifier: one two-class model per label."""
@@ -107,6 +114,9 @@ def linear_models(
     elif isinstance(model, AnyOf):
         for member, label in zip(model.members, classes, strict=True):
             yield from linear_models(member, [label], columns)
+    elif isinstance(model, InParts):
+        for part, label in model.linear_parts():
+            yield from linear_models(part, [label], columns)
     elif inner := getattr(model, "inner", None):
         if isinstance(model, Weighted):
             columns = model.columns if columns is None else columns[model.columns]

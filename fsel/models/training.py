@@ -41,6 +41,7 @@ class Job(Generic[SomeRows]):
     rows: SomeRows
     columns: np.ndarray | None = None
     C: float | None = None  # for a classifier whose options are `Penalised`: given or tuned
+    weights: int | None = None  # for a CRF: the most non-zero weights that it may have
 
 
 @dataclass(frozen=True)
