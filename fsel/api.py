@@ -435,7 +435,7 @@ class Store:
 
     @command(StatusOptions, "status")
     def status(self, options: StatusOptions) -> Status:
-        """List the store's sources, datasets and runs, and say what is stale or damaged.
+        """List the store's sources, datasets, saved tables and runs, and say what is stale or damaged.
 
         Example: fsel status
         """
@@ -447,20 +447,21 @@ class Store:
     def rows(self, options: QueryOptions) -> list[Json]:
         """Run SQL over the store's views and macros, and give plain rows.
 
-        The rows hold only what JSON can hold, so an infinity or NaN becomes null.
+        The rows hold only what JSON can hold, so an infinity or NaN becomes null. With --save,
+        the one row that is given describes the new table.
 
         Example: fsel sql "from bigrams where w1 = 'they' order by count desc limit 5"
         """
-        from fsel.store.query import rows
+        from fsel.commands.sql import rows
 
-        return self._run(rows, options.query)
+        return self._run(rows, options)
 
     @command(QueryOptions, None)
     def sql(self, options: QueryOptions) -> "pl.DataFrame":
         """Run SQL over the store's views and macros, and give a Polars frame."""
-        from fsel.store.query import sql
+        from fsel.commands.sql import frame
 
-        return self._run(sql, options.query)
+        return self._run(frame, options)
 
     @command(ShellOptions, "shell")
     def shell(self, options: ShellOptions) -> int:
@@ -491,7 +492,7 @@ class Store:
 
     @command(RemoveOptions, "remove")
     def remove(self, options: RemoveOptions) -> Removed:
-        """Take a source, a dataset or a run out of the store. `fsel clean` then frees its space.
+        """Take a source, dataset, saved table or run out of the store. `fsel clean` frees its space.
 
         Example: fsel remove pos-narrow
         """

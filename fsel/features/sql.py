@@ -35,12 +35,8 @@ def build(store: Catalog, options: SqlFeaturesOptions) -> Built:
     if missing := {"instance", "label", "feature"} - set(cells.columns):
         raise FselError(f"The query has no column {min(missing)!r}. It must give {_SHAPE}.")
     dataset = _dataset(cells, SqlRecipe(task="sql", query=sql, valued="value" in cells))
-    read = plan.parts_read(store, manifest, sql)
-    inputs = {
-        other: entry
-        for other, entry in manifest.entries.items()
-        if other != name and not read.isdisjoint(entry.parts())
-    }
+    inputs = plan.entries_read(store, manifest, sql)
+    inputs.pop(name, None)
     return datasets.save(store, name, dataset, inputs)
 
 

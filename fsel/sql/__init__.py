@@ -21,6 +21,9 @@ DERIVED = (
     "word_ratios",
     "nearest_words",
     "collocates",
+    "words",
+    "keyness_of",
+    "concordance",
 )
 
 

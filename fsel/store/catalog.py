@@ -46,7 +46,7 @@ class Catalog:
         return manifests.load(self.path)
 
     def entry(self, name: str, role: str | None = None) -> Entry:
-        """The source or dataset called `name`, or an error that lists what there is."""
+        """The source, dataset or saved table called `name`, or an error that lists what there is."""
         entries = self.manifest().entries
         if not isinstance(name, str):
             raise FselError(f"Give a name, as `status` lists them, not a {type(name).__name__}.")
@@ -55,7 +55,7 @@ class Catalog:
         known = ", ".join(n for n, entry in entries.items() if role in (None, entry.role))
         verb = "features" if role == "dataset" else "ingest"
         hint = f"It has: {known}." if known else f"It has none yet: see `fsel {verb} --help`."
-        raise FselError(f"{self.path} has no {role or 'source or dataset'} {name!r}. {hint}")
+        raise FselError(f"{self.path} has no {role or 'source, dataset or table'} {name!r}. {hint}")
 
     def source_with(self, tables: Collection[str], name: str | None, flag: str, remedy: str) -> str:
         """`name` if that source has one of `tables`; without a name, the only source that has."""

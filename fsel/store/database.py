@@ -12,6 +12,8 @@ from fsel.runtime.progress import progress
 from fsel.spec.options.store import DatabaseOptions
 from fsel.store import views
 from fsel.store.catalog import NOT_UTF8, Catalog
+from fsel.store.listings import LISTINGS
+from fsel.store.manifest import Manifest
 from fsel.store.schema import TABLES
 
 OLDEST_READER = "v1.4.0"  # of DuckDB
@@ -38,12 +40,12 @@ def write(store: Catalog, out: Path, options: DatabaseOptions) -> list[str]:
             f"{out} exists, and may hold tables of your own. Add --replace to lose them."
         )
     _check_closed(out)
-    if not store.manifest().entries:
+    if not (manifest := store.manifest()).entries:
         raise FselError(f"{store.path} is empty. Ingest something first.")
-    tables = [*views.LISTINGS, *TABLES]
+    tables = [*LISTINGS, *TABLES, *manifest.saved()]
     with replacing(out) as scratch:
         try:
-            _copy(store, tables, scratch)
+            _copy(store, manifest, tables, scratch)
         finally:
             Path(f"{scratch}.wal").unlink(missing_ok=True)
         _check_closed(out)  # the copy can take minutes
@@ -67,13 +69,16 @@ def _is_locked(database: Path) -> bool:
     return subprocess.run(command, capture_output=True).stdout.strip() == b"locked"
 
 
-def _copy(store: Catalog, tables: list[str], file: Path) -> None:
-    with store.connect() as db:
+def _copy(store: Catalog, manifest: Manifest, tables: list[str], file: Path) -> None:
+    with store.connect(manifest) as db:
         db.execute(f"attach {sql.literal(file)} as target (storage_version '{OLDEST_READER}')")
         with progress("Copying tables", len(tables)) as advance:
-            for table in tables:
+            for table in map(sql.identifier, tables):
                 db.execute(f"create table target.{table} as from {table}")
                 advance(1)
         db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
+        db.execute(views.keyness_view(manifest))
+        for name, entry in manifest.saved().items():
+            db.execute(views.saved_comment(name, entry, "table"))
         # Spelt out, so that a failure to move the log into the file cannot pass in silence.
         db.execute("checkpoint target; use memory; detach target")

@@ -40,7 +40,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Entry:
-    """A source, a dataset or a run."""
+    """A source, a dataset, a saved table or a run."""
 
     role: str
     kind: str
@@ -80,7 +80,7 @@ class Entry:
 
 @dataclass
 class Manifest:
-    entries: dict[str, Entry] = field(default_factory=dict)  # sources and datasets
+    entries: dict[str, Entry] = field(default_factory=dict)  # all but the runs
     runs: dict[str, Entry] = field(default_factory=dict)
     last_run: int = 0
 
@@ -95,6 +95,10 @@ class Manifest:
             return {name: entry.only(partial(keep, name)) for name, entry in owners.items()}
 
         return Manifest(narrowed(self.entries), narrowed(self.runs), self.last_run)
+
+    def saved(self) -> dict[str, Entry]:
+        """The tables that `sql --save` made."""
+        return {name: entry for name, entry in self.entries.items() if entry.role == "table"}
 
     def stale_runs(self) -> set[str]:
         """The runs whose dataset has been built again or removed."""

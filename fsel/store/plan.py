@@ -1,13 +1,16 @@
 """Asking DuckDB which parts a query reads, so that only those need checking."""
 
 import re
+import stat
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fsel import sql
 from fsel.store import views
 from fsel.store.catalog import Catalog
 from fsel.store.damage import are_small, damaged
-from fsel.store.manifest import Manifest, Part
+from fsel.store.manifest import Entry, Manifest, Part
 from fsel.store.schema import TABLES, Table
 
 if TYPE_CHECKING:
@@ -19,15 +22,21 @@ _STAND_IN = "fsel_stand_in_"
 _SHAPING = {name for name, table in TABLES.items() if table.takes_further_columns}
 
 
-def checked_for(store: Catalog, query: str) -> Manifest:
-    """The store's manifest, with at least the parts that `query` needs. All of them are whole."""
-    manifest, tables = store.manifest(), views.needed(query)
+def checked_for(store: Catalog, manifest: Manifest, query: str) -> Manifest:
+    """`manifest`, with at least the parts that `query` needs. All of them are whole."""
+    tables = views.needed(query, manifest)
     parts = [part for part in manifest.parts() if tables is None or part.table in tables]
     if are_small(parts) and not damaged(store.path, parts):
         return manifest
     read = parts_read(store, manifest, query)
     store.check(manifest.only(lambda _, part: part in read and part.table not in _SHAPING))
     return manifest.only(lambda _, part: part in read or part.table in _SHAPING)
+
+
+def entries_read(store: Catalog, manifest: Manifest, query: str) -> dict[str, Entry]:
+    """The sources, datasets and saved tables whose rows `query` can read."""
+    read = parts_read(store, manifest, query)
+    return {name: e for name, e in manifest.entries.items() if not read.isdisjoint(e.parts())}
 
 
 def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
@@ -39,7 +48,8 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     """
     import duckdb
 
-    tables = views.needed(query) or {*TABLES, *sql.DERIVED}
+    everything = {*views.own_names(), *sql.DERIVED, views.SAVED}
+    tables = everything if views.is_about_all(query) else views.needed(query, manifest) or set()
     store.check(manifest, _SHAPING & tables)
     groups: list[list[Part]] = []
     with sql.connect() as db:
@@ -53,13 +63,27 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
         db.execute(store.root_statement())
         db.execute(views.script(manifest, tables, stand_in))
         try:
-            plan = _plan(db, query)
+            plan = None if _reads_a_pipe(query) else _plan(db, query)
         except duckdb.Error:  # running it will report the mistake, if it is one
             plan = None
     if plan is not None:
         planned = set(re.findall(rf"{_STAND_IN}(\d+)", plan))
         groups = [parts for number, parts in enumerate(groups) if str(number) in planned]
-    return {part for parts in groups for part in parts}
+    read = {part for parts in groups for part in parts}
+    if plan is None and tables is not everything:
+        unnamed = manifest.saved().keys() - views.saved_in(query, manifest)
+        read -= {part for name in unnamed for part in manifest.entries[name].parts()}
+    return read
+
+
+def _reads_a_pipe(query: str) -> bool:
+    """Planning opens a query's files, which would empty a pipe, or wait on it for ever."""
+    for text in re.findall(r"'((?:[^']|'')*)'", query):
+        with suppress(OSError, ValueError):
+            mode = Path(text.replace("''", "'")).stat().st_mode
+            if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+                return True
+    return False
 
 
 def _no_rows(parts: list[Part], table: Table) -> str:

@@ -6,71 +6,101 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from fsel.runtime.errors import FselError
+from fsel.runtime.progress import log
 from fsel.spec.record import Json
 from fsel.sql import literal
-from fsel.store import plan, views
+from fsel.store import plan, statements, views
 from fsel.store.catalog import Catalog
-from fsel.store.schema import TABLES
+from fsel.store.manifest import Manifest
 
 if TYPE_CHECKING:
     import polars as pl
     from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
-MACRO_NAMES = (
-    "chi2, g2, gain, exact_log10_p (a, b, c, d); log10_p(x); "
-    "entropy_of(counts); split_gain(branches); "
-    "pmi, pmi_ratio, ratio_band, log_likelihood (n12, n1, n2, n); "
-    "collocates, left_collocates, right_collocates (word)"
-)
+Rows = TypeVar("Rows")
+
+KEEPING_WORK = """\
+What you create here is lost when you quit. To keep a query's rows:
+  as a table of the store, outside this shell:  fsel sql --save NAME "QUERY"
+  in a database of your own:  attach 'mine.duckdb'; create table mine.NAME as QUERY;"""
 
 
 @contextmanager
-def _connected_for(store: Catalog, query: str) -> Iterator["DuckDBPyConnection"]:
-    """A connection with the views that `query` needs. Its errors become fsel's."""
+def connected(store: Catalog, query: str) -> Iterator[tuple["DuckDBPyConnection", Manifest]]:
+    """A connection with the views that `query` needs, and the manifest that they show.
+
+    DuckDB's errors become fsel's.
+    """
     import duckdb
 
-    manifest = plan.checked_for(store, query)
+    manifest = store.manifest()
+    checked = plan.checked_for(store, manifest, query)
     with (
-        store.connect_unchecked(manifest, views.needed(query)) as connection,
+        store.connect_unchecked(checked, views.needed(query, manifest)) as db,
         tempfile.TemporaryDirectory() as spill,
     ):
-        connection.execute(f"set temp_directory = {literal(spill)}")
+        db.execute(f"set temp_directory = {literal(spill)}")
         try:
-            if not connection.extract_statements(query):
+            if not db.extract_statements(query):
                 raise FselError("The query is empty. Try: select * from sources")
-            yield connection
+            _note_stale(manifest, query)
+            yield db, manifest
         except duckdb.Error as error:
             raise FselError(str(error)) from error
 
 
+def _note_stale(manifest: Manifest, query: str) -> None:
+    for name in views.saved_in(query, manifest):
+        if stale := manifest.stale_inputs(manifest.entries[name]):
+            log.warning("%r is stale: %s changed after it was saved.", name, " and ".join(stale))
+
+
 def sql(store: Catalog, query: str) -> "pl.DataFrame":
     """The rows of an SQL query over the store's views and macros."""
-    with _connected_for(store, query) as db:
-        result = db.sql(query)  # None for a statement that gives no rows
-        return (db.sql("select 1 where false") if result is None else result).pl()
+    return _answer(store, query, _frame)
 
 
 def rows(store: Catalog, query: str) -> list[Json]:
     """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
-    with _connected_for(store, query) as db:
-        # `db.sql` would open the query's files twice, and find a pipe empty the second time.
-        return plain_rows(db.execute(query))
+    return _answer(store, query, plain_rows)
+
+
+def _answer(store: Catalog, query: str, fetch: "Callable[[DuckDBPyConnection], Rows]") -> Rows:
+    # Not by `db.sql`, which would open the query's files twice, and find a pipe empty.
+    with connected(store, query) as (db, _):
+        given = db.extract_statements(query)
+        answer = fetch(statements.run(db, given))
+        statements.note_forgotten(db, given)
+        return answer
+
+
+def _frame(result: "DuckDBPyConnection") -> "pl.DataFrame":
+    import polars as pl
+
+    names = _names(result)
+    return pl.DataFrame(result.to_arrow_table().rename_columns(names))
 
 
 def plain_rows(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[Json]:
+    names = _names(result)
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
+
+
+def _names(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[str]:
+    """The columns' names. One that repeats gets a number."""
     names: dict[str, None] = {}
     for name, *_ in result.description:
         repeats = (f"{name}_{n}" for n in count(1))
         names[next(free for free in chain([name], repeats) if free not in names)] = None
-    return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
+    return list(names)
 
 
 def _plain(value: Any) -> Any:
@@ -81,16 +111,28 @@ def _plain(value: Any) -> Any:
     return {str(k): _plain(v) for k, v in value.items()} if isinstance(value, dict) else value
 
 
+def greeting(store: Catalog, manifest: Manifest) -> str:
+    """What there is to query, and how to keep work."""
+    own = views.own_names()
+    listed = {
+        "Views": [name for name, kind in own.items() if kind == "view"],
+        "Macros": [name for name, kind in own.items() if kind == "macro" and name[0] != "_"],
+        "Saved tables": list(manifest.saved()),
+    }
+    lines = [
+        textwrap.fill(f"{title}: {', '.join(names)}", 88, subsequent_indent="  ")
+        for title, names in listed.items()
+        if names
+    ]
+    examples = "Try:  from sources;   describe feature_scores;   from collocates('strong');   .quit"
+    return "\n".join([f"Store: {store.path}", *lines, KEEPING_WORK, examples])
+
+
 def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     """Run the stock DuckDB shell on the store, and return its exit status."""
     store.check(manifest := store.manifest())  # there is no telling what will be asked
-    names = ", ".join(
-        [*views.LISTINGS, *TABLES, "ratios", "cells", "feature_scores", "attribute_scores"]
-    )
     if sys.stdin.isatty():
-        for line in (f"Store: {store.path}", f"Views: {names}", f"Macros: {MACRO_NAMES}"):
-            print(textwrap.fill(line, 88, subsequent_indent="  "), file=sys.stderr)
-        print("Try:  from sources;   describe feature_scores;   .quit", file=sys.stderr)
+        print(greeting(store, manifest), file=sys.stderr)
     with tempfile.TemporaryDirectory() as folder:
         # A copy of views.sql that names the store: it is right even where that file cannot be
         # refreshed, and its path never passes through the shell's own quoting rules.

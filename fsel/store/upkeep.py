@@ -56,6 +56,7 @@ def status(store: Catalog, verify: bool) -> Status:
         format=FORMAT,
         sources=described("source"),
         datasets=described("dataset"),
+        tables=described("table"),
         runs=[
             RunStatus(
                 run=int(run), command=entry.kind, stale=run in stale_runs, damaged=damaged(entry)
@@ -67,7 +68,7 @@ def status(store: Catalog, verify: bool) -> Status:
 
 
 def remove(store: Catalog, name: str | int) -> Removed:
-    """Take a source, a dataset or a numbered run out of the store. `clean` frees its space."""
+    """Take a source, dataset, saved table or numbered run out of the store."""
     name = str(name)
     if name not in store.manifest().runs:
         store.entry(name)

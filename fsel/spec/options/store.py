@@ -18,6 +18,12 @@ class StatusOptions(Options):
 
 class QueryOptions(Options):
     query: str = option("A query in DuckDB's SQL.", kw_only=False)
+    save: str | None = option(
+        "Keep the query's rows as a table of the store, which later queries can read by this name.",
+        default=None,
+        metavar="NAME",
+    )
+    replace: bool = option("With --save: overwrite a saved table of that name.", default=False)
 
 
 class SqlFeaturesOptions(Options):
@@ -34,7 +40,7 @@ class ShellOptions(Options):
 
 
 class RemoveOptions(Options):
-    name: str | int = option("A source, a dataset, or a run's number.", kw_only=False)
+    name: str | int = option("A source, a dataset, a saved table, or a run's number.", kw_only=False)
 
 
 class CleanOptions(Options):

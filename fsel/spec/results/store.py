@@ -4,7 +4,7 @@ from fsel.spec.record import Json, Record
 
 
 class EntryStatus(Record):
-    """A source or a dataset. `holds` and `params` are as the manifest has them."""
+    """A source, a dataset or a saved table. `holds` and `params` are as the manifest has them."""
 
     name: str
     kind: str
@@ -32,12 +32,13 @@ class Status(Record):
     format: int
     sources: list[EntryStatus]
     datasets: list[EntryStatus]
+    tables: list[EntryStatus]
     runs: list[RunStatus]
     unfinished: int
 
 
 class Removed(Record):
-    """What was removed, and the datasets that were built from it."""
+    """What was removed, and the datasets and tables that were built from it."""
 
     removed: str
     role: str

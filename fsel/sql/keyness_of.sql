@@ -1,0 +1,220 @@
+-- One row per word and label of a table of documents: the label's words against all the others.
+-- docs/keyness.md gives the method. A "text" here is the unit of the tests: a document with its
+-- copies, or all of a group's documents that have the same labels.
+
+-- How many times the variance of a count is that of independent tokens (Rao and Scott's design
+-- effect). `word` sums the counts c, c^2 and c * length; `size` sums the lengths and their squares.
+-- Null where that cannot be told: without the word, or from a single text.
+create or replace macro _design_effect(word, squares, products, size, size_squares) as
+    (squares - 2 * products * word / size + size_squares * pow(word / size, 2))
+    / nullif(word * (1 - size_squares / size / size), 0);
+
+-- At most 6% above the upper tail of the chi-square distribution with one degree of freedom, and
+-- many times faster than log10_p.
+create or replace macro _chi2_tail_bound(x) as
+    2 * exp(-x / 2) / (sqrt(pi() * x / 2) + sqrt(pi() * x / 2 + 4));
+
+-- The chance of the most lopsided table: `k` of `n` texts have the word, and `m` have the label.
+create or replace macro _least_chance(k, m, n) as
+    exp(list_min(list_transform(
+        [least(k, m), greatest(k + m - n, 0)],
+        lambda a: _ln_table_chance(a, k - a, m - a, n - k - m + a)
+    )));
+
+create or replace macro keyness_of(table_name) as table
+with _given as (
+    select null::varchar[] as labels, null::varchar as "group" where false
+    union all by name
+    select * replace (label::varchar as label, text::varchar as text) from query_table(table_name)
+),
+
+_joined as (
+    select
+        list_sort(list_distinct(coalesce(_given.labels, [label]))) as label_set,
+        if("group" is null, hash(text), hash("group", true)) as origin,
+        string_agg(text, ' ') as text
+    from _given
+    where label is not null or _given.labels is not null
+    group by all
+),
+
+-- One row per text and label. In a sum over all labels, only a text's `first` row counts.
+texts as materialized (
+    select
+        words,
+        len(words)::double as size,
+        unnest(if(label_set = [], [null], label_set)) as label,
+        (label is not distinct from label_set[1])::double as first,
+        hash(origin, label_set) as id
+    from (select label_set, origin, words_of(text) as words from _joined)
+),
+
+classes as materialized (
+    select
+        label,
+        count(*) filter (size > 0) as label_texts,
+        sum(size) as size_inside,
+        sum(size * size) as squares_inside,
+        sum(sum(sign(size) * first)) over () as all_texts,
+        sum(sum(size * first)) over () as all_size,
+        all_size - size_inside as size_outside,
+        sum(sum(size * size * first)) over () - squares_inside as squares_outside
+    from texts
+    group by label
+),
+
+counts as (
+    select label, id, size, first, word, count(*)::double as c
+    from (select label, id, size, first, unnest(words) as word from texts)
+    group by all
+),
+
+by_label as materialized (
+    select
+        label,
+        word,
+        sum(c) as inside,
+        sum(c * c) as squares,
+        sum(c * size) as products,
+        sum(first) as first_texts,
+        sum(c * first) as first_count,
+        sum(c * c * first) as first_squares,
+        sum(c * size * first) as first_products,
+        list({'c': c, 'size': size, 'first': first}) as cells
+    from counts
+    group by label, word
+),
+
+by_word as materialized (
+    select
+        word,
+        sum(first_texts) as word_texts,
+        sum(first_count) as total,
+        sum(first_squares) as all_squares,
+        sum(first_products) as all_products,
+        list(label) as found_under
+    from by_label
+    group by word
+),
+
+-- A text is high if the word is more frequent in it than in the whole corpus.
+-- Gries's DP is 1 less the overlap of the texts' shares of the word with their shares of the size.
+present as materialized (
+    select
+        label,
+        word,
+        inside,
+        squares,
+        products,
+        len(cells) as texts_inside,
+        [x['first'] for x in cells if x['c'] * all_size > total * x['size']] as high_cells,
+        len(high_cells) as high_inside,
+        1 - list_sum([least(x['c'] * size_inside, x['size'] * inside) for x in cells])
+        / (inside * size_inside) as dp
+    from by_label left join by_word using (word) left join classes using (label)
+),
+
+vocabulary as materialized (
+    from by_word
+    left join (
+        select word, coalesce(sum(list_sum(high_cells)), 0) as high from present group by all
+    ) using (word)
+),
+
+-- Every word under every label. There can be many millions, so they are never held or joined on.
+pairs as not materialized (
+    select * exclude (found_under, high_cells)
+    from present left join vocabulary using (word) left join classes using (label)
+    union all by name
+    select * exclude (found_under), 0 as inside, 0 as squares, 0 as products, 0 as texts_inside, 0 as high_inside
+    from vocabulary cross join classes
+    where size_inside > 0 and not list_contains(found_under, label)
+),
+
+-- The exact test of the high texts. Most words share their 2x2 table, so each is tested once.
+tables as (
+    select label, high, high_inside from present left join vocabulary using (word)
+    union
+    select label, high, 0
+    from (select distinct high from vocabulary) cross join classes
+),
+
+exact_tests as materialized (
+    select
+        label,
+        high,
+        high_inside,
+        sign(high_inside * all_texts - high * label_texts) as direction,
+        pow(10, exact_log10_p(
+            high_inside,
+            high - high_inside,
+            label_texts - high_inside,
+            all_texts - label_texts - high + high_inside
+        )) as exact_p,
+        _least_chance(high, label_texts, all_texts) < 0.01 as testable
+    from tables left join classes using (label)
+),
+
+scored as not materialized (
+    select
+        *,
+        total - inside as outside,
+        g2(inside, outside, size_inside - inside, size_outside - outside) as g2,
+        _design_effect(inside, squares, products, size_inside, squares_inside) as effect_inside,
+        _design_effect(
+            outside, all_squares - squares, all_products - products, size_outside, squares_outside
+        ) as effect_outside,
+        greatest(
+            1,
+            size_outside / all_size * coalesce(effect_inside, effect_outside)
+            + size_inside / all_size * coalesce(effect_outside, effect_inside)
+        ) as burstiness,
+        g2 / burstiness as adjusted_g2,
+        direction * (inside * size_outside - outside * size_inside) > 0 as agreed
+    from pairs left join exact_tests using (label, high, high_inside)
+    where label is not null
+),
+
+-- A word must pass both tests, in the same direction.
+tested as not materialized (
+    select *, if(agreed, greatest(exact_p, _chi2_tail_bound(adjusted_g2)), 1) as p from scored
+),
+
+-- Benjamini and Hochberg's correction, over all the testable words and labels.
+ranked as (
+    select
+        p,
+        p * sum(count(*)) over ()
+        / sum(count(*)) over (order by p) as scaled
+    from tested
+    where testable
+    group by p
+),
+
+corrected as (
+    select p, true as testable, min(scaled) over (order by p desc) as q
+    from ranked
+)
+
+select
+    word,
+    label,
+    inside::bigint as count,
+    g2,
+    -- Half an occurrence stands in for none, but must not reverse the direction.
+    case
+        when size_outside = 0 then null
+        when inside = 0 then least(log2(0.5 * size_outside / (outside * size_inside)), 0)
+        when outside = 0 then greatest(log2(inside * size_outside / (0.5 * size_inside)), 0)
+        else log2(inside * size_outside / (outside * size_inside))
+    end as log_ratio,
+    coalesce(q, 1) as q,
+    p,
+    outside::bigint as other_count,
+    1e6 * inside / size_inside as per_million,
+    1e6 * outside / nullif(size_outside, 0) as other_per_million,
+    texts_inside as texts,
+    (word_texts - texts_inside)::bigint as other_texts,
+    dp,
+    burstiness
+from tested left join corrected using (p, testable);
