@@ -10,7 +10,7 @@ import fsel
 from tests import manual
 from tests.support.chunks import invent
 from tests.support.commands import Cli
-from tests.support.corpora import SZEGED
+from tests.support.corpora import SZEGED, conllu
 from tests.support.documents import reviews
 from tests.support.tables import DAYS, weather
 
@@ -88,6 +88,17 @@ def test_the_manual(run, write):
     assert store.features_chunk(config=write("chunk.toml", config))["features"] > 0
     for line in typed("README.md"):
         run(line)
+
+
+@pytest.mark.slow
+def test_the_page_on_word_classes(run, write):
+    sentence = conllu("1 A a DET _ _ 2 det _ _", "2 kutya kutya NOUN _ _ 0 root _ _")
+    write("hu_szeged-ud-train.conllu.gz", sentence)
+    for line in typed("docs/word-classes.md"):
+        run(line.replace("ud-*", "ud-train"))  # as a shell would
+        if "explain feature" in line:  # the last on the sample, which the queries are about
+            for query in blocks("docs/word-classes.md", "sql"):
+                assert len(fsel.Store().sql(query)), query
 
 
 @pytest.mark.slow

@@ -41,13 +41,19 @@ def word_classes(scratch):
 
     books_store(scratch)
     store = fsel.Store(scratch)
-    for title, options in BOOKS.items():
-        built = store.features_pos(name="pos", **options)
-        scores = (
-            [store.evaluate("pos", seed=seed, **size).accuracy for seed in SEEDS]
+
+    def score(title, **steering):
+        whole, selected = (
+            [store.evaluate("pos", seed=seed, **size, **steering) for seed in SEEDS]
             for size in ({}, {"method": "l1", "k": 200})
         )
-        line(title, f"{built.features:,}", *map(_with_range, scores))
+        cells = (_with_range([run.accuracy for run in runs]) for runs in (whole, selected))
+        line(title, f"{whole[0].features:,.0f}", *cells)
+
+    for title, options in BOOKS.items():
+        store.features_pos(name="pos", **options)
+        score(title)
+    score("The same without the prefixes", exclude=[f"{n}-letter prefix" for n in range(1, 5)])
 
 
 @case(HUNGARIAN_HEADER)

@@ -57,7 +57,7 @@ must_meet as (
         unnest([two.starts_bigrams, one.starts_bigrams]) as is_evidence
     from (from marked where is_classified and cutoff is not null) as one
     inner join (
-        select *, if(cutoff > 1, (cutoff - 1) * 1e6 / limits[1], 0) as enough
+        select *, case when most > 0 then most * 1e6 / limits[1] else 0 end as enough
         from (select *, total as n, cutoff - 1 as most, _limits(thresholds) as limits from marked)
         where is_diagnostic
     ) as two on one.count::double >= 0.999 * greatest(enough, least_expected) * n / two.count

@@ -174,3 +174,25 @@ def test_mistakes_leave_the_store_as_it_was(built, options, message):
     with pytest.raises(FselError, match=message):
         built.features_pos(**options)
     assert (built.path / "manifest.json").read_bytes() == before
+
+
+@pytest.mark.slow
+def test_affixes_on_books_2019(books, tmp_path):
+    books.features_pos(name="affixes", affixes=4)
+    assert books.evaluate("affixes", method="l1", k=200).accuracy >= 98
+    books.train("affixes", model := tmp_path / "model", method="l1", k=200)
+    labels = books.predict(model, ["happily", "believe", "blorpishly"])["label"]
+    assert labels.to_list() == ["adverb", "verb", "adverb"]
+
+
+@pytest.mark.slow
+def test_contexts_and_affixes_together_beat_either_in_hungarian(store, corpora):
+    store.ingest_conll(sorted((corpora / "hungarian").glob("hu_szeged-ud-*")), name="szeged")
+    store.ingest_text(corpus="szeged")
+    store.features_pos(affixes=4)
+    spelling = [f"{n}-letter {kind}" for n in range(1, 5) for kind in ("prefix", "suffix")]
+    both, *alone = (
+        store.evaluate("pos", folds=3, **steering).accuracy
+        for steering in ({}, {"features": spelling}, {"exclude": spelling})
+    )
+    assert both > max(alone) + 1
