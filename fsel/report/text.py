@@ -83,7 +83,7 @@ def _built(result: Built) -> str:
 
 @describe.register
 def _status(status: Status) -> str:
-    if not (status.sources or status.datasets or status.runs or status.unfinished):
+    if not (status.sources or status.datasets or status.tables or status.runs or status.unfinished):
         return f"{status.store} is empty. Try `fsel demo`, or see `fsel ingest --help`."
     stale = [str(run.run) for run in status.runs if run.stale]
     listed = ", ".join(stale if len(stale) <= 12 else [*stale[:6], "...", *stale[-6:]])
@@ -92,7 +92,11 @@ def _status(status: Status) -> str:
         f"Store: {status.store}",
         *(
             f"\n{title}\n{table([_entry_row(entry) for entry in entries], '.1f')}"
-            for title, entries in (("Sources", status.sources), ("Datasets", status.datasets))
+            for title, entries in (
+                ("Sources", status.sources),
+                ("Datasets", status.datasets),
+                ("Saved tables", status.tables),
+            )
             if entries
         ),
         f"\nRuns: {len(status.runs)}, in the view `runs`." if status.runs else None,

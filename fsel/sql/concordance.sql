@@ -1,96 +1,114 @@
 -- One row per occurrence of a word or phrase in `documents` and `tokens`, with `width` words on
 -- each side. Case is ignored, unless keep_case is true.
+--
+-- A passage (a document or a sentence) is a row of pieces: word n is piece 2n, counting from 1, and
+-- the gaps are the odd ones. They are joined as rows, since DuckDB copies a list to take a slice.
 
 -- A form of a text that contains the same form of each of its words. Only sigma's lower case
 -- depends on what stands beside it.
 create or replace macro _searchable(text) as
     if(_is_ascii(text), lower(text), replace(_spelling(text, false), 'ς', 'σ'));
 
--- The places in the list `items`, from 1, at which the list `wanted` starts.
-create or replace macro _places(items, wanted) as
-    list_filter(
-        list_transform(items, lambda _item, _at: if(_item = wanted[1], _at, null)),
-        lambda _at: _at is not null and items[_at:_at + len(wanted) - 1] = wanted
-    );
+create or replace macro _one_line(text) as
+    trim(regexp_replace(coalesce(text, ''), '[\pZ\p{Cc}]+', ' ', 'g'));
 
--- Pieces of a text as one line.
-create or replace macro _line(pieces, glue) as
-    trim(regexp_replace(coalesce(array_to_string(pieces, glue), ''), '[\pZ\p{Cc}]+', ' ', 'g'));
-
-create or replace macro concordance(word, width := 5, keep_case := false) as table
+create or replace macro concordance(word, width := 5, corpus := null, keep_case := false) as table
 with asked as materialized (
     select
         words_of(word::varchar, keep_case := keep_case) as wanted_words,
         regexp_extract_all(_spelling(word::varchar, keep_case), '\S+') as wanted_forms,
-        if(width >= 0, width::bigint, error('The width must be 0 or more.')) as reach,
-        keep_case::boolean as cased
+        _searchable(wanted_words[1]) as first_word,
+        _searchable(wanted_forms[1]) as first_form,
+        case
+            when corpus is not null and corpus not in (select name from sources)
+                then error('No source is called ' || corpus || '; see sources.')
+            when width >= 0 then 2 * width::bigint
+            else error('The width must be 0 or more.')
+        end as reach
 ),
 
--- Word number n is piece 2n, and the gaps between the words are the odd pieces.
-cut_documents as (
+found_documents as materialized (
     select
         d.source,
         d.split,
         d.name,
         coalesce(d.label, array_to_string(d.labels, ',')) as label,
-        words_of(d.text, keep_case := cased) as spelt,
-        _words_and_gaps(d.text) as pieces,
-        asked.*
+        row_number() over () as passage,
+        d.text
     from documents as d cross join asked
-    where contains(_searchable(d.text), _searchable(wanted_words[1]))
+    where (corpus is null or d.source = corpus) and contains(_searchable(d.text), first_word)
 ),
 
-in_documents as (
-    select
-        source,
-        split,
-        name,
-        label,
-        place - 1 as position,
-        _line(pieces[greatest(2 * (place - reach), 1):2 * place - 1], '') as before,
-        _line(pieces[2 * place:2 * last], '') as found,
-        _line(pieces[2 * last + 1:2 * (last + reach)], '') as after
-    from (
-        select *, unnest(_places(spelt, wanted_words)) as place, place + len(wanted_words) - 1 as last
-        from cut_documents
-    )
-),
-
-sentences as (
-    select
-        t.source,
-        t.split,
-        t.sentence,
-        list(t.form order by t.position) as forms,
-        list(t.tag order by t.position) as tags
+chosen_tokens as not materialized (
+    select t.source, t.split, t.sentence, t.position, t.form, t.tag
     from tokens as t
-    semi join (
-        select s.source, s.sentence
-        from tokens as s cross join asked
-        where _searchable(s.form) = _searchable(wanted_forms[1])
-    ) using (source, sentence)
-    group by all
+    where corpus is null or t.source = corpus
 ),
 
-in_tokens as (
-    select
-        source,
-        split,
-        sentence,
-        place - 1 as position,
-        nullif(_line(tags[place:last], ' '), '') as tag,
-        _line(forms[greatest(place - reach, 1):place - 1], ' ') as before,
-        _line(forms[place:last], ' ') as found,
-        _line(forms[last + 1:last + reach], ' ') as after
+-- Their numbers are negative, to tell them from the documents.
+found_sentences as materialized (
+    select *, -row_number() over () as passage
     from (
-        select *, unnest(_places(spelt, wanted_forms)) as place, place + len(wanted_forms) - 1 as last
-        from (
-            select *, list_transform(forms, lambda _form: _spelling(_form, cased)) as spelt
-            from sentences cross join asked
-        )
+        select distinct source, split, sentence
+        from chosen_tokens cross join asked
+        where _searchable(form) = first_form
     )
+),
+
+found_tokens as materialized (
+    select passage, 2 * position + 2 as place, form, tag
+    from chosen_tokens inner join found_sentences using (source, sentence)
+),
+
+spelt as (
+    select passage, 2 * generate_subscripts(words, 1) as place, unnest(words) as spelling
+    from (select passage, words_of(text, keep_case := keep_case) as words from found_documents)
+    union all
+    select passage, place, _spelling(form, keep_case) from found_tokens
+),
+
+pieces as (
+    select passage, generate_subscripts(cut, 1) as place, unnest(cut) as piece, null as tag
+    from (select passage, _words_and_gaps(text) as cut from found_documents)
+    union all
+    select passage, place, form || ' ', tag from found_tokens
+),
+
+wanted as (
+    select sign, unnest(phrase) as spelling, generate_subscripts(phrase, 1) as nth, len(phrase) as n
+    from (select 1 as sign, wanted_words as phrase from asked union all select -1, wanted_forms from asked)
+),
+
+-- Each word of the phrase says where the phrase would start. All of them must agree.
+hits as (
+    select passage, place - 2 * (nth - 1) as first, first + 2 * (n - 1) as last
+    from spelt inner join wanted on spelt.spelling = wanted.spelling and sign(passage) = sign
+    group by passage, first, n
+    having count(*) = n
+),
+
+lines as (
+    select
+        passage,
+        first // 2 - 1 as position,
+        _one_line(string_agg(piece, '' order by place) filter (place < first)) as before,
+        _one_line(string_agg(piece, '' order by place) filter (place between first and last)) as found,
+        _one_line(string_agg(piece, '' order by place) filter (place > last)) as after,
+        string_agg(tag, ' ' order by place) filter (place between first and last) as tags
+    from (
+        select hits.*, unnest(generate_series(greatest(first - reach, 1), last + reach)) as place
+        from hits cross join asked
+    )
+    inner join pieces using (passage, place)
+    group by passage, first
+),
+
+passages as (
+    select * exclude (text) from found_documents
+    union all by name
+    from found_sentences
 )
 
-select source, split, name, label, sentence, position, before, found as word, after, tag
-from (from in_documents union all by name from in_tokens)
-order by source, name, split, sentence, position;
+select source, split, name, label, sentence, position, before, found as word, after, tags as tag
+from lines inner join passages using (passage)
+order by source, name, split, sentence, passage, position;

@@ -63,7 +63,7 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
         db.execute(store.root_statement())
         db.execute(views.script(manifest, tables, stand_in))
         try:
-            plan = None if _reads_a_pipe(query) else _plan(db, query)
+            plan = None if reads_a_pipe(query) else _plan(db, query)
         except duckdb.Error:  # running it will report the mistake, if it is one
             plan = None
     if plan is not None:
@@ -76,8 +76,8 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     return read
 
 
-def _reads_a_pipe(query: str) -> bool:
-    """Planning opens a query's files, which would empty a pipe, or wait on it for ever."""
+def reads_a_pipe(query: str) -> bool:
+    """Whether it names a file that can be read only once. Merely planning it would do that."""
     for text in re.findall(r"'((?:[^']|'')*)'", query):
         with suppress(OSError, ValueError):
             mode = Path(text.replace("''", "'")).stat().st_mode

@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tempfile
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -23,9 +24,7 @@ from fsel.store.manifest import Manifest
 
 if TYPE_CHECKING:
     import polars as pl
-    from duckdb import DuckDBPyConnection, DuckDBPyRelation
-
-Rows = TypeVar("Rows")
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement
 
 KEEPING_WORK = """\
 What you create here is lost when you quit. To keep a query's rows:
@@ -65,42 +64,30 @@ def _note_stale(manifest: Manifest, query: str) -> None:
 
 def sql(store: Catalog, query: str) -> "pl.DataFrame":
     """The rows of an SQL query over the store's views and macros."""
-    return _answer(store, query, _frame)
+    with connected(store, query) as (db, _):
+        return statements.run(db, query, partial(_frame, db))
+
+
+def _frame(db: "DuckDBPyConnection", statement: "Statement") -> "pl.DataFrame":
+    # `db.sql` opens a query's files twice, and would find a pipe empty the second time.
+    if statements.kind_of(statement) == "SELECT" and plan.reads_a_pipe(statement.query):
+        return statements.as_table(db, statement).pl()
+    result = db.sql(statement.query)  # None for a statement that gives no rows
+    return (db.sql("select 1 where false") if result is None else result).pl()
 
 
 def rows(store: Catalog, query: str) -> list[Json]:
     """The same as plain rows that JSON can hold: an infinity or NaN becomes None."""
-    return _answer(store, query, plain_rows)
-
-
-def _answer(store: Catalog, query: str, fetch: "Callable[[DuckDBPyConnection], Rows]") -> Rows:
-    # Not by `db.sql`, which would open the query's files twice, and find a pipe empty.
     with connected(store, query) as (db, _):
-        given = db.extract_statements(query)
-        answer = fetch(statements.run(db, given))
-        statements.note_forgotten(db, given)
-        return answer
-
-
-def _frame(result: "DuckDBPyConnection") -> "pl.DataFrame":
-    import polars as pl
-
-    names = _names(result)
-    return pl.DataFrame(result.to_arrow_table().rename_columns(names))
+        return statements.run(db, query, lambda last: plain_rows(db.execute(last.query)))
 
 
 def plain_rows(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[Json]:
-    names = _names(result)
-    return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
-
-
-def _names(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[str]:
-    """The columns' names. One that repeats gets a number."""
     names: dict[str, None] = {}
     for name, *_ in result.description:
         repeats = (f"{name}_{n}" for n in count(1))
         names[next(free for free in chain([name], repeats) if free not in names)] = None
-    return list(names)
+    return [dict(zip(names, map(_plain, row), strict=True)) for row in result.fetchall()]
 
 
 def _plain(value: Any) -> Any:

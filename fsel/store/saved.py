@@ -12,10 +12,9 @@ from fsel.store.manifest import Entry, Manifest, Part, Piece
 from fsel.store.writes import Write, committing, writing
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
     from duckdb.sqltypes import DuckDBPyType
 
-_RESULT = "_fsel_result"
 _AS_THEY_ARE = re.compile(
     r"boolean|u?(tinyint|smallint|integer|bigint)|float|double|decimal|varchar|blob|bit|uuid|enum"
     r"|date|time|timestamp(_s|_ms|_ns| with time zone)?"
@@ -34,10 +33,9 @@ def save(store: Catalog, text: str, name: str, replace: bool) -> Entry:
             raise FselError("With --save, the last statement must be a query, such as a SELECT.")
         with writing(store) as write:
             for statement in earlier:
-                db.execute(statement.query)
-            db.execute(f"create temp table {_RESULT} as {last.query}")
-            part, columns = _write(db, write)
-            [(rows,)] = db.execute(f"select count(*) from {_RESULT}").fetchall()
+                db.execute(statement.query).fetchall()
+            result = statements.as_table(db, last)
+            rows, (part, columns) = len(result), _write(db, write, result)
             pieces = {"rows": Piece(write.id, [part], facts={"rows": rows})}
             params = {"query": text, "columns": columns}
             entry = Entry("table", "query", pieces, params, _versions(store, manifest, text, name))
@@ -83,15 +81,16 @@ def _check_not_sql(db: "DuckDBPyConnection", name: str) -> None:
         raise FselError(f"{name!r} is one of SQL's own words. Give --save another name.")
 
 
-def _write(db: "DuckDBPyConnection", write: Write) -> tuple[Part, dict[str, str]]:
+def _write(
+    db: "DuckDBPyConnection", write: Write, result: "DuckDBPyRelation"
+) -> tuple[Part, dict[str, str]]:
     """The result as a part, and the types that its view gives the columns."""
-    result = db.table(_RESULT)
     kinds = dict(zip(result.columns, result.types, strict=True))
     stored = {column: _type(column, kind, in_file=True) for column, kind in kinds.items()}
     shown = {column: _type(column, kind, in_file=False) for column, kind in kinds.items()}
-    part = write.query(views.SAVED, db, f"select {views.casts(stored)} from {_RESULT}")
+    part = write.query(views.SAVED, db, f"select {views.casts(stored)} from ({result.sql_query()})")
     # A view that failed would take all of views.sql with it, so it is tried before it is published.
-    db.execute(f"select {views.casts(shown)} from {write.scan([part])} limit 1")
+    db.execute(f"select {views.casts(shown)} from {write.scan([part])} limit 1").fetchall()
     return part, shown
 
 

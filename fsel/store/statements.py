@@ -1,13 +1,15 @@
 """Telling whether a user's statements leave work behind that ends with the connection."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection, Statement
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement
+
+Rows = TypeVar("Rows")
 
 _CHANGES = {"CREATE", "INSERT", "UPDATE", "DELETE", "MERGE_INTO", "ALTER", "DROP"}
 _OUTPUTS = {"SELECT", "COPY", "COPY_DATABASE", "EXPORT", "EXECUTE", "EXPLAIN", "PRAGMA"}
@@ -35,8 +37,9 @@ def kind_of(statement: "Statement") -> str:
     return next((kind for kind in _CHANGES if start.startswith(kind)), "SELECT")
 
 
-def run(db: "DuckDBPyConnection", statements: Sequence["Statement"]) -> "DuckDBPyConnection":
-    """Run them all, and return the last one's result. A change that nothing uses is an error."""
+def run(db: "DuckDBPyConnection", query: str, fetch: Callable[["Statement"], Rows]) -> Rows:
+    """Run the statements, the last one through `fetch`. A change that nothing uses is an error."""
+    statements = db.extract_statements(query)
     kinds = list(map(kind_of, statements))
     last = max((at for at, kind in enumerate(kinds) if kind in _CHANGES | _OUTPUTS), default=0)
     unused = kinds[last] in _CHANGES
@@ -47,22 +50,29 @@ def run(db: "DuckDBPyConnection", statements: Sequence["Statement"]) -> "DuckDBP
     if unused and "ATTACH" not in kinds:
         raise forgotten
     for at, statement in enumerate(statements):
-        if unused and at == last:  # it may go to the attached file, and so last
-            before = _in_memory(db)
-            db.execute(statement.query)
-            if _in_memory(db) != before:
-                raise forgotten
+        # A change that goes to an attached file lasts, and leaves the memory as it was.
+        before = _in_memory(db) if unused and at == last else None
+        if at == len(statements) - 1:
+            rows = fetch(statement)
         else:
-            db.execute(statement.query)
-    return db
+            db.execute(statement.query).fetchall()
+        if before is not None and _in_memory(db) != before:
+            raise forgotten
+    if "CREATE" in kinds:
+        _note_forgotten(db)
+    return rows
 
 
-def note_forgotten(db: "DuckDBPyConnection", statements: Sequence["Statement"]) -> None:
+def _note_forgotten(db: "DuckDBPyConnection") -> None:
     """Name the tables that were made on the way, unless they were declared temporary."""
-    if "CREATE" not in map(kind_of, statements):
-        return
     if names := sorted(name for name, temporary, *_ in _in_memory(db) if not temporary):
         log.warning("Not kept after this command: %s. %s", ", ".join(names), _HOW_TO_KEEP)
+
+
+def as_table(db: "DuckDBPyConnection", statement: "Statement") -> "DuckDBPyRelation":
+    """A query's rows, from running it exactly once."""
+    db.execute(f"create temp table _fsel_result as {statement.query}").fetchall()
+    return db.table("_fsel_result")
 
 
 def _in_memory(db: "DuckDBPyConnection") -> set[tuple]:

@@ -53,5 +53,11 @@ def test_spellings_phrases_and_scripts(both):
     assert rows(both, query) == sorted((k, *row) for k, found in expected.items() for row in found)
 
 
+def test_one_source(both):
+    assert set(both.sql("from concordance('cat', corpus := 'conll')")["source"]) == {"conll"}
+    with pytest.raises(fsel.FselError, match="No source is called x"):
+        both.sql("from concordance('cat', corpus := 'x')")
+
+
 def test_case_can_matter(both):
     assert rows(both, "select word from concordance('CAT', keep_case := true)") == [("CAT",)]

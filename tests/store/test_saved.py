@@ -30,6 +30,12 @@ def test_a_saved_table_serves_everywhere(words, cli, tmp_path):
         {"saved": "Nouns", "rows": 2, "columns": 1, "inputs": ["ldv"]}
     ]
     assert rows(words, "from nouns") == [("dog",), ("cat",)]
+    assert cli("status").partition("Saved tables")[2].split()[5:9] == [
+        "Nouns",
+        "query",
+        "2",
+        "rows",
+    ]
     assert rows(words, "select name, inputs, rows from saved_tables") == [("Nouns", ["ldv"], 2)]
     built = words.features_sql("select word instance, word as label, word[1] feature from nouns")
     assert built.inputs == ["Nouns"]
