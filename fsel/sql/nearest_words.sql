@@ -1,6 +1,6 @@
 -- One row for each of the `top` words whose contexts are most like those of `node`.
 -- A word is a vector with a place for each diagnostic word and side, holding the pair's PMI where
--- that is positive. Two words are compared by the cosine. The ratios come from word_ratios.sql.
+-- that is positive. Two words are compared by the cosine.
 
 create or replace macro _pos_labels(given) as table
 select name as word, label from instances

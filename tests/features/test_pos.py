@@ -67,24 +67,6 @@ def test_an_older_filtered_source_loses_all_words_of_the_count_that_it_cut(store
         store.explain_word("bee")
 
 
-def test_a_features_attribute_is_its_diagnostic_word(pos):
-    features = pos.dataset("pos").features
-    assert all(name.split(":")[1] == word for name, word in features.iter_rows())
-    assert set(features["attribute"].value_counts()["count"]) == {6}
-    assert rows(pos, "from attribute_scores") == []
-
-
-@pytest.mark.parametrize("model", ["tree", "knn"])
-def test_classifiers_do_not_take_a_diagnostic_word_for_a_category(pos, model):
-    dataset = pos.dataset("pos")
-    pos.features_matrix(dataset.x, dataset.instances["label"], name="plain")
-    chances = []
-    for name, inputs in (("pos", dataset.instances["name"]), ("plain", dataset.x)):
-        pos.train(name, out := pos.path.parent / f"{name}.model", model=model)
-        chances.append(pos.predict(out, inputs)["probabilities"].to_list())
-    assert chances[0] == chances[1]
-
-
 def test_a_tags_complement_has_the_ambiguous_words(pos, write):
     tags = "w0/JJ w3/JJ w1/NN w4/NNS w2/VB w5/VB w5/NN w8/VB|VBP w6/JJ w6/VB"
     pos.ingest_ptb(write("a.pos", tags))

@@ -72,6 +72,24 @@ def test_coverage_counts_only_pairs_with_a_band(built, world):
     assert built.features_pos(name="again", **VARIANTS["spelling"]).coverage is None
 
 
+def test_a_features_attribute_is_its_diagnostic_word(built):
+    features = built.dataset("pos").features
+    assert all(name.split(":")[1] == word for name, word in features.iter_rows())
+    assert set(features["attribute"].value_counts()["count"]) == {6}
+    assert rows(built, "from attribute_scores where dataset = 'pos'") == []
+
+
+@pytest.mark.parametrize("model", ["tree", "knn"])
+def test_classifiers_do_not_take_a_diagnostic_word_for_a_category(built, model):
+    dataset = built.dataset("pos")
+    built.features_matrix(dataset.x, dataset.instances["label"], name="plain")
+    chances = []
+    for name, inputs in (("pos", dataset.instances["name"]), ("plain", dataset.x)):
+        built.train(name, out := built.path.parent / f"{name}.model", model=model)
+        chances.append(built.predict(out, inputs)["probabilities"].to_list())
+    assert chances[0] == chances[1]
+
+
 def test_attributes_and_the_recipe(built):
     attributes = dict(built.dataset("ladder").features["attribute"].value_counts().iter_rows())
     assert attributes["very"] == 2 * len(LADDER)

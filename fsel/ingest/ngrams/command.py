@@ -193,11 +193,12 @@ class _Ingest:
         files = self.store.files(self.target.name, source, "unigrams")
         scan = sql.read_parquet(map(sql.unglobbed, files))
         with sql.connect() as db:
-            last = f"select min(count) from (from {scan} order by count desc limit ?)"
-            [(least,)] = db.execute(last, [limits.vocabulary]).fetchall()
-            [(floor,)] = db.execute(last, [max(limits.limits)]).fetchall()
-            ranked = f"select word, count from {scan} where count >= ? order by count desc, word"
-            words = db.execute(ranked, [floor]).fetchall()
+            top = f"select count from {scan} order by count desc limit {max(limits.limits)}"
+            words = db.execute(f"""
+                select word, count from {scan} where count >= (select min(count) from ({top}))
+                order by count desc, word
+            """).fetchall()
+        _, least = words[: limits.vocabulary][-1]
         diagnostics = [word for word, _ in words[: limits.diagnostics]]
         return diagnostics, [word for word, count in words if count >= least]
 
