@@ -1,6 +1,6 @@
 """`evaluate`: the score of one method, size and classifier."""
 
-from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.experiment import Experiment, pruned, spelt_out
 from fsel.commands.options import EvaluateOptions
 from fsel.evaluate import folds
 from fsel.evaluate.pooled import point_scores
@@ -10,7 +10,7 @@ from fsel.store.catalog import Catalog
 
 def evaluate(store: Catalog, options: EvaluateOptions) -> Evaluated:
     experiment = Experiment(store, options)
-    point = experiment.point(options, experiment.learner(options.model))
+    point = pruned(experiment.point(options, experiment.learner(options.model)), options.weights)
     outer = folds.outer(experiment.examples, options.folds, options)
     by_protocol = experiment.engine.by_protocol(outer, [point])
     pooled = [each for [each] in by_protocol.values()]

@@ -16,7 +16,7 @@ from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
 from fsel.evaluate.scope import Scope
 from fsel.evaluate.tables import Fitted, RunTables
-from fsel.models.registry import CLASSIFIERS, Penalised
+from fsel.models.registry import CLASSIFIERS, CRF, DEFAULT, MOST_CRF_LABELS, Penalised
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.runtime.wording import flag_of
@@ -51,12 +51,24 @@ class Experiment:
     def method(self, name: str) -> Method:
         return Method(name, self.options.only(SELECTORS[name].options))
 
-    def learner(self, name: str) -> Learner:
+    def learner(self, name: str | None) -> Learner:
+        """The classifier of that name, or the one that suits the dataset."""
+        name = name or self._default_model
         own, decoding = self._given(CLASSIFIERS[name].options), self._given(Decoding)
         if isinstance(own, Penalised) and own.refit_C is None:
             own = replace(own, refit_C=self._default_C)
         threshold = self._given(Threshold).threshold if self.examples.data.multi_label else None
         return Learner(name, own, decoding, threshold)
+
+    @property
+    def _default_model(self) -> str:
+        """Whoever sets an option that only the token-by-token tagger has means that tagger."""
+        examples, groups = self.examples, (CLASSIFIERS[DEFAULT].options, Decoding)
+        asked = any(
+            each.name in self.options.given for group in groups for each in group.parameters
+        )
+        suits_crf = examples.sequence and len(examples.classes) <= MOST_CRF_LABELS
+        return CRF if suits_crf and not asked else DEFAULT
 
     @property
     def _default_C(self) -> float | str:
@@ -145,11 +157,14 @@ class Experiment:
 
         `resolved` are the options with every choice spelt out that was left to a default.
         """
-        unused = self._unused([each.point for each in pooled] + [each.point for each in final])
+        points = [each.point for each in pooled] + [each.point for each in final]
+        unused = self._unused(points)
         if ignored := [flag_of(name) for name in unused if name in self.options.given]:
             log.info(f"No effect with this dataset, method and model: {', '.join(ignored)}.")
         resolved = replace(resolved, metric=self.scorer.metric)
         used = {name: value for name, value in resolved.as_keywords().items() if name not in unused}
+        if "model" in used:
+            used["model"] = points[0].learner.name
         if used.get("refit_C", CV) is None:
             used["refit_C"] = self._default_C
         tables = RunTables(self.examples, pooled, final)
@@ -169,7 +184,8 @@ class Experiment:
         every += [Decoding, Threshold]
         in_use = {type(point.learner.options) for point in points}
         in_use |= {type(point.method.options) for point in points if point.method}
-        if self.examples.sequence:
+        by_token = any(not point.learner.classifier.fits_sentences for point in points)
+        if self.examples.sequence and by_token:
             in_use.add(Decoding)
         if self.examples.data.multi_label:
             in_use.add(Threshold)
@@ -178,6 +194,19 @@ class Experiment:
         return [name for name in dict.fromkeys(names) if name not in used]
 
 
+def pruned(point: Point, weights: int | None) -> Point:
+    """`point`, with at most so many non-zero weights."""
+    if weights is None:
+        return point
+    if not point.learner.classifier.fits_sentences:
+        raise FselError(
+            f"--weights is for --model {CRF}, on chunks or tags, and this model is "
+            f"{point.learner.name}. Limit its features with --k."
+        )
+    return replace(point, weights=weights, counts_weights=True)
+
+
 def spelt_out(options: Choice, point: Point) -> Choice:
     """`options` with the method and the size that they came to."""
-    return replace(options, method=point.setting.method, **point.size.as_keywords())
+    method = point.method.name if point.method else ALL
+    return replace(options, method=method, **point.size.as_keywords())

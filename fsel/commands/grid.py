@@ -1,25 +1,47 @@
 """The grid of `sweep` and `tune`: each method at each size that it takes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from fsel.commands.experiment import Experiment
-from fsel.commands.options import SeveralMethods
+from fsel.commands.experiment import Experiment, pruned
+from fsel.commands.options import SeveralMethods, SweepOptions
 from fsel.evaluate.points import Learner, Point
 from fsel.runtime.errors import FselError
 from fsel.runtime.wording import flag_of
 from fsel.select.registry import DEFAULTS, SELECTORS, Selector, method_for
-from fsel.spec.options.learning import Size, Sizes
+from fsel.spec.options.learning import ATTRIBUTE, Size, Sizes
 
-DEFAULT_SIZES, LARGEST_DEFAULT = 8, 50_000
+DEFAULT_SIZES, DEFAULT_WEIGHTS, LARGEST_DEFAULT = 8, 5, 50_000
 
 Grid = TypeVar("Grid", bound=SeveralMethods)
 
 
 def default_sizes(experiment: Experiment) -> list[int]:
-    """Up to eight round numbers that k can be, spread over their orders of magnitude."""
-    least, width = experiment.least, experiment.most
+    """Up to eight round numbers that k can be."""
+    return _spread(experiment.least, experiment.most)
+
+
+def counts_weights(options: SweepOptions, learner: Learner) -> bool:
+    """Whether a sweep is over a CRF's number of weights."""
+    selects = bool(options.methods) or has_sizes(options) or options.by == ATTRIBUTE
+    if options.weights and selects:
+        raise FselError(
+            "A sweep varies either --weights, or the methods and their sizes. Give one of them."
+        )
+    return bool(options.weights) or (learner.classifier.fits_sentences and not selects)
+
+
+def weight_points(experiment: Experiment, weights: Sequence[int], learner: Learner) -> list[Point]:
+    """The full model, and then the pruned ones. A full model has about a weight a token."""
+    full = Point(None, Size(), learner, counts_weights=True)
+    usual = _spread(1, int(experiment.examples.training.sum()))[-DEFAULT_WEIGHTS:]
+    return [full, *(pruned(full, size) for size in sorted(weights) or usual)]
+
+
+def _spread(least: int, width: int) -> list[int]:
+    """Round numbers from `least` to below `width`, spread over their orders of magnitude."""
     steps = [1, 2, 5] if width < 50_000 else [1, 3]
     every = [
         step * 10**power for power in range(math.ceil(math.log10(width + 1))) for step in steps

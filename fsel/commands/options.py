@@ -55,10 +55,17 @@ class Fitting(ClassifierOptions, Threshold, Decoding):
 
 
 class OneModel(Fitting):
-    model: str = option(
-        "The classifier to fit on the kept features.",
-        default=classifiers.DEFAULT,
+    model: str | None = option(
+        f"The classifier to fit on the kept features. By default {classifiers.DEFAULT}; for chunks "
+        f"and tags {classifiers.CRF}, unless an option of {classifiers.DEFAULT} is given.",
+        default=None,
         choices=CLASSIFIERS,
+    )
+
+
+class PrunedModel(OneModel):
+    weights: int | None = option(
+        "For crf: keep at most this many non-zero weights.", default=None, least=1
     )
 
 
@@ -93,11 +100,17 @@ class SelectOptions(OneMethod, RunOptions):
     )
 
 
-class EvaluateOptions(OneMethod, RunOptions, Folds, Samples, OneModel):
+class EvaluateOptions(OneMethod, RunOptions, Folds, Samples, PrunedModel):
     pass
 
 
 class SweepOptions(SeveralMethods, RunOptions, Folds, Samples, OneModel, OnCluster):
+    weights: Listed[int] = option(
+        "For crf: the numbers of non-zero weights to try. A crf is swept over these unless methods, "
+        "sizes or --by attribute are given.",
+        default=(),
+        least=1,
+    )
     tolerance: float | None = option(
         "Largest acceptable drop from the best score, in percentage points.",
         default=1.0,
@@ -123,7 +136,7 @@ class CompareOptions(OneMethod, RunOptions, Folds, Samples, Fitting):
     )
 
 
-class TrainOptions(OneMethod, RunOptions, OneModel):
+class TrainOptions(OneMethod, RunOptions, PrunedModel):
     out: PathLike = option(
         "The model file to write.", kw_only=False, flags=("--out",), metavar="MODEL"
     )

@@ -25,11 +25,15 @@ def sweep(store: Catalog, given: SweepOptions) -> Swept:
     if given.plot:
         plots.check_path(given.plot)
     experiment = Experiment(store, given, given.scheduler)
-    options, learner = grid.with_defaults(given, experiment), experiment.learner(given.model)
-    points = [Point(None, Size(), learner), *grid.points_of(experiment, options, learner)]
+    options, learner = given, experiment.learner(given.model)
+    if grid.counts_weights(given, learner):
+        points = grid.weight_points(experiment, given.weights, learner)
+    else:
+        options = grid.with_defaults(given, experiment)
+        points = [Point(None, Size(), learner), *grid.points_of(experiment, options, learner)]
     outer = folds.outer(experiment.examples, options.folds, options)
     tolerance = None if outer[0].protocol == folds.SAMPLES else options.tolerance
-    refining = None if grid.has_sizes(given) else tolerance
+    refining = None if grid.has_sizes(given) or given.weights else tolerance
     if outer[0].protocol == experiment.examples.held_out:
         by_protocol, losses, pick = _on_held_out(experiment, outer[0], points, tolerance, refining)
     else:
@@ -110,13 +114,11 @@ def _refined(
     if tolerance is None:
         return pooled
     while further := further_points(Losses.of(pooled, tolerance), tolerance, experiment.least):
-        with progress(
-            f"Trying k = {', '.join(str(point.size.k) for point in further)}", 1
-        ) as advance:
+        with progress(f"Trying {', '.join(p.setting.size for p in further)}", 1) as advance:
             pooled += score(further)
             advance(1)
-    methods = list(dict.fromkeys(point.method for point in points))
-    return sorted(pooled, key=lambda each: (methods.index(each.point.method), each.count))
+    methods = list(dict.fromkeys(point.setting.method for point in points))
+    return sorted(pooled, key=lambda each: (methods.index(each.point.setting.method), each.count))
 
 
 def _at(losses: Losses, place: int) -> Point:
@@ -155,5 +157,5 @@ def _comparisons(main: list[Pooled]) -> list[MethodDifference]:
             other=b.point.setting.method,
         )
         for a, b in combinations(main, 2)
-        if a.point.size == b.point.size
+        if a.point.setting.size == b.point.setting.size
     ]

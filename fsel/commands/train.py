@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fsel.commands.experiment import Experiment, spelt_out
+from fsel.commands.experiment import Experiment, pruned, spelt_out
 from fsel.commands.options import TrainOptions
 from fsel.evaluate import folds
 from fsel.evaluate.tables import Fitted
@@ -21,27 +21,34 @@ from fsel.store.catalog import Catalog
 def train(store: Catalog, options: TrainOptions) -> Trained:
     store.check_output(options.out)
     experiment = Experiment(store, options)
-    point = experiment.point(options, experiment.learner(options.model))
+    point = pruned(experiment.point(options, experiment.learner(options.model)), options.weights)
     fold = folds.whole(experiment.examples)
     [[trial]] = experiment.engine.trials([fold], [point])
     [kept] = experiment.engine.selections.of([(fold, trial.point)])
     [columns] = experiment.engine.selections.columns([(fold, trial.point)])
-    if columns is not None:
-        experiment.narrow(columns := np.sort(columns))
+    columns = np.arange(experiment.width) if columns is None else np.sort(columns)
+    if len(columns) < experiment.width:
+        experiment.narrow(columns)
     examples = experiment.engine.examples
     [classifier] = experiment.engine.runner.fit([trial], [None])
-    names, classes = examples.dataset.names.to_list(), examples.classes
+    is_crf = point.learner.classifier.fits_sentences
+    if is_crf and (point.weights or not point.method):  # only features with a weight are saved
+        columns, classifier = columns[classifier.columns], classifier.narrowed()
+    names, classes = experiment.examples.dataset.names.gather(columns).to_list(), examples.classes
     about = ModelSummary(
         **experiment.heading(),
         **point.setting,
         features=len(names),
         refit_C=trial.C,
         threshold=trial.cut.probability if trial.cut else None,
-        lambda_=classifier.weight if examples.sequence else None,
+        lambda_=classifier.weight if examples.sequence and not is_crf else None,
+        n_weights=classifier.size if is_crf else None,
+        epochs=classifier.epochs if is_crf else None,
         tree=classifier.text(names, classes) if isinstance(classifier, Outlined) else None,
     )
-    places = list(range(len(names))) if columns is None else columns.tolist()
-    model = file.Model(classifier, classes, names, places, _recipe(examples.dataset), about)
+    model = file.Model(
+        classifier, classes, names, columns.tolist(), _recipe(examples.dataset), about
+    )
     file.save(model, options.out)
     size = Path(options.out).stat().st_size
     result = Trained(**vars(about), run=None, out=str(options.out), bytes=size)

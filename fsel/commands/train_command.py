@@ -10,7 +10,7 @@ from fsel.spec.options.base import Parameter
 from fsel.spec.options.learning import Folds, Samples, Size, Sizes
 from fsel.store.catalog import Catalog, default_path
 
-_OF_THE_SWEEP = ("dataset", "methods", "tolerance", "plot", "scheduler")
+_OF_THE_SWEEP = ("dataset", "methods", "weights", "tolerance", "plot", "scheduler")
 
 
 def train_command(store: Catalog, options: RunOptions, point: Point) -> str:
@@ -20,6 +20,8 @@ def train_command(store: Catalog, options: RunOptions, point: Point) -> str:
         words += ["--method", point.method.name]
     for parameter in Size.parameters:
         words += _as_flag(parameter, getattr(point.size, parameter.name))
+    if point.weights:
+        words += ["--weights", str(point.weights)]
     own = {each.name for group in (Sizes, Folds, Samples) for each in group.parameters}
     for parameter in options.parameters:
         if parameter.name not in {*own, *_OF_THE_SWEEP}:

@@ -63,10 +63,10 @@ class Losses:
         """The smallest set that is shown to be within the tolerance, if that drops any feature;
         or else the smallest that seems to be."""
         shown = self.smallest(self.bounds, tolerance)
-        if shown is None or self.points[shown].point.method is None:
+        if shown is None or self.points[shown].point.keeps_all:
             return self.likely(tolerance)
         return shown
 
     def _order(self, place: int) -> tuple[float, bool, float]:
         each = self.points[place]
-        return each.count, each.point.method is not None, -each.score
+        return each.count, not each.point.keeps_all, -each.score

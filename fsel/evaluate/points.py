@@ -15,6 +15,8 @@ from fsel.spec.options.base import Options
 from fsel.spec.options.learning import CV, Decoding, Size
 from fsel.spec.results.runs import Setting
 
+PRUNING = "pruning"  # stands for the method where only a CRF's number of weights is limited
+
 
 @dataclass(frozen=True)
 class Method:
@@ -57,11 +59,21 @@ class Point:
     size: Size
     learner: Learner
     attributes: tuple[int, ...] | None = None  # without a method: use these alone
+    weights: int | None = None  # the most that a CRF may keep
+    counts_weights: bool = False  # whether its size is reported in weights, and not in features
+
+    @property
+    def keeps_all(self) -> bool:
+        return not (self.method or self.weights)
 
     @property
     def setting(self) -> Setting:
-        method = self.method.name if self.method else ALL
-        return Setting(model=self.learner.name, method=method, size=str(self.size))
+        method, size = self.method.name if self.method else ALL, str(self.size)
+        if self.weights and self.method:
+            size += f" weights={self.weights}"
+        elif self.weights:
+            method, size = PRUNING, f"weights={self.weights}"
+        return Setting(model=self.learner.name, method=method, size=size)
 
 
 class Trial(NamedTuple):
@@ -84,6 +96,7 @@ class Outcome:
     predicted: np.ndarray  # for the held-out rows
     log_proba: np.ndarray | None = None  # where the metric or the tuning needs it
     attributes: int | None = None  # how many its features belong to, if k counts those
+    n_weights: int | None = None  # of a CRF, that are not zero
 
     def on(self, rows: np.ndarray) -> "Outcome":
         """For those of the held-out rows that are in the mask."""

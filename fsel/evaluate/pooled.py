@@ -48,8 +48,15 @@ class Pooled:
         return statistics.mean(counts) if counts else None
 
     @property
+    def n_weights(self) -> float | None:
+        counts = [each.n_weights for each in self.outcomes if each.n_weights is not None]
+        return statistics.mean(counts) if counts else None
+
+    @property
     def count(self) -> float:
-        """Its size in what k counts."""
+        """Its size in what k counts, or in weights."""
+        if self.point.counts_weights and self.n_weights is not None:
+            return self.n_weights
         return self.features if self.attributes is None else self.attributes
 
     @cached_property
@@ -91,6 +98,8 @@ class Pooled:
             **tallies.averaged(self._tally, scorer.average),
             features=self.features,
             attributes=self.attributes,
+            n_weights=self.n_weights,
+            counts_weights=self.point.counts_weights,
             spread=float(scored.std(ddof=1)) if len(scored) > 1 else None,
             low=low,
             high=high,
@@ -173,7 +182,7 @@ class Pooled:
         # In a small set it is luck which features get in, and that does not even out over rows.
         share = rows.sum() / sum(fold.test.sum() for fold in self.folds)
         changed = float(changes.var() * plain.rows * share) / 100  # percent of the rows
-        swaps = (SWAP_SHARE * changed) ** 2 / max(self.count, 1) if self.point.method else 0
+        swaps = (SWAP_SHARE * changed) ** 2 / max(self.count, 1) if not self.point.keeps_all else 0
         return replace(
             plain,
             errors=plain.errors + max(math.sqrt(PROBE_SHARE), stretch) * changes,

@@ -1,7 +1,8 @@
-"""Fitting a tagger: the token classifier, the transitions, and lambda on held-out sentences."""
+"""Fitting a tagger: a CRF; or a token classifier, transitions, and lambda on held-out sentences."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner
 from fsel.linguistics.chunks import ChunkLabels
+from fsel.models.crf.corpus import Corpus, outputs_for
 from fsel.models.tagger import Tagger, transitions
 from fsel.models.training import Job
 from fsel.runtime.errors import FselError
@@ -23,13 +25,35 @@ TUNING_FOLDS = 8  # lambda is tuned on one of so many parts of the training sent
 
 def fit(
     examples: Examples, scorer: Scorer, jobs: Sequence[Job[Fold]], learner: Learner
+) -> list[Any]:
+    """For each job, a model that can `decode` sentences."""
+    allowed = np.ones((len(examples.classes) + 1,) * 2, bool)
+    if examples.dataset.recipe.has_chunks:
+        allowed = ChunkLabels(examples.classes).allowed()
+    if not learner.classifier.fits_sentences:
+        return _by_token(examples, scorer, jobs, learner, allowed)
+    corpus = Corpus(
+        examples.data,
+        examples.starts(np.ones(len(examples.y), bool)),
+        jobs[0].rows.units.ids,
+        _history_columns(examples)["index"].to_numpy(),
+        outputs_for(examples.classes, examples.dataset.recipe.has_chunks),
+        allowed,
+        examples.seed,
+    )
+    return learner.classifier.load()(corpus, jobs, learner.options)
+
+
+def _by_token(
+    examples: Examples,
+    scorer: Scorer,
+    jobs: Sequence[Job[Fold]],
+    learner: Learner,
+    allowed: np.ndarray,
 ) -> list[Tagger]:
     history, weight = _history(examples), _fixed_weight(examples, learner)
     if learner.classifier.transition_weight is not None:
         history = np.full_like(history, -1)
-    allowed = np.ones((len(examples.classes) + 1,) * 2, bool)
-    if examples.dataset.recipe.has_chunks:
-        allowed = ChunkLabels(examples.classes).allowed()
     tuning = []
     if weight is None and all(job.rows.can_split for job in jobs):
         tuning = [replace(j, rows=j.rows.for_tuning(examples.data, TUNING_FOLDS)[0]) for j in jobs]
@@ -78,10 +102,15 @@ def _best_weight(examples: Examples, scorer: Scorer, tagger: Tagger, fold: Fold)
     return max(LAMBDAS, key=score)
 
 
+def _history_columns(examples: Examples) -> pl.DataFrame:
+    """The `name` and `index` of each column that holds the true labels of earlier tokens."""
+    columns = examples.dataset.features.select("name").with_row_index()
+    return columns.filter(pl.col.name.str.starts_with("label["))
+
+
 def _history(examples: Examples) -> np.ndarray:
     """For each two earlier labels, the columns that they switch on."""
-    named = examples.dataset.features.with_row_index().filter(pl.col.name.str.starts_with("label["))
-    column = dict(named.select("name", "index").iter_rows())
+    column = dict(_history_columns(examples).select("name", "index").iter_rows())
     if not column:
         return np.full((len(examples.classes) + 1, len(examples.classes) + 1, 2), -1)
     labels = [*(name.replace(" ", "\xa0") for name in examples.classes), "<S>"]

@@ -6,7 +6,7 @@ Their models predict, and are let go before the next are fitted.
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any
 
@@ -59,7 +59,10 @@ class Runner:
 
     def fit(self, trials: Sequence[Trial], columns: Sequence[np.ndarray | None]) -> list[Any]:
         """For trials of one learner, with their columns: classifiers or, for sentences, taggers."""
-        jobs = [Job(trial.fold, own, trial.C) for trial, own in zip(trials, columns, strict=True)]
+        jobs = [
+            Job(trial.fold, own, trial.C, trial.point.weights)
+            for trial, own in zip(trials, columns, strict=True)
+        ]
         learner = trials[0].point.learner
         with progress("Fitting", 1):
             if self.examples.sequence:
@@ -112,6 +115,9 @@ class Runner:
             batch: list[int] = []
             size = 0
             own = [n for n, trial in trials.items() if trial.point.learner == learner]
+            if learner.classifier.fits_sentences:  # its models are sparse, and share their fits
+                yield own
+                continue
             for n in sorted(own, key=widths.__getitem__):
                 size += (weights := 8 * self._outputs * widths[n])
                 if size > MODEL_BYTES and len(batch) * self._outputs >= FULL_SOLVER:
@@ -140,9 +146,13 @@ class Runner:
                 padded = examples.padded(predicted)
                 features = width if (own := columns[n]) is None else len(own)
                 attributes = None if scope.attributes is None else scope.count(own, width)
-                outcomes.append(
-                    Outcome(trial.C, kept[n], features, weights, padded, log_proba, attributes)
+                outcome = Outcome(
+                    trial.C, kept[n], features, weights, padded, log_proba, attributes
                 )
+                if trial.point.learner.classifier.fits_sentences:
+                    used = len(model.columns) if trial.point.counts_weights else features
+                    outcome = replace(outcome, features=used, n_weights=model.size)
+                outcomes.append(outcome)
             return outcomes
 
         by_fold = _places_by_fold(trials)

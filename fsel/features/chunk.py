@@ -1,38 +1,31 @@
-"""Chunking: each token's label from the forms, trigrams and tags around it."""
+"""Chunking: each token's label from the words, their spelling and the tags around it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from fsel.features import sequences, tagging, templates
+from fsel.features import presets, sequences, tagging, templates
 from fsel.features.config import with_config
 from fsel.features.sequences import LabelledCorpus
 from fsel.features.task import TaskCode
 from fsel.linguistics import chunks, grams
 from fsel.runtime.errors import FselError
-from fsel.spec.options.corpora import ChunkOptions
+from fsel.runtime.progress import log
+from fsel.spec.options.corpora import THESIS, ChunkOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
 from fsel.store.catalog import Catalog
 
-# Tokens on each side. Maximal NPs are long, but for flat chunks the far words only add noise.
+# The thesis's tokens on each side. For flat chunks the far words only add noise.
 MAXIMAL_RADIUS, FLAT_RADIUS = 5, 2
-CONJUNCTIONS = (
-    "lower[-2:2]", "shape[-1:1]", "suffix2[0]", "suffix3[0]",
-    "lower[-2]|lower[-1]", "lower[-1]|lower[0]", "lower[0]|lower[1]", "lower[1]|lower[2]",
-    "lower[-1]|tag[-1]", "lower[0]|tag[0]", "lower[1]|tag[1]", "tag[-1]|tag[1]",
-    "lower[-1]|tag[0]", "tag[-1]|lower[0]", "lower[0]|tag[1]", "tag[0]|lower[1]",
-    "tag[-1]|lower[0]|tag[1]", "tag[-1]|tag[0]|lower[1]", "lower[-1]|tag[0]|tag[1]",
-)  # fmt: skip
+_PRESETS = {"chunks": presets.CHUNKS, "phrases": presets.PHRASES, "entities": presets.ENTITIES}
 
 
 def build(store: Catalog, options: ChunkOptions) -> Built:
     options = with_config(options)
     corpus = sequences.read_corpus(store, options, "chunk", "a chunk label")
-    entry, tokens = corpus.entry, corpus.tokens
-    is_of_phrases = bool(entry.parts("phrases") or entry.params["derived"] or "kr" in tokens)
-    radius = MAXIMAL_RADIUS if is_of_phrases and corpus.learned == "chunk" else FLAT_RADIUS
+    tokens = corpus.tokens
     labels, codes = _labels(corpus)
     source = chunks.ChunkLabels(labels, merge_np_kinds=options.scheme == 5)
     found = source.chunks(codes, chunks.sentence_starts(tokens["sentence"].to_numpy()))
@@ -42,15 +35,20 @@ def build(store: Catalog, options: ChunkOptions) -> Built:
     if from_trees:
         found = found._replace(kind=_nested(store, corpus, found))
         kinds = list(chunks.NP_KINDS)
+    preset = _preset(options, corpus, source.kinds)
     recipe = SequenceRecipe(
         task="chunk",
         sequence="chunk",
-        templates=sequences.template_texts(corpus, options.template, _usual(options, radius)),
-        min_count=options.min_count,
+        templates=sequences.template_texts(
+            corpus, options.template, _usual(options, corpus, preset)
+        ),
+        min_count=sequences.min_count(options, corpus, is_chosen=preset in _PRESETS),
         letters=chunks.letters(labels),  # predictions are written as the corpus is
         joiner="_" if any(label[1:2] == "_" for label in labels) else "-",
         merge_np_kinds=from_trees,
     )
+    if preset and not options.preset:
+        log.info("The templates are those of --preset %s.", preset)
     learned = chunks.labelled(found, kinds, len(tokens), "BIE1")
     return sequences.save(store, options.name, corpus, learned, recipe)
 
@@ -67,20 +65,49 @@ def _labels(corpus: LabelledCorpus) -> tuple[list[str], np.ndarray]:
     return labels.to_list(), codes
 
 
-def _usual(options: ChunkOptions, usual_radius: int) -> list[str]:
+def _preset(options: ChunkOptions, corpus: LabelledCorpus, kinds: list[str]) -> str | None:
+    """The set of templates that is asked for, or else suits the corpus. None for the user's alone."""
+    if options.preset or options.template:
+        return options.preset
+    if any(x is not None for x in (options.radius, options.pattern_radius, options.conjunctions)):
+        return THESIS
+    if "tag" not in corpus.columns or "NP" not in _in_upper_case(kinds):
+        return "entities"
+    return "phrases" if _is_of_phrases(corpus) else "chunks"
+
+
+def _is_of_phrases(corpus: LabelledCorpus) -> bool:
+    """Whether its chunks are maximal NPs."""
+    entry = corpus.entry
+    has_trees = bool(entry.parts("phrases") or entry.params["derived"] or "kr" in corpus.tokens)
+    return has_trees and corpus.learned == "chunk"
+
+
+def _usual(options: ChunkOptions, corpus: LabelledCorpus, preset: str | None) -> list[str]:
     """The templates that the options ask for, beside the user's own."""
-    radius = usual_radius if options.radius is None else options.radius
-    texts = [f"{attribute}[{-radius}:{radius}]" for attribute in ("form", "trigram", "piece")]
-    texts = [] if options.template else texts + templates.patterns(options.pattern_radius)
+    radius, pattern_radius = options.radius, options.pattern_radius
+    if preset == THESIS:
+        usual = MAXIMAL_RADIUS if _is_of_phrases(corpus) else FLAT_RADIUS
+        texts = presets.thesis(
+            usual if radius is None else radius, 3 if pattern_radius is None else pattern_radius
+        )
+    elif preset and (radius, pattern_radius) != (None, None):
+        raise FselError(f"--radius and --pattern-radius are for --preset {THESIS}.")
+    else:
+        texts = sequences.readable(corpus, _PRESETS[preset]) if preset else []
     if options.conjunctions:
-        texts += CONJUNCTIONS
+        texts += presets.CONJUNCTIONS
     if options.history:
         texts += templates.HISTORY
     return texts
 
 
+def _in_upper_case(kinds: list[str]) -> list[str]:
+    return ["NP" if kind in chunks.NP_KINDS else kind.upper() for kind in kinds]
+
+
 def _kinds(kinds: list[str], types: Sequence[str], corpus: str) -> list[int]:
-    names = ["NP" if kind in chunks.NP_KINDS else kind.upper() for kind in kinds]
+    names = _in_upper_case(kinds)
     wanted = [name.upper() for name in types] or ["NP" if "NP" in names else "ALL"]
     if not kinds or set(wanted) - {*names, "ALL"}:
         raise FselError(

@@ -1,30 +1,31 @@
-"""Tagging with Ratnaparkhi's history: two words on each side, two earlier tags, and affixes."""
+"""Tagging: each token's tag from the words around it, their spelling, and two earlier tags."""
 
-from fsel.features import sequences, tagging, templates
+from fsel.features import presets, sequences, tagging, templates
 from fsel.features.config import with_config
 from fsel.features.task import TaskCode
-from fsel.spec.options.corpora import TagOptions
+from fsel.runtime.errors import FselError
+from fsel.spec.options.corpora import LECTURE, TagOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.ingested import Built
 from fsel.store.catalog import Catalog
-
-WORD = (
-    "lower[0]",
-    "shape[0]",
-    *(f"{end}{n}[0]" for end in ("prefix", "suffix") for n in range(1, 5)),
-)
 
 
 def build(store: Catalog, options: TagOptions) -> Built:
     options = with_config(options)
     corpus = sequences.read_corpus(store, options, "tag", "a tag")
-    usual = [] if options.template else [f"form[{-options.radius}:{options.radius}]", *WORD]
+    preset = options.preset
+    if not (preset or options.template):
+        preset = "tags" if options.radius is None else LECTURE
+    if preset == "tags" and options.radius is not None:
+        raise FselError(f"--radius is for --preset {LECTURE}.")
+    usual = list(presets.TAGS) if preset == "tags" else []
+    if preset == LECTURE:
+        usual = presets.lecture(2 if options.radius is None else options.radius)
     if options.history:
         usual += templates.HISTORY
     texts = sequences.template_texts(corpus, options.template, usual)
-    recipe = SequenceRecipe(
-        task="tag", sequence="tag", templates=texts, min_count=options.min_count
-    )
+    least = sequences.min_count(options, corpus, is_chosen=preset == "tags")
+    recipe = SequenceRecipe(task="tag", sequence="tag", templates=texts, min_count=least)
     labels = sequences.true_labels(corpus.tokens, corpus.learned, as_chunks=False)
     return sequences.save(store, options.name, corpus, labels, recipe)
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+import polars as pl
+
 from fsel.features.attributes import SEVERAL, SINGLE, columns_of
 from fsel.runtime.errors import FselError
 from fsel.spec.options.corpora import MAX_RADIUS
@@ -33,6 +35,11 @@ def parse(texts: list[str], columns: Collection[str] = ()) -> list[Template]:
     if not templates:
         raise FselError("There are no feature templates. Give at least one, such as form[0].")
     return sorted(templates, key=lambda template: f"{template}=")
+
+
+def of_features(names: pl.Series) -> pl.Series:
+    """The template of each feature: `tag[-1]|tag[0]` for `tag[-1]|tag[0]=DT NN`."""
+    return names.str.splitn("]=", 2).struct[0] + "]"
 
 
 def patterns(radius: int) -> list[str]:

@@ -29,6 +29,7 @@ _SHARED_CLASSES = {
     "Cut": "fsel.models.classifier",
     "Tree": "fsel.models.tree",
     "Tagger": "fsel.models.tagger",
+    "Crf": "fsel.models.crf.model",
 }
 
 R = TypeVar("R", bound=Recipe, covariant=True)

@@ -14,7 +14,10 @@ from fsel.spec.options.base import Options, option
 from fsel.spec.options.learning import SCHEMES, parse_C
 from fsel.spec.registry import Component, Registry
 
-DEFAULT = "logistic"
+DEFAULT, CRF = "logistic", "crf"
+MOST_CRF_LABELS = (
+    200  # with more it is not the default for sentences: its time goes by their square
+)
 UNREGULARISED_C = 1e4  # separable data has no optimum without some penalty
 
 
@@ -34,6 +37,8 @@ class Classifier(Component):
     takes_history: Callable[[Any], bool] = lambda options: False
     # For a model of whole sentences, which reads no such features: the transitions' weight.
     transition_weight: float | None = None
+    # Whether it is fitted to whole sentences. Its code is then as in crf/fit.py.
+    fits_sentences: bool = False
     # Given its options, whether it fits all labels of multi-label data at once.
     takes_label_sets: Callable[[Any], bool] = lambda options: False
     # Given the rows' mean squared length, the C from which tuning starts.
@@ -114,7 +119,23 @@ class TreeOptions(ClassWeights):
     )
 
 
-class ClassifierOptions(LogisticOptions, BayesOptions, NeighboursOptions, TreeOptions):
+class CrfOptions(Options):
+    dropout: float = option(
+        "For crf: the chance that training hides a feature of a token, which keeps the model from "
+        "leaning on a few.",
+        default=0.3,
+        least=0,
+        below=1,
+    )
+    epochs: int | None = option(
+        "For crf: the number of passes over the sentences. By default it stops when held-out "
+        "training sentences gain no more.",
+        default=None,
+        least=1,
+    )
+
+
+class ClassifierOptions(LogisticOptions, BayesOptions, NeighboursOptions, TreeOptions, CrfOptions):
     """The options above, as type checkers see them. Any other classifier's join at run time."""
 
 
@@ -182,8 +203,16 @@ CLASSIFIERS = Registry(
     Classifier("rocchio", "nearest class mean", "fsel.models.rocchio:fit"),
     Classifier("perceptron", "perceptron", "fsel.models.perceptron:fit", ClassWeights),
     Classifier("hmm", "bigram hidden Markov model", "fsel.models.hmm:fit", transition_weight=1.0),
+    Classifier(
+        CRF,
+        "linear-chain conditional random field",
+        "fsel.models.crf.fit:fit",
+        CrfOptions,
+        transition_weight=1.0,
+        fits_sentences=True,
+    ),
 )
 
 # What `compare` runs unless it is told otherwise.
 COMPARED = ("logistic", "nb-bernoulli", "svm", "rocchio", "knn", "perceptron", "tree")
-COMPARED_ON_SENTENCES = ("logistic", "maxent", "hmm")
+COMPARED_ON_SENTENCES = (CRF, "logistic", "maxent", "hmm")

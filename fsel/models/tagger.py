@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.models.viterbi import beam_search, viterbi
+from fsel.models.viterbi import FORBIDDEN, beam_search, best_paths, sentence_bounds
 
 SMOOTHING = 0.1  # added to each transition's count
-FORBIDDEN = -1e40  # below any score, and still finite, so that there is always a path
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,10 @@ class Tagger:
         return self.path(self.scores(x), starts)
 
     @property
+    def moves(self) -> np.ndarray:
+        return np.where(self.allowed, self.weight * self.transitions, FORBIDDEN)
+
+    @property
     def has_history(self) -> bool:
         return bool((self.history >= 0).any())
 
@@ -36,11 +39,9 @@ class Tagger:
         return self._by_label(replace(self.inner, weights=blind).decision(x))
 
     def path(self, scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
-        bounds = np.append(np.flatnonzero(starts), len(starts))
-        moves = np.where(self.allowed, self.weight * self.transitions, FORBIDDEN)
-        scores = np.ascontiguousarray(scores, np.float64)
+        scores, moves = np.ascontiguousarray(scores, np.float64), self.moves
         if not self.has_history:
-            return viterbi(scores, bounds, moves)
+            return best_paths(scores, starts, moves)
         pairs, rows = np.unique(self.history.reshape(-1, 2), axis=0, return_inverse=True)
         weights = np.vstack([self.inner.weights, np.zeros(len(self.inner.intercept))])
         places = np.where(
@@ -50,6 +51,7 @@ class Tagger:
         sigmoids = self.inner.scheme == "ovr" and self.inner.n_classes > 2
         every_pair = len(moves) * (len(moves) - 1)
         width = min(self.beam or every_pair, every_pair)
+        bounds = sentence_bounds(starts)
         return beam_search(scores, bounds, moves, gains, rows.reshape(moves.shape), sigmoids, width)
 
     def _by_label(self, margins: np.ndarray) -> np.ndarray:

@@ -4,35 +4,65 @@
 `moves[a, b]` is added when b follows a, where the last index stands for a sentence boundary.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
-from fsel.runtime.jit import allocating, inline
+from fsel.runtime.jit import allocating, inline, kernel
+from fsel.runtime.parallel import cores, map_jobs
+
+FORBIDDEN = -1e40  # a move below any score, and still finite, so that there is always a path
+_LEAST_SHARE = 20_000  # tokens that are worth a thread
 
 
-@allocating
-def viterbi(scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray) -> np.ndarray:
-    """Exact, for scores that do not depend on earlier labels."""
-    n, labels = scores.shape
-    path, back = np.empty(n, np.int64), np.empty((n, labels), np.int32)
-    best, fresh = np.empty(labels), np.empty(labels)
-    for s in range(len(bounds) - 1):
-        for b in range(labels):
-            best[b] = moves[labels, b] + scores[bounds[s], b]
-        for i in range(bounds[s] + 1, bounds[s + 1]):
-            for b in range(labels):
-                fresh[b], back[i, b] = -np.inf, 0
-                for a in range(labels):
-                    if best[a] + moves[a, b] > fresh[b]:
-                        fresh[b], back[i, b] = best[a] + moves[a, b], a
-                fresh[b] += scores[i, b]
-            best, fresh = fresh, best
-        last = 0
-        for b in range(labels):
-            if best[b] + moves[b, labels] > best[last] + moves[last, labels]:
-                last = b
-        for i in range(bounds[s + 1] - 1, bounds[s] - 1, -1):
-            path[i], last = last, back[i, last]
+def sentence_bounds(starts: np.ndarray) -> np.ndarray:
+    return np.append(np.flatnonzero(starts), len(starts))
+
+
+def shared_out(bounds: np.ndarray) -> list[np.ndarray]:
+    """The bounds of a run of sentences for each thread."""
+    threads = min(cores(), 1 + bounds[-1] // _LEAST_SHARE)
+    cuts = np.unique(np.searchsorted(bounds, np.linspace(0, bounds[-1], threads + 1)))
+    return [bounds[first : last + 1] for first, last in pairwise(cuts)]
+
+
+def best_paths(scores: np.ndarray, starts: np.ndarray, moves: np.ndarray) -> np.ndarray:
+    """Viterbi: exact, for scores that do not depend on earlier labels. They may be padded."""
+    path, jobs = np.empty(len(scores), np.int64), []
+    for some in shared_out(sentence_bounds(starts)):
+        jobs.append((scores, some, moves, np.empty((np.diff(some).max(), len(moves) - 1)), path))
+    map_jobs(_viterbi, jobs)
     return path
+
+
+@kernel
+def _viterbi(
+    scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray, best: np.ndarray, path: np.ndarray
+) -> None:
+    """`best[t, b]` becomes the score of the best labels up to token t that end in b.
+
+    Without back pointers the inner loop is vector code. The way back finds them again.
+    """
+    labels = len(moves) - 1
+    for s in range(len(bounds) - 1):
+        first, length = bounds[s], bounds[s + 1] - bounds[s]
+        for t in range(length):
+            here = best[t]
+            for b in range(labels):
+                here[b] = -np.inf if t else moves[labels, b]
+            for a in range(labels if t else 0):
+                before, onward = best[t - 1, a], moves[a]
+                for b in range(labels):
+                    here[b] = before + onward[b] if before + onward[b] > here[b] else here[b]
+            for b in range(labels):
+                here[b] += scores[first + t, b]
+        after = labels
+        for t in range(length - 1, -1, -1):
+            label, top = 0, -np.inf
+            for a in range(labels):
+                if best[t, a] + moves[a, after] > top:
+                    label, top = a, best[t, a] + moves[a, after]
+            path[first + t] = after = label
 
 
 @allocating

@@ -53,7 +53,7 @@ def _set(run: Swept, setting: Setting, k: int) -> str:
     unit = run.full.unit
     if setting.method == ALL:
         return f"all {k:,} {unit}s" if k > 1 else f"the only {unit}"
-    size = "" if setting.size == f"k={k}" else f" at {setting.size}"
+    size = "" if setting.size in (f"k={k}", f"weights={k}") else f" at {setting.size}"
     return f"{_count(k, unit)} by {setting.method}{size}"
 
 

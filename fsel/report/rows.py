@@ -63,8 +63,9 @@ def scores(point: PointScore, metric: str) -> Row:
 
 
 def _size(point: PointScore) -> dict[str, object]:
-    """In what k counts, and in features."""
-    return {f"{point.unit}s": round(point.count), "features": round(point.features)}
+    """In what k counts, in features, and for a CRF in weights."""
+    weights = {} if point.n_weights is None else {"weights": round(point.n_weights)}
+    return {f"{point.unit}s": round(point.count), "features": round(point.features), **weights}
 
 
 def _grouped(point: PointScore, metric: str) -> dict[str, object]:
@@ -107,7 +108,9 @@ def swept_legend(run: Swept) -> list[str]:
     legend = ["loss: points below the best; at most: the loss's bound, with 90% confidence."]
     if any(point.overlap is not None for point in run.curve):
         legend.append("stable: the share of their features that two folds have in common.")
-    if run.full.features < run.columns:
+    if run.full.counts_weights:
+        legend.append("weights: those that are not zero; features: those that have one.")
+    elif run.full.features < run.columns:
         legend.append("all: without the features that --min-count or a list leaves out.")
     return legend if run.full_loss is not None else []
 

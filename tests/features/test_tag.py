@@ -14,11 +14,14 @@ def test_history_features_do_not_leak_the_true_labels(store, write):
     assert store.evaluate("tag", folds=2)["accuracy"] < 62
 
 
-@pytest.mark.parametrize("options", [{}, {"model": "maxent", "beam": 0}, {"model": "hmm"}])
+@pytest.mark.parametrize("options", [{}, {"beam": 0}, {"model": "hmm"}])
 def test_the_tagger_end_to_end(corpus, write, tmp_path, options):
     corpus.features_tag()
     assert corpus.evaluate("tag", **options)["accuracy"] > 97
     corpus.train("tag", tmp_path / "m", **options)
     found = corpus.predict(tmp_path / "m", write("new", "the\nfish\nfish\nfish\n.\n"))
     assert found["label"].to_list() == ["DT", "NN", "VB", "NN", "."]
-    assert file.load(tmp_path / "m").classifier.has_history == (options != {"model": "hmm"})
+    model = file.load(tmp_path / "m")
+    assert model.about.model == options.get("model", "logistic" if options else "crf")
+    reads_history = getattr(model.classifier, "has_history", False)
+    assert reads_history == (model.about.model == "logistic")

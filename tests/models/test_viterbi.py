@@ -6,8 +6,7 @@ import pytest
 from scipy.special import log_expit, log_softmax
 
 from fsel.linguistics.chunks import ChunkLabels
-from fsel.models.tagger import FORBIDDEN
-from fsel.models.viterbi import beam_search, viterbi
+from fsel.models.viterbi import FORBIDDEN, beam_search, best_paths
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -32,7 +31,8 @@ def test_decoders_equal_exhaustive_search(seed):
 
     paths = list(map(list, product(range(labels), repeat=length)))
     twice, bounds = np.vstack([scores, scores]), np.array([0, length, 2 * length])
-    assert viterbi(twice, bounds, moves).tolist() == 2 * max(paths, key=plain)
+    starts = np.arange(2 * length) % length == 0
+    assert best_paths(twice, starts, moves).tolist() == 2 * max(paths, key=plain)
     found = beam_search(twice, bounds, moves, history, rows, sigmoids, labels * (labels + 1))
     assert found.tolist() == 2 * max(paths, key=with_history)
 
@@ -43,7 +43,7 @@ def test_output_is_always_well_formed():
     scores, bounds = np.random.default_rng(0).normal(size=(600, 7)), np.arange(0, 601, 6)
     blank = (np.zeros((1, 7)), np.zeros((8, 8), int))
     for path in (
-        viterbi(scores, bounds, moves),
+        best_paths(scores, np.arange(600) % 6 == 0, moves),
         beam_search(scores, bounds, moves, *blank, False, 1),
     ):
         texts = pl.Series(["".join(labels[c] + " " for c in row) for row in path.reshape(-1, 6)])

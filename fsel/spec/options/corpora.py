@@ -8,6 +8,8 @@ from fsel.spec.options.layout import LayoutOptions
 from fsel.spec.options.shared import Encoded, OneSplit, source_of, stored_as
 
 MAX_RADIUS = 10
+LARGE_CORPUS = 100_000  # training tokens; with so many, a feature that is seen once adds nothing
+THESIS, LECTURE = "thesis", "lecture"
 
 
 class PtbOptions(OneSplit, Encoded):
@@ -22,12 +24,12 @@ class ConllOptions(OneSplit, LayoutOptions, Encoded):
     name: str = stored_as("conll")
 
 
-def _radius(help: str, default: int | None) -> Any:
-    return option(help, default=default, least=0, most=MAX_RADIUS)
+def _radius(help: str) -> Any:
+    return option(help, default=None, least=0, most=MAX_RADIUS)
 
 
 def _history(default: bool) -> Any:
-    text = "Use the labels of the two tokens before as features."
+    text = "Use the labels of the two tokens before as features. A crf leaves them aside."
     return option(text, default=default, negatable=True)
 
 
@@ -40,12 +42,15 @@ class WindowOptions(Options):
         default=None,
         metavar="COLUMN",
     )
-    min_count: int = option(
-        "Use only the features that at least this many training tokens have.", default=1, least=0
+    min_count: int | None = option(
+        "Use only the features that at least this many training tokens have. By default 1; but 2 "
+        f"from {LARGE_CORPUS:,} tokens, for the presets other than {THESIS} and {LECTURE}.",
+        default=None,
+        least=0,
     )
     template: Listed[str] = option(
-        "A feature template to use instead of the usual ones, such as 'tag[-1]|form[0]'. "
-        "It may name any column of the corpus.",
+        "A feature template, such as 'tag[-1]|form[0]', which may name any column of the corpus. "
+        "Templates replace the default ones, or add to a --preset that is given.",
         default=(),
         many=True,
     )
@@ -58,6 +63,13 @@ class WindowOptions(Options):
 
 class ChunkOptions(WindowOptions):
     name: str = stored_as("chunk")
+    preset: str | None = option(
+        "The built-in templates: for flat chunks, for maximal NPs (phrases), for named entities, or "
+        f"the thesis's. By default those that suit the corpus; or {THESIS}, with --radius, "
+        "--pattern-radius or --conjunctions.",
+        default=None,
+        choices=("chunks", "phrases", "entities", THESIS),
+    )
     types: Listed[str] = option(
         "The chunk types to learn, or all. By default NP, if the corpus has it.", default=()
     )
@@ -69,18 +81,26 @@ class ChunkOptions(WindowOptions):
         choices=(5, 8),
     )
     radius: int | None = _radius(
-        "How many tokens on each side give their forms, trigrams and tags. By default 5 for "
-        "maximal NPs, and 2 for flat chunks.",
-        None,
+        f"For {THESIS}: how many tokens on each side give their forms, trigrams and tags. By default "
+        "5 for maximal NPs, and 2 for flat chunks."
     )
-    pattern_radius: int = _radius("How many tokens on each side a pattern of tags can reach.", 3)
-    conjunctions: bool = option(
-        "Add features that combine nearby words and tags.", default=False, negatable=True
+    pattern_radius: int | None = _radius(
+        f"For {THESIS}: how many tokens on each side a pattern of tags can reach. By default 3."
+    )
+    conjunctions: bool | None = option(
+        "Add features that combine nearby words and tags.", default=None, negatable=True
     )
     history: bool = _history(False)
 
 
 class TagOptions(WindowOptions):
     name: str = stored_as("tag")
-    radius: int = _radius("How many words on each side are features.", 2)
+    preset: str | None = option(
+        f"The built-in templates. By default tags; or the {LECTURE}'s fewer, with --radius.",
+        default=None,
+        choices=("tags", LECTURE),
+    )
+    radius: int | None = _radius(
+        f"For {LECTURE}: how many words on each side are features. By default 2."
+    )
     history: bool = _history(True)

@@ -270,13 +270,15 @@ class Compared(ScoredRun):
 
 
 class ModelSummary(Setting, Heading):
-    """What a model file says of itself."""
+    """What a model file says of itself. A CRF has `n_weights` (in JSON `weights`) and `epochs`."""
 
     features: int
     refit_C: float | None = None
     threshold: float | None = None
     lambda_: float | None = field(default=None, metadata={"key": "lambda"})
     tree: str | None = None
+    n_weights: int | None = field(default=None, metadata={"key": "weights"})
+    epochs: int | None = None
 
 
 class Trained(ModelSummary, Run):

@@ -40,7 +40,8 @@ class Estimate(Measures):
     `low` and `high` are the 95% interval of the run's metric, and `spread` its standard deviation
     across folds. `overlap` is the share of their features that two folds have in common, and
     `refit_C` the classifier's commonest C. `auc` is there only where it is the metric, and
-    the number of `attributes` only under `--by attribute`.
+    the number of `attributes` only under `--by attribute`. A CRF has `n_weights` that are not zero,
+    which the JSON calls `weights`.
     """
 
     features: float
@@ -54,15 +55,21 @@ class Estimate(Measures):
     auc: float | None = None
     refit_C: float | None = None
     attributes: float | None = None
+    n_weights: float | None = field(default=None, metadata={"key": "weights"})
+    counts_weights: bool = False  # whether those are what was limited or swept
 
     @property
     def count(self) -> float:
-        """The size in what k counts."""
+        """The size in what k counts, or in weights."""
+        if self.counts_weights and self.n_weights is not None:
+            return self.n_weights
         return self.features if self.attributes is None else self.attributes
 
     @property
     def unit(self) -> str:
-        """What k counts."""
+        """What `count` counts."""
+        if self.counts_weights:
+            return "weight"
         return "feature" if self.attributes is None else "attribute"
 
 
