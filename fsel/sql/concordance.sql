@@ -13,18 +13,21 @@ create or replace macro _one_line(text) as
     trim(regexp_replace(coalesce(text, ''), '[\pZ\p{Cc}]+', ' ', 'g'));
 
 create or replace macro concordance(word, width := 5, corpus := null, keep_case := false) as table
-with asked as materialized (
+with given as (
     select
         words_of(word::varchar, keep_case := keep_case) as wanted_words,
         regexp_extract_all(_spelling(word::varchar, keep_case), '\S+') as wanted_forms,
-        _searchable(wanted_words[1]) as first_word,
-        _searchable(wanted_forms[1]) as first_form,
         case
             when corpus is not null and corpus not in (select name from sources)
                 then error('No source is called ' || corpus || '; see sources.')
             when width >= 0 then 2 * width::bigint
             else error('The width must be 0 or more.')
         end as reach
+),
+
+asked as materialized (
+    select *, _searchable(wanted_words[1]) as first_word, _searchable(wanted_forms[1]) as first_form
+    from given
 ),
 
 found_documents as materialized (

@@ -121,16 +121,6 @@ vocabulary as materialized (
     ) using (word)
 ),
 
--- Every word under every label. There can be many millions, so they are never held or joined on.
-pairs as not materialized (
-    select * exclude (found_under, high_cells)
-    from present left join vocabulary using (word) left join classes using (label)
-    union all by name
-    select * exclude (found_under), 0 as inside, 0 as squares, 0 as products, 0 as texts_inside, 0 as high_inside
-    from vocabulary cross join classes
-    where size_inside > 0 and not list_contains(found_under, label)
-),
-
 -- The exact test of the high texts. Most words share their 2x2 table, so each is tested once.
 tables as (
     select label, high, high_inside from present left join vocabulary using (word)
@@ -141,9 +131,7 @@ tables as (
 
 exact_tests as materialized (
     select
-        label,
-        high,
-        high_inside,
+        *,
         sign(high_inside * all_texts - high * label_texts) as direction,
         pow(10, exact_log10_p(
             high_inside,
@@ -153,6 +141,18 @@ exact_tests as materialized (
         )) as exact_p,
         _least_chance(high, label_texts, all_texts) < 0.01 as testable
     from tables left join classes using (label)
+),
+
+-- Every word under every label. That can be many millions of rows, so they are never held.
+pairs as not materialized (
+    select * exclude (found_under, high_cells)
+    from present
+    left join vocabulary using (word)
+    left join exact_tests using (label, high, high_inside)
+    union all by name
+    select * exclude (found_under), 0 as inside, 0 as squares, 0 as products, 0 as texts_inside
+    from vocabulary inner join exact_tests using (high)
+    where high_inside = 0 and size_inside > 0 and not list_contains(found_under, label)
 ),
 
 scored as not materialized (
@@ -171,7 +171,7 @@ scored as not materialized (
         ) as burstiness,
         g2 / burstiness as adjusted_g2,
         direction * (inside * size_outside - outside * size_inside) > 0 as agreed
-    from pairs left join exact_tests using (label, high, high_inside)
+    from pairs
     where label is not null
 ),
 
