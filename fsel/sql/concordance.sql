@@ -7,7 +7,10 @@
 -- A form of a text that contains the same form of each of its words. Only sigma's lower case
 -- depends on what stands beside it.
 create or replace macro _searchable(text) as
-    if(_is_ascii(text), lower(text), replace(_spelling(text, false), 'ς', 'σ'));
+    case
+        when _is_ascii(text) then lower(text)
+        else replace(_spelling(text, false), 'ς', 'σ')
+    end;
 
 create or replace macro _one_line(text) as
     trim(regexp_replace(coalesce(text, ''), '[\pZ\p{Cc}]+', ' ', 'g'));

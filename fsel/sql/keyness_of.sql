@@ -3,11 +3,11 @@
 -- copies, or all of a group's documents that have the same labels.
 
 -- How many times the variance of a count is that of independent tokens (Rao and Scott's design
--- effect). `word` sums the counts c, c^2 and c * length; `size` sums the lengths and their squares.
+-- effect). The arguments are sums over texts: of the count c, c^2, c * size, size and size^2.
 -- Null where that cannot be told: without the word, or from a single text.
-create or replace macro _design_effect(word, squares, products, size, size_squares) as
-    (squares - 2 * products * word / size + size_squares * pow(word / size, 2))
-    / nullif(word * (1 - size_squares / size / size), 0);
+create or replace macro _design_effect(total, squares, products, size, size_squares) as
+    (squares - 2 * products * total / size + size_squares * pow(total / size, 2))
+    / nullif(total * (1 - size_squares / size / size), 0);
 
 -- At most 6% above the upper tail of the chi-square distribution with one degree of freedom, and
 -- many times faster than log10_p.
@@ -22,16 +22,18 @@ create or replace macro _least_chance(k, m, n) as
     )));
 
 create or replace macro keyness_of(table_name) as table
+-- The first branch supplies the columns that the table may lack.
 with _given as (
     select null::varchar[] as labels, null::varchar as "group" where false
     union all by name
     select * replace (label::varchar as label, text::varchar as text) from query_table(table_name)
 ),
 
+-- One row per text.
 _joined as (
     select
         list_sort(list_distinct(coalesce(_given.labels, [label]))) as label_set,
-        if("group" is null, hash(text), hash("group", true)) as origin,
+        case when "group" is null then hash(text) else hash("group", true) end as origin,
         string_agg(text, ' ') as text
     from _given
     where label is not null or _given.labels is not null
@@ -43,7 +45,7 @@ texts as materialized (
     select
         words,
         len(words)::double as size,
-        unnest(if(label_set = [], [null], label_set)) as label,
+        unnest(case when label_set = [] then [null] else label_set end) as label,
         (label is not distinct from label_set[1])::double as first,
         hash(origin, label_set) as id
     from (select label_set, origin, words_of(text) as words from _joined)
@@ -63,6 +65,7 @@ classes as materialized (
     group by label
 ),
 
+-- One row per text, label and word; `c` is its count there.
 counts as (
     select label, id, size, first, word, count(*)::double as c
     from (select label, id, size, first, unnest(words) as word from texts)
@@ -155,6 +158,7 @@ pairs as not materialized (
     where high_inside = 0 and size_inside > 0 and not list_contains(found_under, label)
 ),
 
+-- The other test is G-squared over the burstiness. `inside` is under the label, `outside` elsewhere.
 scored as not materialized (
     select
         *,
@@ -177,15 +181,13 @@ scored as not materialized (
 
 -- A word must pass both tests, in the same direction.
 tested as not materialized (
-    select *, if(agreed, greatest(exact_p, _chi2_tail_bound(adjusted_g2)), 1) as p from scored
+    select *, case when agreed then greatest(exact_p, _chi2_tail_bound(adjusted_g2)) else 1 end as p
+    from scored
 ),
 
 -- Benjamini and Hochberg's correction, over all the testable words and labels.
 ranked as (
-    select
-        p,
-        p * sum(count(*)) over ()
-        / sum(count(*)) over (order by p) as scaled
+    select p, p * sum(count(*)) over () / sum(count(*)) over (order by p) as scaled
     from tested
     where testable
     group by p

@@ -31,7 +31,7 @@ measurements as (
         len(filled_values) as filled_rows,
         list_resize(filled_values, n, 0) as all_values,
         list_median(all_values) as median,
-        if(median < 0 or list_max(all_values) <= 0, -1, 1) as side
+        case when median < 0 or list_max(all_values) <= 0 then -1 else 1 end as side
     from numeric_columns inner join dataset_sizes using (dataset)
     where 2 * filled_rows > n
 ),
@@ -41,12 +41,12 @@ halves as (
     select
         *,
         list_filter(all_values, lambda v: side * v > side * median) as beyond,
-        if(len(beyond) > 0, beyond, list_filter(all_values, lambda v: v = median)) as present
+        case when len(beyond) > 0 then beyond else list_filter(all_values, lambda v: v = median) end as present
     from measurements
 ),
 
 cuts as (
-    select dataset, feature, side, if(side > 0, list_min(present), -list_max(present)) as cut
+    select dataset, feature, side, case when side > 0 then list_min(present) else -list_max(present) end as cut
     from halves
     where abs(2 * len(present) - n) < abs(2 * filled_rows - n)
 )

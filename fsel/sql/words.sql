@@ -475,13 +475,15 @@ create or replace macro _lower(word) as
 
 -- A macro would compute `word` anew for each mention, and a lambda does so once.
 create or replace macro _spelling(word, keep_case) as
-    list_transform([_respelt(word)], lambda _spelt: if(keep_case, _spelt, _lower(_spelt)))[1];
+    list_transform(
+        [_respelt(word)], lambda _spelt: case when keep_case then _spelt else _lower(_spelt) end
+    )[1];
 
 -- The words of a text, as `features text` finds them. They are respelt all at once, a line each.
 create or replace macro words_of(text, keep_case := false) as
     case
-        when _is_ascii(text)
-            then regexp_extract_all(if(keep_case, text, lower(text)), _ascii_word())
+        when _is_ascii(text) then
+            regexp_extract_all(case when keep_case then text else lower(text) end, _ascii_word())
         when text is not null then coalesce(
             _tagged(text)
             .regexp_extract_all(_tagged_word())

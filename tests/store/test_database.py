@@ -1,3 +1,4 @@
+import re
 import shutil
 import struct
 import subprocess
@@ -7,7 +8,7 @@ import duckdb
 import pytest
 
 import fsel
-from fsel import FselError
+from fsel import FselError, sql
 from tests.support.commands import posix
 from tests.support.stores import rows
 
@@ -35,6 +36,11 @@ def test_it_is_in_the_format_of_duckdb_1_4(pos, tmp_path):
     pos.export(out=tmp_path / "all.duckdb")
     # The header: a checksum, the magic bytes, and the format's number, which is 67 for 1.4.
     assert struct.unpack_from("<8x4sQ", (tmp_path / "all.duckdb").read_bytes()) == (b"DUCK", 67)
+
+
+def test_no_macro_calls_if():
+    """DuckDB 2 stores `if(a, b, c)` as a call of a function that 1.4 lacks. CASE works in both."""
+    assert not re.findall(r"(?i).*\bif ?\(.*", sql.script(sql.MACROS + sql.DERIVED))
 
 
 @posix
