@@ -28,7 +28,7 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
     manifest, entry = store.manifest(), store.entry(dataset)
     runs = {n: run for n, run in manifest.runs.items() if run.inputs == {dataset: entry.version}}
     named, own = f"name = {literal(feature)}", f"dataset = {literal(dataset)}"
-    read = needed("feature_scores, weights, ratios")
+    read = needed("feature_scores, weights, ratios", manifest)
     with store.connect(Manifest({dataset: entry}, runs), read) as db:
         evidence = ""
         if behind := _evidence(entry.kind):
