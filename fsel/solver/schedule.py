@@ -46,6 +46,8 @@ def _by_newton(
     """Problems on the same cells share a design. Threads that are left over share its slabs."""
     from fsel.solver.newton import solve as newton  # and so is SciPy's LAPACK
 
+    if all(shape.toy for shape in shapes.values()):
+        threads = 1  # a toy's time goes to Python itself, so threads would only wait for each other
     solutions: dict[int, Solution] = {}
     alike: dict[tuple, list[int]] = {}
     for k in shapes:
