@@ -34,7 +34,8 @@ if unknown := set(options.cases) - set(CASES):
 
 DATA.mkdir(exist_ok=True)
 compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
-for header in (run.HEADER, PEERS, solver.HEADER, solver.SHAPES_HEADER, *quality.HEADERS):
+SPEED_HEADERS = (run.HEADER, PEERS, solver.HEADER, solver.SHAPES_HEADER)
+for header in (*SPEED_HEADERS, *quality.HEADERS, *thesis.HEADERS):
     every = [name for name in CASES if CASES[name][0] == header]
     every.sort(key=lambda name: name != "demo")  # a child's peak memory starts from this process's
     whole = [name for name in every if not CASES[name][2]]

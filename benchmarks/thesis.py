@@ -1,11 +1,24 @@
-"""The demo and the reproduction, against themselves with LIBLINEAR in place of fsel's solver."""
+"""The demo and the reproduction: their speed beside LIBLINEAR's, and how sound the verdicts are."""
 
 import sys
+import tempfile
+import time
 
-from benchmarks.harness import PEERS, case, corpora, fastest, fsel, process, row, script
+from benchmarks.harness import PEERS, case, corpora, fastest, fsel, line, process, row, script
 from benchmarks.selection import books_store
 
 SWAPPED = "the same on LIBLINEAR"
+SEEDS = (0, 3, 6, 9, 12)  # a run takes up to three, so no two share one
+SIGNS = {"held": "yes", "did not hold": "**no**", "inconclusive": "?"}
+VERDICTS_HEADER = (
+    f"| Claim | Measured with `--seed 0` | {' | '.join(map(str, SEEDS))} |\n"
+    f"|---|---|{':-:|' * len(SEEDS)}"
+)
+COVERAGE_HEADER = (
+    "| Generator | Rows | Intervals | Covered | By the seeds' spread alone |\n|---|--:|--:|--:|--:|"
+)
+HEADERS = (VERDICTS_HEADER, COVERAGE_HEADER)
+RUNS, FRESH = 40, 20_000
 
 
 def on_liblinear(*arguments):
@@ -51,10 +64,19 @@ def demo(scratch):
     row("`demo`, into a new store", ours, SWAPPED, peer)
 
 
+def thesis_store(store):
+    """With data for every chapter."""
+    books_store(store)
+    fsel(store, "ingest", "ptb", corpora() / "penn" / "treebank.zip")
+    fsel(store, "ingest", "stems", corpora() / "hungarian" / "stems.tsv")
+    for split in ("train", "test"):
+        file = corpora() / "conll2000" / f"{split}.txt.gz"
+        fsel(store, "ingest", "conll", file, "--split", split)
+
+
 @case(PEERS)
 def reproduce(scratch):
-    books_store(store := scratch / "store")
-    fsel(store, "ingest", "ptb", corpora() / "penn" / "treebank.zip")
+    thesis_store(store := scratch / "store")
     command = ("reproduce", "pos", "--out", scratch / "r.html")
     row(
         "`reproduce pos`",
@@ -62,9 +84,76 @@ def reproduce(scratch):
         SWAPPED,
         script(on_liblinear, *command, "--store", store),
     )
-    fsel(store, "ingest", "stems", corpora() / "hungarian" / "stems.tsv")
-    for split in ("train", "test"):
-        fsel(
-            store, "ingest", "conll", corpora() / "conll2000" / f"{split}.txt.gz", "--split", split
-        )
     row("`reproduce all`", fsel(store, "reproduce", "all", "--out", scratch / "r.html"))
+
+
+@case(VERDICTS_HEADER)
+def verdicts(scratch):
+    """Five whole runs. It fails if a claim held in one of them and did not hold in another."""
+    from fsel import Store
+
+    thesis_store(store := scratch / "store")
+    runs = []
+    for seed in SEEDS:
+        start = time.process_time()
+        found = Store(store).reproduce("all", out=scratch / f"seed-{seed}.html", seed=seed)
+        if found.missing:
+            sys.exit(f"Missing: {found.missing}")
+        runs.append(found.claims)
+        print(f"Seed {seed}: {time.process_time() - start:.0f} CPU seconds.", file=sys.stderr)
+        for claim in found.claims:
+            print(f"  {claim.verdict}: {claim.here}", file=sys.stderr)
+    flipped = []
+    for by_seed in zip(*runs, strict=True):
+        found = [claim.verdict for claim in by_seed]
+        line(by_seed[0].claim, by_seed[0].here, *(SIGNS[each] for each in found))
+        flipped += [by_seed[0].claim] * ({"held", "did not hold"} <= set(found))
+    if flipped:
+        sys.exit(f"These verdicts flipped: {flipped}")
+
+
+def differences(generator, n, seed):
+    """For each difference: whether its interval holds the true one, and whether Student's
+    interval over the seeds alone would. True is what models of all the rows score on fresh ones."""
+    import numpy as np
+
+    from benchmarks.quality import generators
+    from fsel import Store
+    from fsel.reproduce.notebook import Notebook
+    from fsel.reproduce.pos.tasks import Task, measure
+    from fsel.reproduce.settings import selecting
+    from fsel.reproduce.verdicts import Interval
+
+    x, y = getattr(generators, generator)(np.random.default_rng([seed, n]), n + FRESH)
+    curves = {method: selecting(method, [10, 50]) for method in ("bd", "chi2")}
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store(folder)
+        store.features_matrix(x[:n], y[:n])
+        store.features_matrix(x, y, name="fresh", splits=["train"] * n + ["test"] * FRESH)
+        runs = (
+            measure(Notebook(store, range(seeds)), Task(dataset=name), curves)
+            for name, seeds in (("matrix", 3), ("fresh", 1))
+        )
+        found, true = (
+            [run["bd"].over() - run["chi2"].over(), run["bd"].full - run["bd"].at(50)]
+            for run in runs
+        )
+    return [
+        [
+            ends.low <= truth.value <= ends.high
+            for ends in (each.interval(), Interval.of_mean(each.values))
+        ]
+        for each, truth in zip(found, true, strict=True)
+    ]
+
+
+@case(COVERAGE_HEADER)
+def verdict_coverage(scratch):
+    import numpy as np
+
+    from fsel.runtime.blas import one_blas_thread
+
+    for generator, n in (("decaying", 200), ("decaying", 2000), ("topics", 2000)):
+        with one_blas_thread():
+            covered = np.array([differences(generator, n, seed) for seed in range(RUNS)])
+        line(generator, f"{n:,}", str(2 * RUNS), *(f"{s:.0%}" for s in covered.mean(axis=(0, 1))))

@@ -425,7 +425,8 @@ class Store:
     def reproduce(self, options: ReproduceOptions) -> Reproduced:
         """Run the thesis's experiments on what the store holds, and compare with its figures.
 
-        The datasets that this builds are named `thesis-...`.
+        Each of its claims held, did not hold, or is inconclusive, by a paired interval over
+        several seeds. The datasets that this builds are named `thesis-...`.
 
         Example: fsel reproduce pos
         """

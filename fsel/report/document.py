@@ -44,7 +44,9 @@ def write(
         raise FselError("These runs have no curve to plot. Run `fsel sweep` first.")
     files = [out]
     for number, (heading, block) in enumerate(blocks, 1):
-        stem = "-".join([f"{number:03}", *re.findall(r"[a-z0-9]+", heading.lower())[:5]])
+        if isinstance(block, str):
+            continue
+        stem = f"{number:03}-{_file_name(heading, block)}"
         for each in formats:
             file = out.with_name(f"{out.stem}-files") / f"{stem}.{each}"
             if isinstance(block, Table) and each in TABLE_FORMATS:
@@ -55,3 +57,15 @@ def write(
                 continue
             files.append(file)
     return list(map(str, files))
+
+
+def _file_name(heading: str, block: Table | Chart) -> str:
+    """From the block's title; after its section's, unless it has a number such as Figure 2.1a."""
+    title = block.caption if isinstance(block, Table) else block.title
+    if re.match(r"(Figures?|Table) \d", title):
+        return _slug(title, 12)
+    return "-".join(filter(None, [_slug(heading, 5), _slug(title, 5)]))
+
+
+def _slug(text: str, words: int) -> str:
+    return "-".join(word[:20] for word in re.findall(r"[a-z0-9]+", text.lower())[:words])

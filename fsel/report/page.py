@@ -18,9 +18,11 @@ h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid #d5d9de; font-
 p { max-width: 48rem }
 nav a { display: block; color: #0063a0 }
 nav { columns: 22rem; font-size: .9rem }
-img { width: 32rem; max-width: 100% }
 figure { margin: 1rem 0 }
 figcaption { font-weight: 600; font-size: .95rem; margin-bottom: .3rem }
+.plot { display: inline-block; vertical-align: top; width: 32rem; max-width: 100%; margin-right: 1rem }
+.plot img { width: 100% }
+.plot figcaption { font-weight: 400; font-size: .82rem; color: #444 }
 figure div { overflow-x: auto }
 table { border-collapse: collapse; font-size: .88rem; font-variant-numeric: tabular-nums }
 th, td { padding: .2rem .6rem; text-align: left; vertical-align: top; white-space: pre }
@@ -56,7 +58,10 @@ def _block(block: str | Table | plots.Chart) -> str:
     if isinstance(block, Table):
         return _table(block) if block.rows else ""
     data = b64encode(plots.svg(block).encode()).decode()
-    return f'<img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{data}">'
+    return (
+        f'<figure class="plot"><img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{data}">'
+        f"<figcaption>{escape(block.caption)}</figcaption></figure>"
+    )
 
 
 def _table(table: Table) -> str:

@@ -1,12 +1,15 @@
 """Score against feature count, drawn from a run's summary."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import math
+import textwrap
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from fsel.report import rows
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, check_writable, replacing
 from fsel.select.registry import SELECTORS
@@ -15,11 +18,28 @@ from fsel.spec.results.runs import Swept, Tuned
 from fsel.spec.results.scores import Estimate
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart; markers serve grey print.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#444444")
-_MARKERS = "os^Dv<>"
+# A method looks the same in every plot. The colours are Okabe and Ito's, which colour-blind
+# readers can tell apart; the markers serve grey print.
+METHOD_STYLES = {
+    "l1": ("#0072B2", "o"),
+    "bd": ("#D55E00", "s"),
+    "chi2": ("#009E73", "^"),
+    "stepwise": ("#CC79A7", "D"),
+    "gain": ("#E69F00", "v"),
+    "g2": ("#56B4E9", "<"),
+    "chi2-sklearn": ("#00573F", ">"),
+}
+# For curves that differ in something else, such as a rule or a feature set.
+OTHER_STYLES = (
+    *(("#332288", "P"), ("#AA3377", "X"), ("#8C8C1F", "p"), ("#222222", "h")),
+    *(("#8C564B", "*"), ("#44AA99", "d"), ("#9467BD", "8"), ("#EE6677", "H")),
+)
+DODGE = 1.04  # the factor between the positions of two curves' marks, so that their bars both show
+CAPTION_WIDTH, LEGEND_WIDTH = 105, 88  # characters
+_METRICS = {"f1": "F", "micro-f1": "micro F", "macro-f1": "macro F", "auc": "AUC"}
 
 
 class Mark(NamedTuple):
@@ -29,6 +49,7 @@ class Mark(NamedTuple):
     score: float
     low: float
     high: float
+    hollow: bool = False  # the chart's caption says why
 
     @classmethod
     def of(cls, point: Estimate, metric: str) -> "Mark":
@@ -39,10 +60,8 @@ class Mark(NamedTuple):
 class Curve:
     label: str
     marks: Sequence[Mark]
-
-    @classmethod
-    def of(cls, label: str, points: Iterable[Estimate], metric: str) -> "Curve":
-        return cls(label, [Mark.of(point, metric) for point in points])
+    style: str | int | None = None  # a method's name, or a place in OTHER_STYLES
+    full: float | None = None  # its score with all features
 
 
 @dataclass(frozen=True)
@@ -50,19 +69,26 @@ class Chart:
     title: str
     metric: str
     curves: Sequence[Curve]
-    full: float | None = None  # the score with all features
+    caption: str = ""
     ringed: Mark | None = None
     ring_label: str = "the answer"
     tolerance: tuple[float, float] | None = None  # from the lowest score within it to the best
 
 
-def sweep_chart(run: Swept | Tuned, title: str | None = None) -> Chart:
+def sweep_chart(run: Swept | Tuned) -> Chart:
     curves = [
-        Curve.of(_title(method), (p for p in run.curve if p.method == method), run.metric)
+        Curve(
+            title_of(method),
+            [Mark.of(point, run.metric) for point in run.curve if point.method == method],
+            method,
+            run.full[run.metric],
+        )
         for method in dict.fromkeys(point.method for point in run.curve)
     ]
-    title = title or f"{run.dataset}: {run.instances:,} instances, {run.columns:,} features"
-    chart = Chart(title, run.metric, curves, run.full[run.metric])
+    caption = f"{rows.heading(run)}."
+    if isinstance(run, Tuned):
+        caption += " The curves are the scores in tuning."
+    chart = Chart(f"{run.dataset}: score by number of features", run.metric, curves, caption)
     if not (isinstance(run, Swept) and (answer := run.answer) and answer.best):
         return chart
     return replace(
@@ -73,7 +99,7 @@ def sweep_chart(run: Swept | Tuned, title: str | None = None) -> Chart:
     )
 
 
-def _title(method: str) -> str:
+def title_of(method: str) -> str:
     return SELECTORS[method].title if method in SELECTORS else method
 
 
@@ -84,8 +110,12 @@ def check_path(path: PathLike) -> None:
 
 
 def save(chart: Chart, path: PathLike) -> None:
+    """A file travels alone, so it has the caption in it."""
     check_path(path)
     with _drawn(chart) as figure, replacing(path) as scratch:
+        if chart.caption:
+            caption = textwrap.fill(chart.caption, CAPTION_WIDTH)
+            figure.supxlabel(caption, x=0.01, ha="left", fontsize=8, color="#444444")
         figure.savefig(scratch, dpi=150)
 
 
@@ -113,28 +143,17 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         "axes.spines.right": False,
     }
     with rc_context(style):  # type: ignore[arg-type]
-        figure = Figure((6.4, 4), layout="constrained")
-        axes = figure.add_subplot(xscale="log", xlabel="features kept (bands: 95% intervals)")
-        axes.set(ylabel=f"{chart.metric} (%)")
-        axes.set_title(chart.title, fontsize=11, wrap=True)
-        handles: list[tuple[Any, str]] = []
-        for n, curve in enumerate(chart.curves):
-            marks = sorted(curve.marks, key=lambda mark: mark.features)
-            x = [max(mark.features, 1) for mark in marks]
-            y = [mark.score for mark in marks]
-            low, high = [mark.low for mark in marks], [mark.high for mark in marks]
-            colour = _COLOURS[n % len(_COLOURS)]
-            line = axes.plot(x, y, color=colour, marker=_MARKERS[n % len(_MARKERS)], markersize=4)
-            axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
-            handles.append((line[0], curve.label))
-        if chart.full is not None:
-            level = axes.axhline(chart.full, color="grey", linestyle="--", linewidth=1)
-            handles.append((level, "all features"))
+        figure = Figure((6.4, 4.4), layout="constrained")
+        axes = figure.add_subplot(xscale="log", xlabel="features kept (bars: 95% intervals)")
+        axes.set(ylabel=f"{_METRICS.get(chart.metric, chart.metric)} (%)")
+        figure.suptitle(chart.title, fontsize=11, wrap=True)
+        handles = _draw_curves(axes, chart)
         if chart.tolerance:
             band = axes.axhspan(*chart.tolerance, color="grey", alpha=0.2, linewidth=0)
             handles.append((band, "within the tolerance of the best"))
         if chart.ringed:
-            at = (max(chart.ringed.features, 1), chart.ringed.score)
+            place = next((n for n, c in enumerate(chart.curves) if chart.ringed in c.marks), None)
+            at = (_position(chart, place, chart.ringed), chart.ringed.score)
             [ring] = axes.plot(*at, "o", markersize=13, fillstyle="none", color="black")
             handles.append((ring, chart.ring_label))
         axes.xaxis.set_major_locator(
@@ -143,10 +162,76 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.0f}")
         axes.xaxis.set_minor_formatter(ticker.NullFormatter())
         axes.grid(alpha=0.25)
-        axes.legend(*zip(*handles, strict=True), frameon=False, fontsize=9)
+        axes.legend(  # above the axes, where it can hide no mark
+            *zip(*handles, strict=True),
+            loc="lower center",
+            bbox_to_anchor=(0.5, 1),
+            ncols=_legend_columns([label for _, label in handles]),
+            columnspacing=1.2,
+            frameon=False,
+            fontsize=9,
+        )
         yield figure
 
 
-def _decades(axes: Any) -> int:
+def styles_of(curves: Sequence[Curve]) -> list[tuple[str, str]]:
+    """Each curve's colour and marker."""
+    places = (c.style if isinstance(c.style, int) else n for n, c in enumerate(curves))
+    return [
+        METHOD_STYLES.get(str(curve.style), OTHER_STYLES[place % len(OTHER_STYLES)])
+        for curve, place in zip(curves, places, strict=True)
+    ]
+
+
+def _draw_curves(axes: "Axes", chart: Chart) -> list[tuple[Any, str]]:
+    """Draw each with its bars and its line for all features, and return the legend's entries."""
+    from matplotlib.lines import Line2D
+
+    handles: list[tuple[Any, str]] = []
+    levels: dict[float, list[str]] = {}  # the colours of the curves that have each
+    for place, (curve, (colour, marker)) in enumerate(
+        zip(chart.curves, styles_of(chart.curves), strict=True)
+    ):
+        marks = sorted(curve.marks)
+        x = [_position(chart, place, mark) for mark in marks]
+        lows, highs = [mark.low for mark in marks], [mark.high for mark in marks]
+        axes.vlines(x, lows, highs, color=colour, linewidth=1, alpha=0.7)
+        look: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 5}
+        [line] = axes.plot(x, [mark.score for mark in marks], linewidth=1.4, **look)
+        for at, mark in zip(x, marks, strict=True):
+            if mark.hollow:
+                axes.plot(at, mark.score, markerfacecolor="white", **look)
+        handles.append((line, curve.label))
+        if curve.full is not None:
+            levels.setdefault(curve.full, []).append(colour)
+    if places := [max(mark.features, 1) for curve in chart.curves for mark in curve.marks]:
+        axes.set_xlim(min(places) / 1.3, max(places) * 1.3)
+    for level, colours in levels.items():
+        colour = colours[0] if len(colours) == 1 and len(levels) > 1 else "grey"
+        axes.axhline(level, color=colour, linestyle="--", linewidth=1)
+    if levels:
+        label = "all features" if len(levels) == 1 else "all features, by colour"
+        handles.append((Line2D([], [], color="grey", linestyle="--", linewidth=1), label))
+    return handles
+
+
+def _position(chart: Chart, place: int | None, mark: Mark) -> float:
+    """Where on the x axis a mark of the curve at `place` goes."""
+    steps = 0 if place is None else place - (len(chart.curves) - 1) / 2
+    return max(mark.features, 1) * DODGE**steps
+
+
+def _legend_columns(labels: Sequence[str]) -> int:
+    """As many as fit. The entries fill a column at a time, and each takes a key's room too."""
+
+    def width(columns: int) -> int:
+        height = math.ceil(len(labels) / columns)
+        starts = range(0, len(labels), height)
+        return sum(7 + max(map(len, labels[start : start + height])) for start in starts)
+
+    return next((n for n in range(len(labels), 1, -1) if width(n) <= LEGEND_WIDTH), 1)
+
+
+def _decades(axes: "Axes") -> int:
     low, high = axes.get_xlim()
     return len(str(int(high / low))) - 1

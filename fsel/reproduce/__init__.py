@@ -1,1 +1,1 @@
-"""The thesis's experiments, as recipes over `fsel.Store`: one file a chapter."""
+"""The thesis's experiments: a module a chapter, over `scores`, `verdicts` and `notebook`."""

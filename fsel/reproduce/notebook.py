@@ -1,30 +1,44 @@
-"""Where a recipe puts its figures, its verdicts, and what it could not do."""
+"""Where a recipe finds its data, and puts its figures, its verdicts and what it could not do."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from fsel.api import Store
+from fsel.commands.experiment import Experiment
+from fsel.commands.options import EvaluateOptions
 from fsel.report.document import Section
-from fsel.report.plots import Chart, Curve
+from fsel.report.plots import Chart
 from fsel.report.tables import Table
+from fsel.reproduce import verdicts
 from fsel.runtime.progress import log
-from fsel.spec.results.runs import SweepPoint, Swept
 from fsel.spec.results.showing import Claim, DataDifference
 from fsel.spec.results.store import EntryStatus
 from fsel.sql import literal
-
-# The thesis's classifier. fsel's own default tunes C.
-CLASSIFIER: Mapping[str, Any] = {"model": "logistic", "scheme": "ovr", "refit_C": 1}
+from fsel.store.catalog import Catalog
 
 
 @dataclass
 class Notebook:
     store: Store
+    seeds: range = range(1)  # of the chapter at hand
     sections: list[Section] = field(default_factory=list)
     claims: list[Claim] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     data: list[DataDifference] = field(default_factory=list)
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog(self.store.path)
+
+    @property
+    def over_seeds(self) -> str:
+        """For a caption."""
+        first, last = self.seeds[0], self.seeds[-1]
+        return f"seed {first}" if first == last else f"mean of seeds {first} to {last}"
+
+    def experiment(self, dataset: str, **options: Any) -> Experiment:
+        return Experiment(self.catalog, EvaluateOptions(dataset=dataset, **options))
 
     def source(self, table: str, usual: str, kind: str | None = None) -> EntryStatus | None:
         """The source to use for `table`: a user's own before a sample, then the `usual` name."""
@@ -44,33 +58,19 @@ class Notebook:
         log.info("Done: %s", title)
         self.sections.append(Section(title, list(blocks)))
 
-    def claim(self, claim: str, thesis: str, here: str, held: bool) -> None:
-        """One of the thesis's conclusions, shown under the last section too."""
-        verdict = "held" if held else "did not hold"
+    def claim(self, claim: str, thesis: str, *conditions: verdicts.Condition) -> None:
+        """One of the thesis's conclusions, shown under the last section too.
+
+        `thesis` says where it stands, and gives no figure or words but the thesis's own.
+        """
+        verdict, here = verdicts.verdict(conditions), "; ".join(map(str, conditions))
         self.claims.append(Claim(verdict=verdict, claim=claim, thesis=thesis, here=here))
-        self.sections[-1].blocks.append(f"{claim} Thesis: {thesis}. Here: {here}. It {verdict}.")
+        self.sections[-1].blocks.append(
+            f"{verdict.capitalize()}: {claim} Thesis: {thesis}. Here: {here}."
+        )
 
-    def differs(self, what: str, thesis: str, here: str) -> None:
+    def differs(self, what: str, thesis: str, here: str, source: EntryStatus | None = None) -> None:
+        """How the data differs. What fsel worked out by rule from the `source` is said too."""
+        if source and (derived := source.params.get("derived")):
+            here = f"{here}. Derived by rule: {derived}"
         self.data.append(DataDifference(data=what, thesis=thesis, here=here))
-
-
-def points(run: Swept, method: str | None = None) -> list[SweepPoint]:
-    return [point for point in run.curve if method in (None, point.method)]
-
-
-def only(run: Swept, method: str) -> Swept:
-    return replace(run, curve=points(run, method))
-
-
-def mean(run: Swept, method: str | None = None, most: float = float("inf")) -> float:
-    """A method's mean score over its sizes up to `most`."""
-    every = points(run, method)
-    chosen = [point for point in every if point.features <= most] or every[:1]
-    return sum(point[run.metric] for point in chosen) / len(chosen)
-
-
-def chart(title: str, runs: Mapping[str, Swept]) -> Chart:
-    """One curve for each run; the line for all features is the first run's."""
-    first = next(iter(runs.values()))
-    curves = [Curve.of(label, run.curve, first.metric) for label, run in runs.items()]
-    return Chart(title, first.metric, curves, first.full[first.metric])

@@ -1,28 +1,52 @@
-import re
+import numpy as np
+import pytest
 
+from fsel.features import sequences
+from fsel.reproduce.chunk import timing
+from fsel.reproduce.chunk.taggers import Chunkers
+from fsel.reproduce.notebook import Notebook
+from fsel.reproduce.settings import all_features, selecting
+from fsel.spec.options.corpora import ChunkOptions
 from tests.support.chunks import invent
-from tests.support.reproduction import outcome, outcomes
+from tests.support.reproduction import outcome
 
 
 def test_no_method_wins_where_the_tags_tell_every_chunk(store, write, tmp_path):
     text = invent(40, 0)
     store.ingest_conll(write("c", text))
-    found = store.reproduce("chunk", out=tmp_path / "r.html")
-    assert found["missing"] == []
-    assert found["data"][0]["here"].startswith(f"conll: {len(text.split()) // 3} tokens, 5 labels")
-    verdicts, figures = zip(*outcomes(found), strict=True)
-    assert verdicts == ("held", "did not hold", "did not hold", "did not hold")
-    assert re.fullmatch(r"100.00 with [0-4]\.\d% of them, against 100.00", figures[0])
-    assert figures[1] == "100.00 against 100.00"
-    assert re.fullmatch(r"100.00 with \d+ features, against L1's 100.00 with \d+", figures[2])
-    assert figures[3].startswith("+0.00,")
-    assert (tmp_path / "r.html").read_text("utf-8").count("<img") == 4
+    found = store.reproduce("chunk", out=tmp_path / "r.html", repeats=2, formats="csv")
+    assert found.missing == []
+    assert found.data[0].here.startswith(f"conll: {len(text.split()) // 3} tokens, 5 labels")
+    assert outcome(found, "At one size, L1 beats every") == ("inconclusive", [0, 0, 0])
+    assert outcome(found, "The transition model") == ("inconclusive", [0])
+    [table] = (tmp_path / "r-files").glob("*-table-4-1-*.csv")
+    assert '"L1, C = 8"' in table.read_text("utf-8")
+    assert "(a held-out tenth); mean of seeds 0 to 1." in (tmp_path / "r.html").read_text("utf-8")
 
 
-def test_transitions_win_where_only_they_tell_the_chunks(store, write, tmp_path):
+@pytest.fixture
+def alternating(store, write):
     """All tokens look alike and every other one is a chunk, in sentences wider than the window."""
-    store.ingest_conll(write("c", ("la X B-NP\nla X O\n" * 20 + "\n") * 12))
-    found = store.reproduce("chunk", out=tmp_path / "r.html")
-    verdict, gain = outcome(found, "The transition model")
-    assert verdict == "held"
-    assert float(gain.partition(",")[0]) > 15
+    text = "".join("la X B-NP\nla X O\n" * length + "\n" for length in range(10, 30))
+    store.ingest_conll(write("train", text))
+    store.ingest_conll(write("test", text.replace("la X B-NP\nla X O\n", "", 1)), split="test")
+    store.features_chunk(template="form[-1:1]", conjunctions=False, history=False)
+    book = Notebook(store)
+    return book, Chunkers.of(book.experiment("chunk"), range(2))
+
+
+def test_transitions_win_where_only_they_tell_the_chunks(alternating):
+    chunkers = alternating[1].with_points([point := all_features()])
+    on, off = chunkers.score(point), chunkers.score(point, lambda_=0, any_order=True)
+    assert min(chunkers.lambdas) > 0
+    assert on.values == (100, 100)
+    assert (on - off).interval().low > 15
+
+
+def test_the_timed_chunker_gives_the_true_labels(alternating):
+    book, chunkers = alternating
+    [point] = selecting("chi2", [2])
+    chunkers = chunkers.with_points([point])
+    tokens = sequences.read_corpus(book.catalog, ChunkOptions(), "chunk", "a label").tokens
+    true = chunkers.experiment.examples.y[chunkers.folds[0].test]
+    assert np.array_equal(timing.tagging(chunkers, tokens, point)(), true)

@@ -1,17 +1,15 @@
-import re
-
-from tests.support.reproduction import outcomes
+from tests.support.reproduction import outcome
 
 
 def test_one_ending_decides_elision(stems, tmp_path):
-    """The stems elide if they end in -om, so one feature is enough and every method is perfect."""
-    found = stems.reproduce("elision", out=tmp_path / "r.html")
-    assert found["missing"] == []
-    assert found["data"][0]["here"].startswith("156 stems, 40 eliding; ")
-    matches, best, (verdict, sizes) = outcomes(found)
-    assert matches == ("held", "100.00 with 1, against 100.00")
-    assert best == ("held", "l1 100.00, bd 100.00, chi2 100.00")
-    # Brain damage keeps its smallest size; chi-square keeps all the ways to describe -lom.
-    assert re.fullmatch(r"1, 500, [\d,]+", sizes)
-    assert verdict == "held"
-    assert (tmp_path / "r.html").read_text("utf-8").count("<img") == 3
+    """The stems elide if they end in -om, so every method is perfect. 40 stems prove no tie."""
+    found = stems.reproduce("elision", out=tmp_path / "r.html", seed=4, repeats=1)
+    assert found.missing == []
+    assert found.data[0].here.startswith("156 stems, 40 eliding; ")
+    assert found.data[0].here.endswith("Derived by rule: groups")
+    assert outcome(found, "L1 matches the full set") == ("inconclusive", [0])
+    assert found.claims[0].here.startswith("its loss with 1 is")
+    assert outcome(found, "With each method at its best") == ("inconclusive", [0, 0])
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert "10-fold cross-validation on three quarters of 156 stems, 40 eliding; seed 4." in page
+    assert stems.status().runs == []

@@ -52,67 +52,41 @@ def found(folder):
     store.ingest_ngrams([folder / "unigrams", folder / "bigrams"], total=1_000_000, cutoff=2)
     store.ingest_ldv(folder / "words")
     store.ingest_ptb(folder / "tagged.pos")
-    return store.reproduce("pos", out=folder / "r.html")
+    return store.reproduce("pos", out=folder / "r.html", repeats=1)
 
 
 def test_every_recipe_runs_on_the_stores_own_data(found, folder):
-    assert found["missing"] == []
-    assert len(found["claims"]) == 13
-    ngrams, words, treebank = (row["here"] for row in found["data"])
+    assert found.missing == []
+    assert len(found.claims) == 19
+    ngrams, words, treebank = (row.here for row in found.data)
     assert ngrams.startswith("ngrams: 1,000,000 tokens, cut-off 2;")
     assert words == "ldv: 60 adjectives, 60 adverbs, 60 nouns, 60 verbs"
     assert treebank == "80 tokens; 4 tags with 10 words"
-    assert (folder / "r.html").read_text("utf-8").count("<img") == 25
+    page = (folder / "r.html").read_text("utf-8")
+    assert page.count("<img") == 25
+    assert "10-fold cross-validation on 120 words (rest 60, noun 60); seed 0." in page
+    assert page.count("brain damage filled the set up") == 4  # only figure 2.5 has L1
 
 
 def test_proper_nouns_are_at_chance_and_plurals_are_perfect(found):
-    expected = ("held", "50.0; singular against plural 100.0")
-    assert outcome(found, "Common against proper nouns") == expected
+    assert outcome(found, "Common against proper nouns") == ("held", [50])
+    assert outcome(found, "Context tells singular") == ("held", [50])
 
 
 def test_only_the_wide_set_tells_adverbs_from_adjectives(found):
     """The narrow set takes adjectives, a third of the rest, for adverbs. On nouns the sets tie."""
-    verdict, leads = outcome(found, "Neither the wide nor the narrow")
-    assert verdict == "did not hold"
-    least, most = map(float, leads.removeprefix("wide leads by ").split(" to "))
-    assert least == 0
-    assert 5 < most < 28  # a sixth of the words, give or take the draw of the rest
+    verdict, (adverbs, nouns) = outcome(found, "Neither set")
+    assert (verdict, nouns) == ("inconclusive", 0)
+    assert 5 < adverbs < 28  # a sixth of the words, give or take the draw of the rest
 
 
 def test_the_minimum_rule_loses_a_marker_that_one_pair_has_no_use_for(found):
     """Each marker is the same in both classes of some pair, so its least weight is about 0."""
-    verdict, figures = outcome(found, "Up to 200 features the minimum")
-    others, least = figures.split(", min ")
-    assert (verdict, others) == ("did not hold", "max 100.00, average 100.00")
-    assert float(least) <= 75
+    verdict, (minimum, maximum) = outcome(found, "Up to 200 features the minimum")
+    assert (verdict, maximum) == ("did not hold", 0)
+    assert minimum <= -25
 
 
-@pytest.mark.parametrize(
-    ("claim", "figures"),
-    [
-        ("200 of 2,100 features are enough", "they lose 0.00"),
-        ("Balancing matters only below 50", "up to 0.00 apart from 50 on"),
-        ("L2 is no worse", "100.0 against 100.0"),
-        ("With enough data, averaging adds little", "+0.00 without L2, +0.00 with it"),
-    ],
-)
-def test_a_claim_of_no_loss_holds_where_all_is_perfect(found, claim, figures):
-    assert outcome(found, claim) == ("held", figures)
-
-
-@pytest.mark.parametrize(
-    ("claim", "figures"),
-    [
-        ("Two classes are easier", "100.0 to 100.0 against 100.0 to 100.0"),
-        ("Brain damage beats chi-square", "by 0.00, up to 200 features"),
-        (
-            "L1 beats brain damage",
-            "L1 leads by +0.00 on adverbs, +0.00 on verbs, +0.00 on nouns, +0.00 on adjectives",
-        ),
-        ("With few words", "100.0 against 100.0"),
-        ("With little data, averaging helps", "+0.00"),
-        ("With little data and all features", "+0.00"),
-    ],
-)
-def test_a_claim_of_a_lead_fails_where_all_is_perfect(found, claim, figures):
-    assert outcome(found, claim) == ("did not hold", figures)
+def test_a_tie_on_so_few_words_decides_nothing(found):
+    for claim in ("Two classes are easier", "200 of the", "L1 beats", "Balancing", "L2 does"):
+        assert outcome(found, claim) == ("inconclusive", [0])

@@ -1,12 +1,9 @@
 """Read what `reproduce` found."""
 
-
-def outcomes(found):
-    """Each claim's verdict, with the figures that it rests on."""
-    return [(claim["verdict"], claim["here"]) for claim in found["claims"]]
+import re
 
 
 def outcome(found, start):
-    """The verdict and the figures of the one claim that starts with these words."""
-    [claim] = [claim for claim in found["claims"] if claim["claim"].startswith(start)]
-    return claim["verdict"], claim["here"]
+    """The verdict of the one claim that starts with these words, and each condition's figure."""
+    [claim] = [claim for claim in found.claims if claim.claim.startswith(start)]
+    return claim.verdict, [float(value) for value in re.findall(r" is ([+-][\d.]+)", claim.here)]

@@ -99,3 +99,10 @@ class ReproduceOptions(SeparateFiles):
         choices=("pos", "elision", "chunk", "all"),
     )
     out: PathLike = option(_REPORT_FILE, default="reproduction.html", metavar="FILE")
+    seed: int = option("The first seed of the folds and samples.", default=0, least=0)
+    repeats: int | None = option(
+        "How many seeds each experiment runs on, from --seed up. By default 3, and 2 for elision, "
+        "which takes longest.",
+        default=None,
+        least=1,
+    )

@@ -1,0 +1,1 @@
+"""Chapter 2: word classes from n-grams."""
