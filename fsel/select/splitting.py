@@ -22,6 +22,7 @@ from fsel.select.discoveries import benjamini_hochberg, by_inclusion_rate
 
 HALVES = 32
 ROWS_PER_WEIGHT = 10  # of a label's rarer side. With fewer, Wald tests are not reliable
+UNITS_PER_WEIGHT = 4  # the same, in the independent rows that those of groups are worth
 MOST_WEIGHTS = 1000  # since the tests take a Hessian's inverse
 
 
@@ -96,10 +97,11 @@ def _room(data: Data, request: Request) -> np.ndarray:
     labels = data.memberships()[request.rows].toarray()
     labels = labels[:, 1:] if data.n_classes == 2 and not data.multi_label else labels
     rarer = np.minimum(labels.sum(axis=0), (~labels).sum(axis=0)) / 2
+    weights = rarer / ROWS_PER_WEIGHT
     if (sums := unit_sums(request.units, request.rows)) is not None:
         sizes = sums.sum(axis=1)
-        rarer /= 1 + likeness(labels, sums) * (sizes @ sizes / len(labels) - 1)
-    weights = rarer / ROWS_PER_WEIGHT
+        units = rarer / (1 + likeness(labels, sums) * (sizes @ sizes / len(labels) - 1))
+        weights = np.minimum(weights, units / UNITS_PER_WEIGHT)
     return np.ceil(weights * min(MOST_WEIGHTS / max(weights.sum(), 1), 1)).astype(int)
 
 
