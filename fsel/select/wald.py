@@ -87,7 +87,7 @@ def _fit(model: _Model, weights: np.ndarray) -> np.ndarray:
             factor = cho_factor(model.hessian(chances), lower=True)
         step = cho_solve(factor, slope)
         if (last := slope @ step / 2) < SETTLED:
-            break
+            return weights + step
         while (tried := objective(weights + step))[0] > now:
             step /= 2
         weights, (now, chances) = weights + step, tried

@@ -21,6 +21,7 @@ KINDS = ("binary", "counts", "tfidf", "weighted", "measurements", "multi-label")
 MODELS = [name for name in CLASSIFIERS if name != "hmm"]  # which is for sentences
 SETTINGS = [{"method": name, "k": 8} for name in SELECTORS] + [{"model": name} for name in MODELS]
 SETTINGS += [{"method": "l1", "C": "cv"}, {"method": "chi2", "p": 0.2}, {"regularisation": "both"}]
+SETTINGS += [{"method": "l1", "fdr": 0.3}, {"method": "g2", "fdr": 0.3}]
 
 
 def drawn(rows, seed):
@@ -82,7 +83,7 @@ def test_a_folds_own_rows_change_nothing_that_it_fits(store, kind):
         for each in (examples, changed):
             engine = Engine(each, replace(experiment.scorer, examples=each))
             [trial] = engine.trials(outer, [point])[1]
-            [columns] = engine.runner.selections.columns([(trial.fold, trial.point)])
+            [columns] = engine.selections.columns([(trial.fold, trial.point)])
             [model] = engine.runner.fit([trial], [columns])
             chances = model.log_proba(examples.dataset.x).tolist()
             fitted.append((trial[1:], np.ravel(columns).tolist(), chances))
