@@ -14,6 +14,7 @@ __all__ = [
     "L1Selector",
     "LogisticClassifier",
     "NotConvergedWarning",
+    "StepwiseSelector",
     "Store",
     "__version__",
     "fit_many",
@@ -23,7 +24,13 @@ __all__ = [
 
 if TYPE_CHECKING:
     from fsel.api import Store, score
-    from fsel.estimators import BrainDamageSelector, Chi2Selector, L1Selector, LogisticClassifier
+    from fsel.estimators import (
+        BrainDamageSelector,
+        Chi2Selector,
+        L1Selector,
+        LogisticClassifier,
+        StepwiseSelector,
+    )
     from fsel.models.copies import representatives
     from fsel.models.logistic import Fit, NotConvergedWarning, fit_many
 else:  # each module is imported when one of its names is first used
@@ -34,6 +41,7 @@ else:  # each module is imported when one of its names is first used
             "Chi2Selector",
             "L1Selector",
             "LogisticClassifier",
+            "StepwiseSelector",
         ),
         "fsel.models.copies": ("representatives",),
         "fsel.models.logistic": ("Fit", "NotConvergedWarning", "fit_many"),

@@ -16,7 +16,8 @@ from fsel.models.data import Data
 from fsel.models.logistic import Fit, fit_many
 from fsel.models.registry import Sees
 from fsel.models.weighted_data import weighted
-from fsel.models.weighting import MEDIAN
+from fsel.models.weighting import MEDIAN, SCALE
+from fsel.models.weighting_fit import mostly_measurements
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request
 from fsel.select.registry import SELECTORS, Ranking
@@ -37,8 +38,12 @@ def _widened(x: Any) -> Any:
 class _Selector(SelectorMixin, BaseEstimator):
     """After `fit`: `ranking_` has the kept columns, best first; `scores_` a score for each column.
 
-    Under L1, a column that is not kept scores 0.
+    Under L1 and stepwise, a column that is not kept scores 0.
     """
+
+    _scales = (
+        False  # whether it scales measurements itself, having no C for the user to suit to them
+    )
 
     def _options(self) -> tuple[str, Size, Options]:
         """The method, its size and its options."""
@@ -63,6 +68,8 @@ class _Selector(SelectorMixin, BaseEstimator):
         data = Data(x, codes, len(self.classes_))
         if selector.sees is Sees.PRESENCE and not is_binary(x):
             data, _ = weighted(data, MEDIAN, request.rows, np.arange(x.shape[1]))
+        elif self._scales and mostly_measurements(x):
+            data, _ = weighted(data, SCALE, request.rows, np.arange(x.shape[1]))
         [[kept]] = selector.load()(data, [request], options)
         self.ranking_, self.C_ = kept.columns, kept.C
         self.scores_ = np.zeros(x.shape[1]) if kept.every_score is None else kept.every_score
@@ -85,8 +92,9 @@ class _Selector(SelectorMixin, BaseEstimator):
 class Chi2Selector(_Selector):
     """Keep the `k` features (10 by default) whose presence depends most on the class.
 
-    Instead of `k`, give a p-value `p` or a `critical` value. `statistic` is chi2, g2, gain or
-    chi2-sklearn. A measurement that most rows have counts as present beyond its median.
+    Instead of `k`, give a p-value `p`, a false-discovery rate `fdr` or a `critical` value.
+    `statistic` is chi2, g2, gain or chi2-sklearn. A measurement that most rows have counts as
+    present beyond its median.
     """
 
     def __init__(
@@ -94,15 +102,16 @@ class Chi2Selector(_Selector):
         k: int | None = None,
         *,
         p: float | None = None,
+        fdr: float | None = None,
         critical: float | None = None,
         statistic: str = "chi2",
     ) -> None:
-        self.k, self.p, self.critical, self.statistic = k, p, critical, statistic
+        self.k, self.p, self.fdr, self.critical, self.statistic = k, p, fdr, critical, statistic
 
     def _options(self) -> tuple[str, Size, Options]:
         return (
             self.statistic,
-            Size(k=self.k, p=self.p, critical=self.critical),
+            Size(k=self.k, p=self.p, fdr=self.fdr, critical=self.critical),
             SELECTORS[self.statistic].options(),
         )
 
@@ -127,15 +136,35 @@ class BrainDamageSelector(_Selector):
 
 
 class L1Selector(_Selector):
-    """Keep the features with a non-zero L1 weight at `C` (1 by default), or exactly `k` of them."""
+    """Keep the features with a non-zero L1 weight at `C` (1 by default), or exactly `k` of them.
+
+    With `fdr`, keep those that matter given the others, at that false-discovery rate.
+    """
 
     def __init__(
-        self, k: int | None = None, *, C: float | None = None, scheme: str = "ovr"
+        self,
+        k: int | None = None,
+        *,
+        C: float | None = None,
+        fdr: float | None = None,
+        scheme: str = "ovr",
     ) -> None:
-        self.k, self.C, self.scheme = k, C, scheme
+        self.k, self.C, self.fdr, self.scheme = k, C, fdr, scheme
 
     def _options(self) -> tuple[str, Size, Options]:
-        return "l1", Size(k=self.k, C=self.C), Ranking(rank_scheme=self.scheme)
+        return "l1", Size(k=self.k, C=self.C, fdr=self.fdr), Ranking(rank_scheme=self.scheme)
+
+
+class StepwiseSelector(_Selector):
+    """Keep `k` features (10 by default) that do well together, found by growing and pruning."""
+
+    _scales = True
+
+    def __init__(self, k: int | None = None) -> None:
+        self.k = k
+
+    def _options(self) -> tuple[str, Size, Options]:
+        return "stepwise", Size(k=self.k), Options()
 
 
 class LogisticClassifier(ClassifierMixin, BaseEstimator):

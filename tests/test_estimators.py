@@ -12,7 +12,9 @@ from fsel.estimators import LogisticClassifier
 from tests.support.solver import make
 
 
-@pytest.mark.parametrize("kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector])
+@pytest.mark.parametrize(
+    "kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector, fsel.StepwiseSelector]
+)
 def test_a_selector_scores_each_column(kind):
     y = np.arange(60) % 2
     x = np.column_stack([np.arange(60) % 3 == 0, np.ones(60), y])
@@ -20,7 +22,9 @@ def test_a_selector_scores_each_column(kind):
     assert (len(scores), scores.argmax()) == (3, 2)
 
 
-@pytest.mark.parametrize("kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector])
+@pytest.mark.parametrize(
+    "kind", [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector, fsel.StepwiseSelector]
+)
 def test_estimators(data, kind):
     check_estimator(kind(k=2), on_skip=None)
     x = data.x.copy()

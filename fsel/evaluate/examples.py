@@ -13,7 +13,7 @@ from fsel.linguistics.chunks import sentence_starts
 from fsel.models.columns import take_columns
 from fsel.models.data import Data
 from fsel.models.weighting import SCALE
-from fsel.models.weighting_fit import measurements, numeric
+from fsel.models.weighting_fit import mostly_measurements
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.dataset import Dataset, is_binary
@@ -170,12 +170,10 @@ def prepare(dataset: Dataset, rows: Rows, held_out: str) -> Examples:
 
 
 def _with_scaling(dataset: Dataset, training: np.ndarray) -> Dataset:
-    """A matrix of measurements is scaled, as a table's numbers are. One of counts is not."""
     x, recipe = dataset.x, dataset.recipe
     if recipe.weighting or recipe.counts_words or is_binary(x):
         return dataset
-    x = dataset.rows(training).x
-    if 2 * measurements(x).sum() <= numeric(x).sum():
+    if not mostly_measurements(dataset.rows(training).x):
         return dataset
     return replace(dataset, recipe=Recipe.from_json({**recipe, "weighting": SCALE}))
 

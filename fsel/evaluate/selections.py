@@ -135,7 +135,7 @@ class Selections:
         data, request.memo[kind] = weighted(
             self.examples.data, kind, request.rows, columns, request.memo.get(kind)
         )
-        requests = [request.renumbered(columns)]
+        requests = [replace(request.renumbered(columns), weighting=kind)]
         [found] = steering.select(method.selector, data, requests, method.options)
         advance(1)
         return [replace(kept, columns=columns[kept.columns]) for kept in found]

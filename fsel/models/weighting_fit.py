@@ -33,6 +33,11 @@ def measurements(x: sp.csr_array) -> np.ndarray:
     return numeric(x) & (2 * filled > x.shape[0])
 
 
+def mostly_measurements(x: sp.csr_array) -> bool:
+    """Whether the matrix needs scaling, as a table's numbers do. One of counts does not."""
+    return bool(2 * measurements(x).sum() > numeric(x).sum())
+
+
 def _divergence(x: sp.csr_array, classes: sp.csr_array) -> np.ndarray:
     """For each column, how far the classes of its rows are from those of all rows.
 

@@ -22,6 +22,7 @@ class Request:
     memo: dict[Any, Any] = field(default_factory=dict)
     units: np.ndarray | None = None  # by row: rows of one unit are not independent of each other
     seed: int = 0
+    weighting: str | None = None  # what has been done to the cells: see models/weighting.py
     # A method may ignore these two, and `steering.py` then sees to them.
     kept: np.ndarray = field(default_factory=lambda: NO_COLUMNS)  # candidates that must be in
     attributes: np.ndarray | None = None  # by column, if k counts whole attributes

@@ -117,6 +117,7 @@ SELECTORS = Registry(
         default_size=Size(C=1.0),
         tuned_over=Sizes(C=(1.0, 4.0, 16.0)),
     ),
+    Selector("stepwise", "stepwise", "fsel.select.stepwise:select", takes_attributes=True),
 )
 
 

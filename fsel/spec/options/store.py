@@ -40,7 +40,9 @@ class ShellOptions(Options):
 
 
 class RemoveOptions(Options):
-    name: str | int = option("A source, a dataset, a saved table, or a run's number.", kw_only=False)
+    name: str | int = option(
+        "A source, a dataset, a saved table, or a run's number.", kw_only=False
+    )
 
 
 class CleanOptions(Options):
