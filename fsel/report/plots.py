@@ -1,7 +1,6 @@
 """Score against feature count, drawn from a run's summary."""
 
 import io
-import math
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -38,7 +37,7 @@ OTHER_STYLES = (
     *(("#8C564B", "*"), ("#44AA99", "d"), ("#9467BD", "8"), ("#EE6677", "H")),
 )
 DODGE = 1.04  # the factor between the positions of two curves' marks, so that their bars both show
-CAPTION_WIDTH, LEGEND_WIDTH = 105, 88  # characters
+CAPTION_WIDTH, LEGEND_WIDTH, KEY_WIDTH = 105, 88, 7  # characters
 _METRICS = {"f1": "F", "micro-f1": "micro F", "macro-f1": "macro F", "auc": "AUC"}
 
 
@@ -187,6 +186,8 @@ def _draw_curves(axes: "Axes", chart: Chart) -> list[tuple[Any, str]]:
     """Draw each with its bars and its line for all features, and return the legend's entries."""
     from matplotlib.lines import Line2D
 
+    if places := [max(mark.features, 1) for curve in chart.curves for mark in curve.marks]:
+        axes.set_xlim(min(places) / 1.3, max(places) * 1.3)
     handles: list[tuple[Any, str]] = []
     levels: dict[float, list[str]] = {}  # the colours of the curves that have each
     for place, (curve, (colour, marker)) in enumerate(
@@ -204,8 +205,6 @@ def _draw_curves(axes: "Axes", chart: Chart) -> list[tuple[Any, str]]:
         handles.append((line, curve.label))
         if curve.full is not None:
             levels.setdefault(curve.full, []).append(colour)
-    if places := [max(mark.features, 1) for curve in chart.curves for mark in curve.marks]:
-        axes.set_xlim(min(places) / 1.3, max(places) * 1.3)
     for level, colours in levels.items():
         colour = colours[0] if len(colours) == 1 and len(levels) > 1 else "grey"
         axes.axhline(level, color=colour, linestyle="--", linewidth=1)
@@ -222,14 +221,12 @@ def _position(chart: Chart, place: int | None, mark: Mark) -> float:
 
 
 def _legend_columns(labels: Sequence[str]) -> int:
-    """As many as fit. The entries fill a column at a time, and each takes a key's room too."""
-
-    def width(columns: int) -> int:
-        height = math.ceil(len(labels) / columns)
-        starts = range(0, len(labels), height)
-        return sum(7 + max(map(len, labels[start : start + height])) for start in starts)
-
-    return next((n for n in range(len(labels), 1, -1) if width(n) <= LEGEND_WIDTH), 1)
+    """For the fewest rows that fit. The entries fill a column at a time."""
+    for height in range(1, len(labels)):
+        columns = [labels[start : start + height] for start in range(0, len(labels), height)]
+        if sum(KEY_WIDTH + max(map(len, column)) for column in columns) <= LEGEND_WIDTH:
+            return len(columns)
+    return 1
 
 
 def _decades(axes: "Axes") -> int:
