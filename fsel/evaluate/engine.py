@@ -1,15 +1,15 @@
 """Scoring points on folds: tune inside each fold, run the trials, and pool their outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 
 from fsel.evaluate import tuning
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.intervals import Blocks
 from fsel.evaluate.metrics import Scorer
-from fsel.evaluate.points import Point, Trial
+from fsel.evaluate.points import Outcome, Point, Trial
 from fsel.evaluate.pooled import Pooled
 from fsel.evaluate.probes import probes_for
 from fsel.evaluate.selections import Selections
@@ -60,13 +60,37 @@ class Engine:
 
     def scored(self, points: Sequence[Point], trials: list[list[Trial]]) -> list[Pooled]:
         """Run the `trials` of one protocol's folds, and pool each point's."""
-        folds = [own[0].fold for own in trials]
-        probes, blocks = probes_for(folds), Blocks.of(folds)
-        probing = [t._replace(fold=f) for f, own in zip(probes, trials, strict=False) for t in own]
-        outcomes = self.runner.run([*chain(*trials), *probing], SCORING)
+        return self.scored_together([(points, trials)])[0]
+
+    def scored_together(
+        self, runs: Sequence[tuple[Sequence[Point], list[list[Trial]]]]
+    ) -> list[list[Pooled]]:
+        """The same for several sets of folds at once, which fills the solver's lanes better."""
+        every_probe = [probes_for([own[0].fold for own in trials]) for _, trials in runs]
+        wanted: list[Trial] = []
+        for (_, trials), probes in zip(runs, every_probe, strict=True):
+            wanted += chain(*trials)
+            wanted += [
+                t._replace(fold=f) for f, own in zip(probes, trials, strict=False) for t in own
+            ]
+        outcomes = iter(self.runner.run(wanted, SCORING))
+        return [
+            self._pool(points, [own[0].fold for own in trials], probes, outcomes)
+            for (points, trials), probes in zip(runs, every_probe, strict=True)
+        ]
+
+    def _pool(
+        self,
+        points: Sequence[Point],
+        folds: list[Fold],
+        probes: list[Fold],
+        outcomes: Iterator[Outcome],
+    ) -> list[Pooled]:
+        """Take from `outcomes` one for each point, on each fold and then on each probe."""
+        taken, blocks = [*islice(outcomes, len(points) * len(folds + probes))], Blocks.of(folds)
         pooled = []
         for place, point in enumerate(points):
-            own = outcomes[place :: len(points)]
+            own = taken[place :: len(points)]
             probed = list(zip(probes, own[len(folds) :], strict=True))
             pooled.append(Pooled(self.scorer, point, folds, own[: len(folds)], blocks, probed))
         return pooled

@@ -11,7 +11,7 @@ from fsel.evaluate.units import Units
 from fsel.report.plots import title_of
 from fsel.report.tables import Table
 from fsel.reproduce.notebook import Notebook
-from fsel.reproduce.scores import Score, Series, chart, pooled_together
+from fsel.reproduce.scores import Score, Series, chart
 from fsel.reproduce.settings import CHI2, FOLDS, all_features, selecting
 from fsel.reproduce.verdicts import MARGIN, condition, mean
 from fsel.select.registry import ALL
@@ -94,7 +94,7 @@ def run(book: Notebook) -> None:
 
 def _measure(experiment: Experiment, seeds: range) -> _Runs:
     """All seeds' folds are fitted together, as they then share the passes over the matrix."""
-    examples = experiment.examples
+    examples, engine = experiment.examples, experiment.engine
     points = [point for grid in GRIDS.values() for point in grid]
     wanted = []
     for seed in seeds:
@@ -103,7 +103,7 @@ def _measure(experiment: Experiment, seeds: range) -> _Runs:
         wanted += [(points, quarter.split(examples.data, FOLDS)), (points, [quarter])]
     by_head = replace(whole, units=Units.of(examples, grouped=True), seed=seeds[0])
     wanted.append(([*AS_IN_THESIS.values()], by_head.split(examples.data, QUARTERS, folds.GROUPED)))
-    scored = pooled_together(experiment.engine, wanted)
+    scored = engine.scored_together([(own, engine.trials(some, own)) for own, some in wanted])
     *by_seed, grouped = ({each.point: each for each in pooled} for pooled in scored)
     return _Runs(by_seed[::2], by_seed[1::2], grouped)
 

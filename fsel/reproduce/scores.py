@@ -8,13 +8,11 @@ from statistics import fmean
 
 import numpy as np
 
-from fsel.evaluate.engine import SCORING, Engine
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.intervals import Blocks
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled
-from fsel.evaluate.probes import probes_for
 from fsel.evaluate.tallies import BLOCKS
 from fsel.report.plots import Chart, Curve, Mark, title_of
 from fsel.reproduce.verdicts import Quantity, mean
@@ -92,35 +90,6 @@ def chart(
     if any(mark.hollow for curve in drawn for mark in curve.marks):
         caption = f"{caption} {FILLED_UP}"
     return Chart(title, metric, drawn, caption)
-
-
-def pooled_together(
-    engine: Engine, runs: Sequence[tuple[Sequence[Point], Sequence[Fold]]]
-) -> list[list[Pooled]]:
-    """As `Engine.pooled` for each run's points and folds, with all their fits made at once."""
-    probes = [probes_for(folds) for _, folds in runs]
-    trials = [
-        trial
-        for (points, folds), own in zip(runs, probes, strict=True)
-        for of_fold in engine.trials([*folds, *own], points)
-        for trial in of_fold
-    ]
-    outcomes = engine.runner.run(trials, SCORING)
-    found = {(id(t.fold), t.point): o for t, o in zip(trials, outcomes, strict=True)}
-    return [
-        [
-            Pooled(
-                engine.scorer,
-                point,
-                folds,
-                [found[id(fold), point] for fold in folds],
-                Blocks.of(folds),
-                [(probe, found[id(probe), point]) for probe in own],
-            )
-            for point in points
-        ]
-        for (points, folds), own in zip(runs, probes, strict=True)
-    ]
 
 
 @dataclass(frozen=True)

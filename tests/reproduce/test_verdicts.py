@@ -5,7 +5,6 @@ from scipy import stats
 from fsel.evaluate import folds
 from fsel.reproduce.notebook import Notebook
 from fsel.reproduce.pos.tasks import Task, measure
-from fsel.reproduce.scores import pooled_together
 from fsel.reproduce.settings import all_features, selecting
 from fsel.reproduce.verdicts import Interval, Quantity, condition, mean, verdict
 
@@ -83,6 +82,8 @@ def test_folds_fitted_together_score_as_they_do_alone(book):
         (points, folds.outer(experiment.examples, 4)),
         (POINTS, folds.outer(experiment.examples, 3)),
     ]
-    for (own, some), together in zip(runs, pooled_together(experiment.engine, runs), strict=True):
-        alone = experiment.engine.pooled(some, own)
+    engine = experiment.engine
+    scored = engine.scored_together([(own, engine.trials(some, own)) for own, some in runs])
+    for (own, some), together in zip(runs, scored, strict=True):
+        alone = engine.pooled(some, own)
         assert [each.estimate() for each in together] == [each.estimate() for each in alone]
