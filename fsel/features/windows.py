@@ -5,8 +5,9 @@ an id at each place of that layout, and for each id its values. Templates and va
 name order, so each row's columns come out rising.
 """
 
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cache
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,21 +15,29 @@ import scipy.sparse as sp
 
 from fsel.features.attributes import SEVERAL, columns_of, single
 from fsel.features.templates import Template
+from fsel.features.window_rows import Lookup, assembled
 from fsel.linguistics import grams
 from fsel.linguistics.chunks import sentence_starts
-from fsel.runtime.jit import kernel
-from fsel.runtime.parallel import cores, map_jobs
-from fsel.spec.dataset import check_size, matrix
+from fsel.runtime.parallel import map_jobs
 
 BEFORE, AFTER = "<S>", "</S>"
 _INDEX = "[index]"  # no column of a corpus has brackets in its name
 
 
+_Key = tuple[tuple[str, ...], tuple[int, ...]]  # a template's attributes, and shifts from the first
+
+
 @dataclass(frozen=True)
 class _Layer:
     ids: np.ndarray  # at each place of the padded layout
-    values: sp.csr_array  # (ids, values)
     names: pl.Series  # of the values, rising
+    values: sp.csr_array | None = None  # (ids, values); None where each id is its one value
+
+    def counts(self, places: np.ndarray) -> np.ndarray:
+        """How many of these places have each value."""
+        if self.values is None:
+            return np.bincount(self.ids[places], minlength=len(self.names))
+        return np.bincount(self.ids[places], minlength=self.values.shape[0]) @ self.values
 
 
 class _Layout:
@@ -39,7 +48,13 @@ class _Layout:
         self.places = (np.arange(len(tokens)) + radius * (2 * sentences - 1)).astype(np.int32)
         self.size = len(tokens) + 2 * radius * int(starts.sum())
         self.before = (self.places[starts, None] - np.arange(1, radius + 1)).ravel()
-        self.layer, self._types = cache(self._layer), cache(self._distinct)
+
+    def layers(self, keys: Collection[_Key]) -> dict[_Key, _Layer]:
+        """Each stage needs the one before, and its parts are made side by side."""
+        attributes = list(dict.fromkeys(name for names, _ in keys for name in names))
+        types = _for_each(self._distinct, list(dict.fromkeys(map(columns_of, attributes))))
+        alone = _for_each(lambda name: self._layer(name, *types[columns_of(name)]), attributes)
+        return _for_each(lambda key: _joined([alone[name] for name in key[0]], key[1]), list(keys))
 
     def _distinct(self, columns: tuple[str, ...]) -> tuple[pl.DataFrame, np.ndarray]:
         """The distinct rows of some columns, and each token's place among them."""
@@ -54,18 +69,12 @@ class _Layout:
         padded[self.before], padded[self.places] = before, ids
         return padded
 
-    def _layer(self, attributes: tuple[str, ...], shifts: tuple[int, ...]) -> _Layer:
-        if len(attributes) > 1:
-            parts = [self.layer((attribute,), (0,)) for attribute in attributes]
-            found = grams.distinct([np.roll(p.ids, -s) for p, s in zip(parts, shifts, strict=True)])
-            names = grams.joined([part.names for part in parts], found.members, " ")
-            return _Layer(found.inverse, _identity(len(names)), names)
-        types, ids = self._types(columns_of(attributes[0]))
-        if attributes[0] not in SEVERAL:
-            texts = _spaceless(types.select(single(attributes[0])).to_series().fill_null("_"))
+    def _layer(self, attribute: str, types: pl.DataFrame, ids: np.ndarray) -> _Layer:
+        if attribute not in SEVERAL:
+            texts = _spaceless(types.select(single(attribute)).to_series().fill_null("_"))
             names, ranks = grams.in_name_order(pl.concat([texts, pl.Series([BEFORE, AFTER])]))
-            return _Layer(self._padded(ranks[ids], *ranks[-2:]), _identity(len(names)), names)
-        _, split = SEVERAL[attributes[0]]
+            return _Layer(self._padded(ranks.take(ids), *ranks[-2:]), names)
+        _, split = SEVERAL[attribute]
         lists = [split(*row) for row in types.iter_rows()]
         names, ranks = grams.in_name_order(
             _spaceless(pl.Series([x for some in lists for x in some], dtype=pl.String))
@@ -74,7 +83,22 @@ class _Layout:
         values = sp.csr_array(
             (np.ones(len(ranks), bool), (owners, ranks)), (len(lists) + 1, len(names))
         )
-        return _Layer(self._padded(ids, len(lists), len(lists)), values, names)
+        return _Layer(self._padded(ids, len(lists), len(lists)), names, values)
+
+
+def _joined(parts: list[_Layer], shifts: tuple[int, ...]) -> _Layer:
+    if len(parts) == 1:
+        return parts[0]
+    found = grams.distinct([np.roll(p.ids, -s) for p, s in zip(parts, shifts, strict=True)])
+    return _Layer(found.inverse, grams.joined([part.names for part in parts], found.members, " "))
+
+
+def _for_each(function: Callable[[Any], Any], keys: list[Any]) -> dict[Any, Any]:
+    return dict(zip(keys, map_jobs(function, [(key,) for key in keys]), strict=True))
+
+
+def _key(template: Template) -> _Key:
+    return template.attributes, tuple(offset - template.offsets[0] for offset in template.offsets)
 
 
 def build(
@@ -90,96 +114,50 @@ def build(
     a model's sorted names, which are then the columns.
     """
     layout = _Layout(tokens, max((abs(o) for t in templates for o in t.offsets), default=0))
-    places = layout.places if counted is None else layout.places[counted]
-    layers, columns, names, width = [], [], [], 0
-    for template in templates:
-        head, first = f"{template}=", template.offsets[0]
-        if known is not None:
-            start, end = known.search_sorted(pl.Series([head, f"{template}>"]))  # ">" follows "="
-            if start == end:
-                continue
-        layer = layout.layer(template.attributes, tuple(o - first for o in template.offsets))
-        if known is None:
-            times = (
-                np.bincount(layer.ids[places + first], minlength=layer.values.shape[0])
-                @ layer.values
-            )
-            kept = times >= least
-            columns.append(np.where(kept, width + np.cumsum(kept) - 1, -1))
-            names.append((head + layer.names.filter(kept)).alias("name"))
-            width += len(names[-1])
-        else:
-            wanted = known[start:end].str.strip_prefix(head)
-            found = layer.names.replace_strict(
-                wanted, np.arange(start, end), default=-1, return_dtype=pl.Int32
-            )
-            columns.append(found.to_numpy())
-        layers.append((layer, first))
-    every = pl.concat(names) if known is None else known
-    return _assemble(layout.places, layers, columns, len(every)), every
+    if known is not None:
+        templates = [template for template in templates if _span(template, known)]
+    by_key = layout.layers(dict.fromkeys(map(_key, templates)))
+    layers = [by_key[_key(template)] for template in templates]
+    pairs = list(zip(templates, layers, strict=True))
+    if known is None:
+        places = layout.places if counted is None else layout.places[counted]
+        columns, known = _frequent(pairs, places, least)
+    else:
+        columns = map_jobs(_among, [(*pair, known) for pair in pairs])
+    lookups = [
+        Lookup(layer.ids, template.offsets[0], layer.values, own)
+        for (template, layer), own in zip(pairs, columns, strict=True)
+    ]
+    return assembled(layout.places, lookups, len(known)), known
 
 
-def _assemble(
-    places: np.ndarray, layers: list[tuple[_Layer, int]], columns: list[np.ndarray], width: int
-) -> sp.csr_array:
-    """Give each template a table from id to columns, and copy from those tables row by row."""
-    if not layers:
-        return matrix(np.zeros(len(places) + 1), np.empty(0), width)
-    distinct = list({id(layer): layer for layer, _ in layers}.values())
-    numbers = {id(layer): n for n, layer in enumerate(distinct)}
-    plan, pointers, targets, at, cells = [], [], [], 0, 0
-    for (layer, shift), column_of in zip(layers, columns, strict=True):
-        mapped = column_of[layer.values.indices]
-        pointers.append(cells + np.append(0, np.cumsum(mapped >= 0))[layer.values.indptr])
-        targets.append(mapped[mapped >= 0])
-        plan.append((numbers[id(layer)], shift, at))
-        at, cells = at + len(pointers[-1]), cells + len(targets[-1])
-    ids = np.stack([layer.ids for layer in distinct], axis=1)
-    tables = (
-        ids,
-        np.array(plan),
-        *(np.concatenate(x).astype(np.int32) for x in (pointers, targets)),
-    )
-    shares = np.array_split(np.arange(len(places)), cores())
-    lengths = np.zeros(len(places) + 1, np.int64)
+def _frequent(
+    pairs: list[tuple[Template, _Layer]], places: np.ndarray, least: int
+) -> tuple[list[np.ndarray], pl.Series]:
+    """For each template, each value's column or -1; and the names of all columns."""
 
-    def fill(indptr: np.ndarray, out: np.ndarray) -> None:
-        map_jobs(_rows, [(rows, places, *tables, indptr, lengths, out) for rows in shares])
+    def frequent(template: Template, layer: _Layer) -> tuple[np.ndarray, pl.Series]:
+        kept = layer.counts(places + template.offsets[0]) >= least
+        return kept, (f"{template}=" + layer.names.filter(kept)).alias("name")
 
-    fill(np.zeros(0, np.int64), np.empty(0, np.int32))
-    indptr = np.cumsum(lengths)
-    check_size(indptr[-1], width, "Use a smaller radius or fewer templates.")
-    fill(indptr, indices := np.empty(indptr[-1], np.int32))
-    return matrix(indptr, indices, width)
+    found, columns, width = map_jobs(frequent, pairs), [], 0
+    for kept, names in found:
+        columns.append(np.where(kept, width + np.cumsum(kept) - 1, -1))
+        width += len(names)
+    return columns, pl.concat([names for _, names in found])
 
 
-@kernel
-def _rows(
-    rows: np.ndarray,
-    places: np.ndarray,
-    ids: np.ndarray,
-    plan: np.ndarray,
-    pointers: np.ndarray,
-    targets: np.ndarray,
-    indptr: np.ndarray,
-    lengths: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    """Count each row's cells; and, once `indptr` is known, write them."""
-    for row in rows:
-        n = 0
-        for t in range(len(plan)):
-            entry = np.uint64(plan[t, 2] + ids[np.uint64(places[row] + plan[t, 1]), plan[t, 0]])
-            start, end = pointers[entry], pointers[entry + np.uint64(1)]
-            if len(indptr):
-                for step in range(end - start):
-                    out[np.uint64(indptr[row] + n + step)] = targets[np.uint64(start + step)]
-            n += end - start
-        lengths[row + 1] = n
+def _span(template: Template, known: pl.Series) -> range:
+    """Where the template's features are among the sorted names."""
+    return range(*known.search_sorted(pl.Series([f"{template}=", f"{template}>"])))  # = then >
 
 
-def _identity(size: int) -> sp.csr_array:
-    return sp.eye_array(size, dtype=bool, format="csr")
+def _among(template: Template, layer: _Layer, known: pl.Series) -> np.ndarray:
+    """Each value's place among the `known` names, or -1."""
+    span = _span(template, known)
+    wanted = known[span.start : span.stop].str.strip_prefix(f"{template}=")
+    places = np.arange(span.start, span.stop)
+    return layer.names.replace_strict(wanted, places, default=-1, return_dtype=pl.Int32).to_numpy()
 
 
 def _spaceless(texts: pl.Series) -> pl.Series:
