@@ -237,7 +237,7 @@ class Store:
 
     @command(ChunkOptions, "features chunk")
     def features_chunk(self, options: ChunkOptions) -> Built:
-        """Describe each token by the forms, trigrams and tags around it, to learn chunks.
+        """Describe each token by the words and tags around it, to learn chunks or named entities.
 
         Example: fsel features chunk --corpus conll --types NP
         """
@@ -353,8 +353,8 @@ class Store:
 
         Each instance gets a row: `name`, `label`, `probability`, and `probabilities` by class. A
         chunker or tagger gives a row for each line of its input instead, where `line` is that line
-        with the label added. Only a part-of-speech model reads the store, for its n-grams. In
-        Python, a data frame serves as a file, and a Series as texts.
+        with the label added; only a crf has probabilities there. Only a part-of-speech model reads
+        the store, for its n-grams. In Python, a data frame serves as a file, and a Series as texts.
 
         Example: fsel predict pos.model happily table
         """
@@ -402,6 +402,9 @@ class Store:
     @command(ExplainPredictionOptions, "explain prediction")
     def explain_prediction(self, options: ExplainPredictionOptions) -> PredictionExplanation:
         """Show what each feature adds to the lead of the likeliest class over the runner-up.
+
+        For a token, it explains the label that was given, against the best labelling of the sentence
+        that gives it another.
 
         Example: fsel explain prediction pos.model happily
         """

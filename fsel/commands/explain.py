@@ -1,16 +1,14 @@
 """`explain`: from a weight back to the band, the ratio and the raw counts."""
 
-from typing import Any
-
 import numpy as np
 import polars as pl
 
+from fsel.commands.margins import additions, check_row, direction
 from fsel.commands.predict import featurised, load_model
 from fsel.features.registry import TASKS
 from fsel.features.task import Evidence, NewInput
 from fsel.linguistics.lowercase import lower, lower_sql
-from fsel.models.classifier import Thresholded, Weighted, linear_models
-from fsel.models.file import Model
+from fsel.models.classifier import Thresholded, Weighted
 from fsel.models.registry import CLASSIFIERS, Sees
 from fsel.runtime.errors import FselError
 from fsel.spec.options.showing import ExplainFeatureOptions, ExplainPredictionOptions
@@ -90,32 +88,31 @@ def _find_feature(store: Catalog, feature: str, dataset: str | None) -> tuple[st
 
 def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> PredictionExplanation:
     model, row = load_model(options.model), options.row
-    instances, x = featurised(model, NewInput(store, options.item, options.encoding, options))
+    new = NewInput(store, options.item, options.encoding, options)
+    if model.recipe.sequence:
+        from fsel.commands.explain_token import explain_token
+
+        return explain_token(model, new, row, options.top)
+    instances, x = featurised(model, new)
     if "known" in instances and not instances["known"].any():
         raise FselError(
             f"There is no evidence about {options.item!r}, so the model predicts nothing."
         )
-    if row > len(instances):
-        raise FselError(f"--row is from 1 to {len(instances)} here.")
+    check_row(row, len(instances))
     name, x = instances["name"][row - 1], x[[row - 1]]
-    classifier = model.classifier.inner if model.recipe.sequence else model.classifier
+    classifier = model.classifier
     chances = np.exp(classifier.log_proba(x)[0])
     best, rival = (model.classes[c] for c in np.resize(np.argsort(-chances, kind="stable"), 2))
     if classifier.predict(x).ndim == 2:  # each label stands alone
         rival = f"not {best}"
-    weights, bias = _direction(model, classifier, best, rival)
+    weights, bias = direction(model, classifier, best, rival)
     raw = values = x.toarray()[0].astype(float)
     classifier = classifier.inner if isinstance(classifier, Thresholded) else classifier
     if isinstance(classifier, Weighted):
         values = classifier.cells(x).toarray()[0]
     if CLASSIFIERS[model.about.model].sees is Sees.PRESENCE:
         values = (values != 0).astype(float)
-    table = pl.DataFrame(
-        {"feature": model.names, "value": values, "weight": weights, "adds": values * weights}
-    )
-    if model.recipe.weighting:
-        table.insert_column(1, pl.Series("before scaling", raw))
-    table = table.filter(pl.col.value != 0).sort(-pl.col.adds.abs(), "feature")
+    table = additions(model.names, values, weights, raw if model.recipe.weighting else None)
     if behind := _evidence(model.recipe.task):
         counts = behind.of_instance(store, model.recipe, name)
         table = table.join(counts, "feature", "left", maintain_order="left")
@@ -124,8 +121,6 @@ def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> Pre
         f"{name[:60]!r}: {best} ({chances.max():.3f}) against {rival} scores {margin:.2f}, of which "
         f"the intercept gives {bias:.2f} and {len(table)} features the rest."
     )
-    if model.recipe.sequence:
-        summary += " Neighbouring labels can still overrule this."
     return PredictionExplanation(
         summary=summary,
         label=best,
@@ -139,21 +134,3 @@ def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> Pre
 def _evidence(task: str) -> Evidence | None:
     code = TASKS[task].evidence
     return load(code) if code else None
-
-
-def _direction(
-    model: Model[Any], classifier: Any, best: str, rival: str
-) -> tuple[np.ndarray, float]:
-    """The weights and intercept of `best`'s score minus `rival`'s."""
-    signs = {best: 1, rival: -1, f"{best} vs {rival}": 1, f"{rival} vs {best}": -1}
-    parts = list(linear_models(classifier, model.classes))
-    if not parts:
-        raise FselError(
-            f"A {model.about.model} model has no weights to trace. `train` prints a tree."
-        )
-    weights, bias = np.zeros(len(model.names)), 0.0
-    for linear, columns, labels in parts:
-        sign = np.array([signs.get(label, 0) for label in labels])
-        weights[columns] += linear.weights @ sign
-        bias += float(linear.intercept @ sign)
-    return weights, bias

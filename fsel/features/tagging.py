@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
@@ -14,6 +15,7 @@ from fsel.formats.untagged import token_lines
 from fsel.io.line_counts import LineCounts
 from fsel.linguistics import chunks
 from fsel.models.file import Model
+from fsel.models.registry import CLASSIFIERS
 from fsel.runtime.errors import InputError
 from fsel.spec.dataset import Dataset
 from fsel.spec.recipes import FileColumn, SequenceRecipe
@@ -23,12 +25,11 @@ def tag_files(model: Model[SequenceRecipe], new: NewInput) -> pl.DataFrame:
     """One row per line of the input: its token's `name` and `label`, and the `line` with it added."""
     frames = []
     for columns, tokens in read_tokens(model, new):
-        labels = labels_of(model, tokens)
-        tagged = tokens.select("line", "sentence", name="form", label=labels)
-        lines = pl.select(line=pl.int_range(1, len(columns.lines) + 1))
-        lines = lines.join(tagged, "line", "left", maintain_order="left")
-        extended = columns.lines_with("predicted", labels)
-        frames.append(lines.select("sentence", "name", "label", line=extended))
+        found = tokens.select("sentence", name="form").hstack(tagged(model, tokens))
+        token_at = pl.repeat(None, len(columns.lines), dtype=pl.UInt32, eager=True)
+        token_at.scatter(tokens["line"] - 1, pl.int_range(len(tokens), dtype=pl.UInt32, eager=True))
+        extended = columns.lines_with("predicted", found["label"])
+        frames.append(found.select(pl.all().gather(token_at)).with_columns(line=extended))
         frames.append(pl.DataFrame({"line": [""]}))
     return pl.concat(frames[:-1], how="diagonal")
 
@@ -85,11 +86,44 @@ def cells_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> sp.csr_array
     return windows.build(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))[0]
 
 
+def written_labels(model: Model[SequenceRecipe]) -> list[str]:
+    """Each of the model's labels as the corpus writes it: in BIO, `1-NP` is `B-NP`."""
+    recipe = model.recipe
+    if not recipe.has_chunks:
+        return model.classes
+    labels = chunks.ChunkLabels(model.classes, merge_np_kinds=bool(recipe.merge_np_kinds))
+    spellings = chunks.spellings(labels.kinds, str(recipe.letters), recipe.joiner)
+    at = 4 * (labels.kind_of + 1) + np.maximum(labels.places - chunks.BEGIN, 0)
+    return [spellings[place] for place in at]
+
+
 def labels_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> pl.Series:
+    return tagged(model, tokens, probabilities=False)["label"]
+
+
+def tagged(
+    model: Model[SequenceRecipe], tokens: pl.DataFrame, probabilities: bool = True
+) -> pl.DataFrame:
+    """Each token's `label`. A CRF also gives its `probability`, and all labels' `probabilities`."""
+    tagger, starts = model.classifier, chunks.sentence_starts(tokens["sentence"].to_numpy())
     if not len(tokens):
-        return pl.Series([], dtype=pl.String)
-    starts = chunks.sentence_starts(tokens["sentence"].to_numpy())
-    codes = model.classifier.decode(cells_of(model, tokens), starts)
+        return pl.DataFrame(schema={"label": pl.String})
+    scores = tagger.scores(cells_of(model, tokens))
+    codes = tagger.path(scores, starts)
+    found = _well_formed(model, codes, starts).to_frame("label")
+    if not (probabilities and CLASSIFIERS[model.about.model].fits_sentences):
+        return found
+    names, places = np.unique(written_labels(model), return_inverse=True)
+    is_written = (places == np.arange(len(names))[:, None]).astype(np.float32)
+    chances = np.minimum(is_written @ tagger.marginals(scores, starts).T, 1)
+    return found.with_columns(
+        probability=chances[places[codes], np.arange(len(codes))],
+        probabilities=pl.DataFrame(dict(zip(names.tolist(), chances, strict=True))).to_struct(),
+    )
+
+
+def _well_formed(model: Model[SequenceRecipe], codes: np.ndarray, starts: np.ndarray) -> pl.Series:
+    """The labels as the corpus writes them, even where the model's allow no whole chunking."""
     if not model.recipe.has_chunks:
         return pl.Series(model.classes).gather(codes)
     labels = chunks.ChunkLabels(model.classes, merge_np_kinds=bool(model.recipe.merge_np_kinds))

@@ -160,6 +160,10 @@ def labelled(
     kind, place = np.cumsum(change[:-1]), np.ones(length, np.int64)
     place[found.first], place[found.last] = 0, 2
     place[found.first[found.first == found.last]] = 3
-    names = ["o" if letters.islower() else "O"] * 4
-    names += [_written(letter, joiner, name) for name in kinds for letter in letters]
-    return pl.Series(names).gather(4 * kind + place)
+    return pl.Series(spellings(kinds, letters, joiner)).gather(4 * kind + place)
+
+
+def spellings(kinds: list[str], letters: str, joiner: str) -> list[str]:
+    """Four labels for the tokens outside chunks, and then those with `letters` for each kind."""
+    outside = ["o" if letters.islower() else "O"] * 4
+    return outside + [_written(letter, joiner, name) for name in kinds for letter in letters]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from fsel.models.linear import log_normalise
 from fsel.models.viterbi import FORBIDDEN, beam_search, best_paths, sentence_bounds
 
 SMOOTHING = 0.1  # added to each transition's count
@@ -42,17 +43,35 @@ class Tagger:
         scores, moves = np.ascontiguousarray(scores, np.float64), self.moves
         if not self.has_history:
             return best_paths(scores, starts, moves)
+        every_pair = len(moves) * (len(moves) - 1)
+        width, bounds = min(self.beam or every_pair, every_pair), sentence_bounds(starts)
+        return beam_search(scores, bounds, moves, *self._gains(), self._has_sigmoids, width)
+
+    def token_scores(self, scores: np.ndarray, path: np.ndarray) -> np.ndarray:
+        """What each token of one sentence adds to the score of `path`, beside the `moves`."""
+        if self.has_history:
+            margins = scores + self.history_gains(path)
+            scores = log_normalise(-np.logaddexp(0, -margins) if self._has_sigmoids else margins)
+        return scores[np.arange(len(path)), path]
+
+    def history_gains(self, path: np.ndarray) -> np.ndarray:
+        """(tokens, labels): what the earlier labels on one sentence's `path` add to the margins."""
+        gains, rows = self._gains()
+        earlier = np.pad(path, (2, 0), constant_values=len(rows) - 1)
+        return gains[rows[earlier[:-2], earlier[1:-1]]]
+
+    @property
+    def _has_sigmoids(self) -> bool:
+        return bool(self.inner.scheme == "ovr" and self.inner.n_classes > 2)
+
+    def _gains(self) -> tuple[np.ndarray, np.ndarray]:
+        """After the labels a and b, the margins gain `gains[rows[a, b]]`."""
         pairs, rows = np.unique(self.history.reshape(-1, 2), axis=0, return_inverse=True)
         weights = np.vstack([self.inner.weights, np.zeros(len(self.inner.intercept))])
         places = np.where(
             np.isin(pairs, self.inner.columns), np.searchsorted(self.inner.columns, pairs), -1
         )
-        gains = self._by_label(weights[places].sum(axis=1))
-        sigmoids = self.inner.scheme == "ovr" and self.inner.n_classes > 2
-        every_pair = len(moves) * (len(moves) - 1)
-        width = min(self.beam or every_pair, every_pair)
-        bounds = sentence_bounds(starts)
-        return beam_search(scores, bounds, moves, gains, rows.reshape(moves.shape), sigmoids, width)
+        return self._by_label(weights[places].sum(axis=1)), rows.reshape(self.allowed.shape)
 
     def _by_label(self, margins: np.ndarray) -> np.ndarray:
         """Two classes have one margin, which is a softmax against a first class held at 0."""

@@ -24,7 +24,7 @@ _HELD = ("tokens", "words", "stems", "documents", "records", "instances", "featu
 def describe(result: Any) -> str:
     """The text for a result. This case is `predict`'s frame: tab-separated, for a pipe."""
     if "line" in result:
-        return "\n".join(result["line"])
+        return result["line"].str.join("\n").item()
     if "labels" in result:
         pairs = result.select("name", "labels").iter_rows()
         return "\n".join(f"{safe(name)}\t{safe(','.join(labels))}" for name, labels in pairs)
@@ -208,6 +208,8 @@ def _trained(run: Trained) -> str:
     settings = "".join(
         f", {name} {float(f'{value:.3g}'):g}" for name, value in chosen.items() if value
     )
+    if run.n_weights is not None:
+        settings += f", with {run.n_weights:,} weights after {run.epochs} epochs"
     return _run(
         run,
         lines(*map(safe, run.tree.split("\n"))) if run.tree else None,

@@ -20,6 +20,7 @@ DERIVED = (
     "ratios",
     "word_ratios",
     "nearest_words",
+    "chunk_errors",
     "collocates",
     "words",
     "keyness_of",

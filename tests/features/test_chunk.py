@@ -55,5 +55,5 @@ def test_templates_from_a_file(corpus, write):
 def test_conll_2000(store, corpora):
     for split in ("train", "test"):
         store.ingest_conll(corpora / "conll2000" / f"{split}.txt.gz", split=split)
-    assert store.features_chunk()["features"] > 900_000
-    assert store.evaluate("chunk", method="l1", k=20_000)["f1"] >= 94.0
+    store.features_chunk()
+    assert store.evaluate("chunk", weights=20_000)["f1"] >= 94.3

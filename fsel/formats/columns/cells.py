@@ -15,8 +15,10 @@ CONLL_2009_WIDTH = 13  # with no predicate; each one in the sentence adds a colu
 def split(lines: pl.Series, dialect: Dialect) -> pl.Series:
     """Each line's cells, without the empty ones at its end."""
     mark = dialect.separator
-    if mark == " ":
+    if mark == " " and lines.str.contains(r"^ |\t|  | $").any():
         cells = lines.str.extract_all(r"[^ \t]+")
+    elif mark == " ":
+        cells = lines.str.split(" ")  # three times as fast
     else:
         tidy = lines.str.strip_chars_end(f" \t{mark}").str.strip_chars_start(" ")
         if tidy.str.contains_any([f" {mark}", f"{mark} "]).any():

@@ -57,7 +57,7 @@ class Columns:
         if self.dialect.quoted:
             in_quotes = '"' + value.str.replace_all('"', '""') + '"'
             value = pl.when(value.str.contains_any([mark, '"'])).then(in_quotes).otherwise(value)
-        marks = pl.lit(mark).repeat_by(len(self.cells) + 1 - pl.col.filled).list.join("")
+        marks = pl.lit(mark * (len(self.cells) + 1)).str.slice(pl.col.filled)
         added = pl.repeat(None, len(self.lines), dtype=pl.String, eager=True)
         if len(values):
             added.scatter(self.rows["line"] - 1, self.rows.select(marks + value).to_series())
@@ -74,7 +74,7 @@ def read_columns(
     lines: list[str] | None = None,
 ) -> Columns:
     """Cut the lines into cells, and drop what is not a token."""
-    every = pl.Series("text", source.lines() if lines is None else lines, pl.String)
+    every = _lines_of(source) if lines is None else pl.Series("text", lines, pl.String)
     layout = layout_of(source, every, expected, options)
     rows = _filled_rows(every, layout, line_counts)
     has_hash, names = rows["first"].str.starts_with("#"), layout.header.names
@@ -92,6 +92,12 @@ def read_columns(
     )
     rows = rows.select("line", pl.col.sentence.rle_id().cast(pl.Int32), "filled")
     return Columns(layout.header, layout.dialect, every, rows, cells.get_columns(), numbered)
+
+
+def _lines_of(source: Input) -> pl.Series:
+    """`source.lines()`, without a Python string for each."""
+    texts = [text.removesuffix("\n")] if (text := source.text()) else []
+    return pl.Series("text", texts, pl.String).str.split("\n").explode(empty_as_null=False)
 
 
 def _filled_rows(lines: pl.Series, layout: Layout, line_counts: LineCounts) -> pl.DataFrame:

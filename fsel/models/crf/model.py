@@ -45,20 +45,32 @@ class Crf:
         return replace(self, columns=np.arange(len(self.columns)))
 
     def decode(self, x: sp.csr_array, starts: np.ndarray) -> np.ndarray:
-        return best_paths(self._padded_scores(x), starts, self.moves)
+        return self.path(self.scores(x), starts)
 
-    def decode_with_marginals(
-        self, x: sp.csr_array, starts: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The best labels; and each label's probability at each token, given its whole sentence."""
-        scores = self._padded_scores(x)
-        path = best_paths(scores, starts, self.moves)
-        jobs = [
-            (scores, some, Lattice.of(self.moves, np.diff(some).max()))
-            for some in shared_out(sentence_bounds(starts))
-        ]
+    def scores(self, x: sp.csr_array) -> np.ndarray:
+        """Each label's score at each token. The rows are padded to whole blocks."""
+        table = self._table
+        places = np.full(x.shape[1], len(self.columns), np.uint32)
+        places[self.columns] = np.arange(len(self.columns))
+        scores = aligned((x.shape[0], table.shape[1]), cleared=False)
+        cells = cells_of(x)
+        spans = [(some[0], some[-1]) for some in shared_out(np.arange(x.shape[0] + 1))]
+        map_jobs(_add_rows, [(*cells, places, table, *span, scores) for span in spans])
+        return scores
+
+    def path(self, scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        return best_paths(scores, starts, self.moves)
+
+    def token_scores(self, scores: np.ndarray, path: np.ndarray) -> np.ndarray:
+        """What each token adds to the score of `path`, beside the `moves`."""
+        return scores[np.arange(len(path)), path].astype(float)
+
+    def marginals(self, scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
+        """Each label's probability at each token, given its sentence. This uses up `scores`."""
+        shares = shared_out(sentence_bounds(starts))
+        jobs = [(scores, some, Lattice.of(self.moves, np.diff(some).max())) for some in shares]
         map_jobs(to_marginals, jobs)
-        return path, scores[:, : self.outputs.shape[1]]
+        return scores[:, : self.outputs.shape[1]]
 
     def linear_parts(self) -> Iterator[tuple[LinearModel, str]]:
         """The weights of each output, as a model of their own."""
@@ -73,16 +85,6 @@ class Crf:
         """`by_label` for the kernel, with a last row of zeros for the features without a weight."""
         outputs = padded(np.pad(self.outputs, ((0, 0), (0, 1))))
         return padded(self.weights @ outputs, len(self.columns) + 1)
-
-    def _padded_scores(self, x: sp.csr_array) -> np.ndarray:
-        table = self._table
-        places = np.full(x.shape[1], len(self.columns), np.uint32)
-        places[self.columns] = np.arange(len(self.columns))
-        scores = aligned((x.shape[0], table.shape[1]), cleared=False)
-        indptr, indices = cells_of(x)
-        spans = [(some[0], some[-1]) for some in shared_out(np.arange(x.shape[0] + 1))]
-        map_jobs(_add_rows, [(indptr, indices, places, table, *span, scores) for span in spans])
-        return scores
 
 
 def cells_of(x: sp.csr_array) -> tuple[np.ndarray, np.ndarray]:

@@ -29,12 +29,21 @@ class FeatureExplanation(Explanation):
 
 
 class PredictionExplanation(Explanation):
-    """The margin of a label over the runner-up, and what each feature adds to it."""
+    """The margin of a label over the runner-up, and what each feature adds to it.
+
+    For a token, the margin is that of its whole `sentence`. It also has the `transitions`' part, the
+    `other_tokens`' part, and the `rescaling` that turns a classifier's scores into probabilities.
+    """
 
     label: str
     runner_up: str
     margin: float
     intercept: float
+    transitions: float | None = None
+    other_tokens: float | None = None
+    rescaling: float | None = None
+    probability: float | None = None
+    sentence: list[Json] | None = None
     features: list[Json]
 
 
