@@ -1,150 +1,118 @@
-"""The chunker, against CRFsuite with the same features."""
+"""The CRF against python-crfsuite, from a raw file to a saved model and then tagging."""
 
 import gzip
+import lzma
 from pathlib import Path
+from typing import NamedTuple
 
-from benchmarks.harness import (
-    PEERS,
-    Timing,
-    case,
-    clocked,
-    corpora,
-    fastest,
-    fsel,
-    inside,
-    row,
-    script,
+from benchmarks import crfsuite
+from benchmarks.harness import PEERS, Timing, case, corpora, fastest, fsel, row, script
+
+KEPT = ("--weights", 20_000)
+TAGGED = 20  # copies of the test file: about a million tokens
+
+
+class Task(NamedTuple):
+    name: str
+    files: tuple[str, str]
+    types: str
+    kind: str  # of CRFsuite's features
+    settings: dict  # of its L-BFGS: those of its own example, or of sklearn-crfsuite's tutorial
+
+
+CONLL_2000 = ("conll2000/train.txt.gz", "conll2000/test.txt.gz")
+NPS = Task("CoNLL-2000 NPs", CONLL_2000, "NP", "chunk", {"c2": 1.0, "max_iterations": 100})
+CHUNKS = NPS._replace(name="all CoNLL-2000 chunks", types="all")
+ENTITIES = Task(
+    "Spanish entities",
+    ("ner/esp.train.xz", "ner/esp.testb.xz"),
+    "all",
+    "entity",
+    {"c1": 0.1, "c2": 0.1, "max_iterations": 100, "feature.possible_transitions": True},
 )
 
-KEPT = ("--method", "l1", "--k", 20_000)
 
+class Race:
+    """One task's files, in a scratch folder."""
 
-def sentences(file):
-    blocks = Path(file).read_text().strip().split("\n\n")
-    return [[line.split() for line in block.splitlines()] for block in blocks]
-
-
-def attributes(sentence):
-    """fsel's default chunk features, as strings."""
-    own = []
-    for form, tag, _ in sentence:
-        marked = f"^{form}$"
-        family = [f"p={tag[:2]}*"] * (tag[:2] in ("NN", "VB", "JJ", "RB"))
-        own.append(
-            [
-                f"f={form}",
-                f"p={tag}",
-                *family,
-                *{f"t={marked[n : n + 3]}" for n in range(len(form))},
-            ]
+    def __init__(self, task, scratch):
+        self.task, self.store = task, scratch / "store"
+        self.train, self.test, self.long, self.model, self.out = (
+            scratch / name for name in ("train", "test", "long", "model", "out")
         )
-    own = [["f=<S>"]] * 5 + own + [["f=</S>"]] * 5
-    tags = ["<S>"] * 5 + [tag for _, tag, _ in sentence] + ["</S>"] * 5
-    offsets = [(o, str(o)) for o in range(-2, 3)]
-    spans = [(a, b) for a in range(-3, 3) for b in range(a + 1, 4)]
-    return [
-        [name + x for o, name in offsets for x in own[i + o]]
-        + [f"{a}:{b}={' '.join(tags[i + a : i + b + 1])}" for a, b in spans]
-        for i in range(5, len(sentence) + 5)
-    ]
+        for packed, file in zip(task.files, (self.train, self.test), strict=True):
+            unpack = gzip.decompress if packed.endswith(".gz") else lzma.decompress
+            file.write_bytes(unpack((corpora() / packed).read_bytes()).strip() + b"\n\n")
+        self.long.write_bytes(TAGGED * self.test.read_bytes())
 
+    def f1(self):
+        types = ("--types", "NP") if self.task.types == "NP" else ()
+        return fsel(self.store, "score", self.out, *types, "--json").json["f1"]
 
-def labels(sentence):
-    marks = [chunk[0] if chunk.endswith("NP") else "O" for *_, chunk in sentence]
-    closing = {"B": "S", "I": "E", "O": "O"}
-    return [
-        mark if after == "I" else closing[mark]
-        for mark, after in zip(marks, [*marks[1:], "O"], strict=True)
-    ]
+    def ours(self, *options):
+        """The time of the three commands, and the model's F."""
 
+        def commands():
+            took = fsel(self.store, "ingest", "conll", self.train, "--replace")
+            took += fsel(self.store, "features", "chunk", "--types", self.task.types)
+            return took + fsel(self.store, "train", "chunk", *options, "--out", self.model)
 
-def crfsuite_train(file, model, algorithm, iterations):
-    import pycrfsuite
+        took = fastest(commands, 2)
+        self.out.write_text(fsel(self.store, "predict", self.model, self.test).output, "utf-8")
+        return took, self.f1()
 
-    trainer = pycrfsuite.Trainer(algorithm, {"max_iterations": iterations}, verbose=False)
-    for sentence in sentences(file):
-        trainer.append(attributes(sentence), labels(sentence))
-    trainer.train(model)
-
-
-def crfsuite_tag(file, model, out):
-    import pycrfsuite
-
-    tagger = pycrfsuite.Tagger()
-    tagger.open(model)
-    with Path(out).open("w") as stream:
-        for sentence in sentences(file):
-            for token, label in zip(sentence, tagger.tag(attributes(sentence)), strict=True):
-                stream.write(f"{' '.join(token)} {label}{'-NP' * (label != 'O')}\n")
-            stream.write("\n")
-
-
-def unpacked(scratch):
-    for split in ("train", "test"):
-        (scratch / split).write_bytes(
-            gzip.decompress((corpora() / "conll2000" / f"{split}.txt.gz").read_bytes())
+    def theirs(self, features, algorithm, settings):
+        only_nps = self.task.types == "NP"
+        took = script(
+            crfsuite.train, self.train, self.model, features, only_nps, algorithm, settings
         )
-    (scratch / "long").write_bytes(5 * (scratch / "test").read_bytes())
+        script(crfsuite.tag, self.test, self.model, features, self.out)
+        return took, self.f1()
 
 
-def our_training(store, file, model):
-    import fsel
-
-    def work():
-        opened = fsel.Store(store)
-        opened.ingest_conll(file)
-        opened.features_chunk()
-        return opened.train("chunk", model, method="l1", k=20_000)["features"]
-
-    return clocked(work, 2)
+def against_crfsuite(task, scratch):
+    """CRFsuite scores best with fsel's features, and is fastest with its own and a perceptron."""
+    race = Race(task, scratch)
+    pruned, pruned_f1 = race.ours(*KEPT)
+    ours, f1 = race.ours()
+    tagging = fastest(lambda: fsel(race.store, "predict", race.model, race.long), 2)
+    job = f"{task.name}: file to model, 3 commands"
+    row(f"{job}, 20,000 weights", pruned, note=f"F {pruned_f1:.2f}")
+    for whose, algorithm, settings in (
+        ("fsel", "lbfgs", task.settings),
+        ("own", "lbfgs", task.settings),
+        ("own", "ap", {"max_iterations": 10}),
+    ):
+        features = f"{whose}_{task.kind}_features"
+        peer, their_f1 = race.theirs(features, algorithm, settings)
+        name = "python-crfsuite, " + (
+            "the same features" if whose == "fsel" else "its own features"
+        )
+        row(job, ours, f"{name}, {algorithm}", peer, f"F {f1:.2f} against {their_f1:.2f}")
+        if algorithm == "lbfgs":
+            peer = script(crfsuite.tag, race.long, race.model, features, race.out)
+            row(f"{task.name}: `predict`, a million tokens", tagging, name, peer)
 
 
 @case(PEERS)
-def chunker(scratch):
-    unpacked(scratch)
-    store, model, out = scratch / "store", scratch / "model", scratch / "out"
-
-    def f1():
-        return fsel(store, "score", out, "--types", "NP", "--json").json["f1"]
-
-    api = inside(our_training, store, scratch / "train", model)
-    ours = fsel(store, "ingest", "conll", scratch / "train") + fsel(store, "features", "chunk")
-    ours += fsel(store, "train", "chunk", *KEPT, "--out", model)
-    tagging = fastest(lambda: fsel(store, "predict", model, scratch / "long"))
-    out.write_text(tagging.output)
-    reached = f1()
-    # The fewest iterations that come within 0.1 of fsel's F, or else the most that were tried.
-    for algorithm, steps in (("lbfgs", (50, 100)), ("ap", (5, 10, 20))):
-        for iterations in steps:
-            peer = script(crfsuite_train, scratch / "train", scratch / "crf", algorithm, iterations)
-            script(crfsuite_tag, scratch / "test", scratch / "crf", out)
-            if (theirs := f1()) >= reached - 0.1:
-                break
-        name = f"python-crfsuite, {algorithm} x {iterations}"
-        note = f"F {reached:.2f} against {theirs:.2f}"
-        row("CoNLL-2000 file to a model of 20,000 features, 3 commands", ours, name, peer, note)
-        row("the same (API)", api, name, peer)
-    peer = script(crfsuite_tag, scratch / "long", scratch / "crf", out)
-    row("`predict`, 237k tokens", tagging, "python-crfsuite", peer)
-    fsel(store, "train", "chunk", "--out", scratch / "full")
-    row(
-        "the same",
-        tagging,
-        "fsel, all features",
-        fastest(lambda: fsel(store, "predict", scratch / "full", scratch / "long")),
-    )
+def crf_nps(scratch):
+    against_crfsuite(NPS, scratch)
 
 
 @case(PEERS)
+def crf_chunks(scratch):
+    against_crfsuite(CHUNKS, scratch)
+
+
+@case(PEERS)
+def crf_entities(scratch):
+    against_crfsuite(ENTITIES, scratch)
+
+
+@case(PEERS, only_quick=True)
 def all_chunks(scratch):
-    store, model = scratch / "store", scratch / "model"
-    fsel(store, "ingest", "conll", corpora() / "conll2000" / "train.txt.gz")
-    fsel(store, "features", "chunk", "--types", "all")
-    ours = fastest(lambda: fsel(store, "train", "chunk", *KEPT, "--out", model), 2)
-    scored = fsel(
-        store, "score", corpora() / "conll2000" / "test.txt.gz", "--model", model, "--json"
-    )
-    row("`train`, all CoNLL-2000 chunks, 20,000 features", ours, note=f"F {scored.json['f1']:.2f}")
+    took, f1 = Race(CHUNKS, scratch).ours(*KEPT)
+    row(f"{CHUNKS.name}: file to model, 3 commands, 20,000 weights", took, note=f"F {f1:.2f}")
 
 
 def invent_szeged(file, copies):
@@ -180,4 +148,4 @@ def szeged_size(scratch):
     steps.append(fsel(store, "train", "chunk", *KEPT, "--out", scratch / "model"))
     note = "{instances:,} tokens, {features:,} features, {cells:,} cells; ".format(**steps[1].json)
     note += " + ".join(f"{step.seconds:.0f}" for step in steps) + " s"
-    row("Szeged's size: ingest, features, L1 and training", sum(steps, Timing(0, 0)), note=note)
+    row("Szeged's size: file to a model of 20,000 weights", sum(steps, Timing(0, 0)), note=note)

@@ -91,21 +91,10 @@ def dict_vectorizer(file, task, out):
     import scipy.sparse as sp
     from sklearn.feature_extraction import DictVectorizer
 
-    from benchmarks.sequences import attributes, sentences
-
-    def tag_attributes(sentence):
-        forms = ["<S>"] * 2 + [token[0] for token in sentence] + ["</S>"] * 2
-        tags = ["<S>"] * 2 + [token[1] for token in sentence]
-        for i, form in enumerate(forms[2:-2]):
-            affixes = [f"{n}p={form[:n]}" for n in range(1, 5)] + [
-                f"{n}s={form[-n:]}" for n in range(1, 5)
-            ]
-            window = [f"{offset}={forms[i + offset]}" for offset in range(5)]
-            own = [f"l={form.lower()}", f"c={form.istitle()}"]
-            yield [*affixes, *window, *own, f"t={tags[i + 1]}", f"tt={tags[i]} {tags[i + 1]}"]
+    from benchmarks.crfsuite import fsel_chunk_features, fsel_tag_features, sentences
 
     def work():
-        describe = attributes if task == "chunk" else tag_attributes
+        describe = fsel_chunk_features if task == "chunk" else fsel_tag_features
         rows = (dict.fromkeys(row, 1) for each in sentences(file) for row in describe(each))
         sp.save_npz(out, DictVectorizer().fit_transform(rows), compressed=False)
 

@@ -27,7 +27,8 @@ def fit(corpus: Corpus, jobs: Sequence[Job], options: CrfOptions) -> list[Crf]:
     alike: dict[tuple[int, int], list[int]] = {}
     for place, job in enumerate(jobs):
         alike.setdefault((id(job.rows), id(job.columns)), []).append(place)
-    groups, stopped, models = list(alike.values()), threading.Event(), {}
+    groups, stopped = list(alike.values()), threading.Event()
+    models: dict[int, Crf] = {}
     with progress("Fitting", len(groups) + len(jobs)) as advance:
 
         def report(done: float) -> None:
@@ -52,7 +53,7 @@ def _fit_alike(
     columns = np.flatnonzero(wanted)
     check_room(REPLICAS * 4.0 * len(columns) * len(corpus.outputs.names), "The CRF's weights")
     x = data.x if wanted.all() else take_columns(data.x, columns)
-    y = np.require(data.y, np.int64, "CW")
+    y = np.require(data.y, np.int64, ["C", "W"])
     bounds = sentence_bounds(_with_cuts(corpus.starts, y, corpus.allowed))
     sentences = Sentences(*cells_of(x), y, bounds)
     problem = Problem(sentences, len(columns), corpus.outputs.labels, corpus.allowed)

@@ -89,7 +89,7 @@ class Crf:
 
 def cells_of(x: sp.csr_array) -> tuple[np.ndarray, np.ndarray]:
     """The rows of a matrix of ones, always in the same types, or the kernels would compile again."""
-    indptr, indices = (np.require(each, np.int32, "CW") for each in (x.indptr, x.indices))
+    indptr, indices = (np.require(each, np.int32, ["C", "W"]) for each in (x.indptr, x.indices))
     return indptr, indices.view(np.uint32)
 
 

@@ -60,8 +60,8 @@ def pruned(
     for kept in later:
         weights = epoch(weights)
         places, labels = weights.features.tocoo().coords, len(weights.moves)
-        curvature = sum(each.features.curvature[places] for each in replicas)
-        of_moves = sum(each.moves.squares[:labels, :labels] for each in replicas)
+        curvature = np.sum([each.features.curvature[places] for each in replicas], axis=0)
+        of_moves = np.sum([each.moves.squares[:labels, :labels] for each in replicas], axis=0)
         weights = _heaviest(weights, curvature, of_moves, kept, POWER)
     last = [weights := epoch(weights) for _ in range(LAST_EPOCHS)]
     features, moves = mixed(last, [1 / LAST_EPOCHS] * LAST_EPOCHS)

@@ -1,5 +1,6 @@
 """One copy of a CRF in training, with the arrays that its kernel works on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,20 +49,25 @@ class Replica:
         (outputs, labels), width = problem.outputs.shape, problem.width
         lanes, size = whole_blocks(outputs), whole_blocks(labels + 1)
         self.features = Features(
-            aligned((width, lanes)),
-            *(np.zeros(width, np.float32) for _ in range(2)),
-            *(aligned((0, lanes)) for _ in range(2)),
-            padded(np.pad(problem.outputs, ((0, 0), (0, 1))), lanes),
-            padded(problem.outputs.T, size),
-            outputs,
+            sums=aligned((width, lanes)),
+            steps=aligned((width,)),
+            squares=aligned((width,)),
+            free=aligned((0, lanes)),
+            curvature=aligned((0, lanes)),
+            to_labels=padded(np.pad(problem.outputs, ((0, 0), (0, 1))), lanes),
+            to_outputs=padded(problem.outputs.T, size),
+            outputs=outputs,
         )
+        weights, gradient, squares = (aligned((size, size)) for _ in range(3))
         allowed = padded(problem.allowed, size)
-        self.moves = Moves(*(aligned((size, size)) for _ in range(3)), allowed, allowed)
+        self.moves = Moves(weights, gradient, squares, free=allowed, allowed=allowed)
         indptr, bounds = problem.sentences.indptr, problem.sentences.bounds
         self._longest, cells = int(np.diff(bounds).max()), np.diff(indptr[bounds]).max()
-        lists = [np.zeros(cells + 1, np.uint32), np.zeros(self._longest + 1, np.uint64)]
-        rows = aligned((1, lanes)), aligned((1, size))
-        self._scratch = Scratch(*lists, *map(np.copy, lists), *rows)
+        kept, live = np.zeros((2, cells + 1), np.uint32)
+        ends, live_ends = np.zeros((2, self._longest + 1), np.uint64)
+        self._scratch = Scratch(
+            kept, ends, live, live_ends, aligned((1, lanes)), aligned((1, size))
+        )
 
     def confine(self, start: Weights) -> None:
         """Go on from these weights, with the step sizes reached. The rule must have no penalty.
@@ -107,7 +113,7 @@ class Replica:
         return epoch.run(self.problem.sentences, order, *state, rule, random, learn)
 
 
-def mixed(parts: list[Weights], shares: list[float]) -> Weights:
+def mixed(parts: list[Weights], shares: Sequence[float]) -> Weights:
     """The weighted sum."""
     features, moves = (
         sum(each * np.float32(share) for each, share in zip(own, shares, strict=True))
