@@ -16,7 +16,7 @@ from fsel.select.base import Request
 from fsel.spec.dataset import is_binary
 
 # For rows of length 1. All were chosen on the training parts of the manual's datasets.
-TEACHER_C, STUDENT_C = 15.0, 15.0
+TEACHER_C, STUDENT_C, STUDENT_C_OF_TEXTS = 15.0, 30.0, 10.0
 WORDS_KEPT = 0.6  # of a text, in the shortened copy that the student also learns from
 
 
@@ -47,11 +47,11 @@ def lesson(data: Data, request: Request) -> Lesson:
         useful &= representatives(own) == np.arange(len(sizes))
     kept = np.isin(teacher.columns, request.kept)
     ranked = teacher.columns[np.lexsort((-merits, ~useful, ~kept))]
-    rows = x.shape[0]
+    penalty = length / STUDENT_C
     if renormalised or counts:
         x = sp.vstack([x, _shortened(x, request.seed)], format="csr")
+        penalty = 2 * length / STUDENT_C_OF_TEXTS
     targets = expit(teacher.decision(x)).astype(np.float32)
-    penalty = length / STUDENT_C * x.shape[0] / rows
     return Lesson(x, targets, ranked, int((useful | kept).sum()), penalty, renormalised)
 
 

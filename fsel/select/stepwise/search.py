@@ -101,8 +101,11 @@ class _Search:
 
     def _saliencies(self, student: Student) -> np.ndarray:
         """By member."""
-        members = self._members(len(self.lesson.ranked))
-        return np.bincount(members[student.places], student.saliencies, members.max() + 1)
+        members, own = (
+            self._members(len(self.lesson.ranked)),
+            student.saliencies(self.lesson.penalty),
+        )
+        return np.bincount(members[student.places], own, members.max() + 1)
 
     def _members(self, width: int) -> np.ndarray:
         """The member that each of the first ranked columns belongs to."""

@@ -18,7 +18,12 @@ class Student:
     errors: np.ndarray  # (rows, outputs): the targets minus its probabilities
     variances: np.ndarray  # (rows, outputs)
     lengths: np.ndarray | None  # the rows' squared lengths, if it makes them 1
-    saliencies: np.ndarray  # what the loss would rise by without each column, doubled
+    x: sp.csc_array  # its cells, with a last column of ones
+
+    def saliencies(self, penalty: float) -> np.ndarray:
+        """For each column, what the loss would rise by without it, doubled."""
+        curvatures = _curvatures(self.x, self.variances) + penalty
+        return (self.weights**2 * curvatures).sum(axis=1)[:-1]
 
 
 def fitted(
@@ -33,9 +38,12 @@ def fitted(
     penalties = np.append(np.full(len(places), lesson.penalty), 1e-6).astype(np.float32)[:, None]
 
     def objective(scores: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        odds = np.exp(np.minimum(scores, 60))
-        losses = np.log(1 + odds) - lesson.targets * np.minimum(scores, 60)
-        return losses.sum(dtype=float) + (penalties * weights**2).sum() / 2, odds / (1 + odds)
+        scores = np.minimum(scores, 60)  # or single precision would overflow
+        odds = np.exp(scores)
+        sums = odds + 1
+        odds /= sums
+        loss = np.log(sums, out=sums).sum() - np.vdot(lesson.targets, scores)
+        return loss + np.vdot(penalties * weights, weights) / 2, odds
 
     scores = x @ weights
     loss, chances = objective(scores, weights)
@@ -49,15 +57,13 @@ def fitted(
         bend = np.vdot(chances * (1 - chances) * change, change)
         size = np.vdot(slope, direction) / ((bend + (penalties * direction**2).sum()) or 1)
         for _ in range(MOST_HALVINGS):
-            tried, tried_chances = objective(scores + size * change, weights + size * direction)
-            if tried <= loss:
-                scores, weights = scores + size * change, weights + size * direction
-                loss, chances = tried, tried_chances
+            moved = (scores + size * change, weights + size * direction)
+            if (tried := objective(*moved))[0] <= loss * (1 + 1e-6):
+                (scores, weights), (loss, chances) = moved, tried
                 break
             size /= 2
     variances = chances * (1 - chances)
-    saliencies = (weights**2 * (_curvatures(x, variances) + penalties)).sum(axis=1)[:-1]
-    return Student(places, weights, lesson.targets - chances, variances, lengths, saliencies)
+    return Student(places, weights, lesson.targets - chances, variances, lengths, x)
 
 
 def gains(lesson: Lesson, pool: sp.csc_array, student: Student) -> np.ndarray:
