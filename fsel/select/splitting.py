@@ -1,6 +1,6 @@
 """L1 at a false-discovery rate: it chooses on half of the rows, and the other half tests its choice.
 
-That is repeated on many halves, and their discoveries are joined. docs/discoveries.md has the
+That is repeated on many halves, and their discoveries are joined. docs/selection.md has the
 assumptions.
 """
 

@@ -1,0 +1,114 @@
+"""How many features `stepwise` needs for the held-out score of the best other method."""
+
+import json
+from importlib.util import find_spec
+from statistics import geometric_mean
+
+from benchmarks.harness import DATA, case, clocked, corpora, line
+from benchmarks.quality.scores import text_store
+
+SIZES = (25, 50, 100, 200, 400, 800, 1600)
+GRID = (6, 12, *SIZES)  # so that a score at 25 can be reached with fewer
+TIMED = (25, 200, 1600)
+HEADER = (
+    f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer features | Time of `l1` |\n"
+    f"|---|{'--:|' * (len(SIZES) + 2)}"
+)
+OWN = ("stepwise", "chi2", "bd", "l1")
+
+
+def dexter(folder):
+    import fsel
+
+    store = fsel.Store(folder)
+    store.ingest_svmlight(corpora() / "texts/dexter.tar.xz", labels="*.labels", name="dexter")
+    return store, "dexter"
+
+
+def word_classes(folder, labels="wordnet-labels.tsv"):
+    import fsel
+
+    store, books = fsel.Store(folder), corpora() / "books-2019"
+    tables = [books / "unigrams.tsv.xz", books / "bigrams.tsv.xz"]
+    store.ingest_ngrams(tables, total=22826152232, cutoff=1000)
+    store.ingest_ldv(books / labels)
+    return store, store.features_pos().dataset
+
+
+def elision(folder):
+    import fsel
+
+    store = fsel.Store(folder)
+    store.ingest_stems(corpora() / "hungarian/stems.tsv")
+    return store, store.features_elision(short=True).dataset
+
+
+SETS = {  # how to build each, its folds where it has no held-out split, and the peers that finish
+    "20 Newsgroups": (lambda f: (text_store(f, "20 Newsgroups"), "text"), 0, ["adelie"]),
+    "Chinese, category": (lambda f: (text_store(f, "Chinese, category"), "text"), 0, ["adelie"]),
+    "Movie reviews": (lambda f: (text_store(f, "Movie reviews"), "text"), 10, ["adelie"]),
+    "Dexter": (dexter, 0, ["adelie"]),
+    "Word classes": (word_classes, 3, ["adelie"]),
+}
+OTHERS = {"Elision": (elision, 3, [])}
+
+
+def curves(store, dataset, methods, folds, sizes=GRID):
+    run = store.sweep(dataset, methods=methods, k=sizes, folds=folds or 10, tolerance=None)
+    return {name: [p[run.metric] for p in run.curve if p.method == name] for name in methods}
+
+
+def peer_curve(store, dataset, title, name, folds, sizes=GRID):
+    """It takes long, so it is remembered."""
+    from fsel.select.registry import SELECTORS, Selector
+
+    if not (file := DATA / f"{name} curve, {title}.json").exists():
+        if not find_spec(name):
+            raise SystemExit(f"This case needs {name}: see docs/selection.md.")
+        if name not in SELECTORS:
+            code = {"adelie": "group_lasso", "abess": "best_subset"}[name]
+            SELECTORS.add(Selector(name, name, f"benchmarks.quality.subset_peers:{code}"))
+        file.write_text(json.dumps(curves(store, dataset, [name], folds, sizes)[name]))
+    return json.loads(file.read_text())
+
+
+def fewer(ours, theirs):
+    """The rival's size over ours, for its score at each of SIZES: a geometric mean.
+
+    A curve needs the smallest size at which it reaches a score, interpolated in log k. A score
+    that ours never reaches counts as its best one.
+    """
+    import numpy as np
+
+    def needs(curve, score):
+        n = int(np.argmax(curve >= score))
+        span = slice(max(n - 1, 0), n + 1)
+        return np.exp(np.interp(score, curve[span], np.log(GRID[: len(curve)])[span]))
+
+    ours, theirs = np.maximum.accumulate(ours), np.maximum.accumulate(theirs)
+    scores = np.minimum(theirs[len(GRID) - len(SIZES) :], ours[-1])
+    return geometric_mean([needs(theirs, score) / needs(ours, score) for score in scores])
+
+
+def compare(scratch, title, build, folds, peers, timed=True):
+    store, dataset = build(scratch / title)
+    found = curves(store, dataset, OWN, folds)
+    ours = found.pop("stepwise")
+    found |= {name: peer_curve(store, dataset, title, name, folds) for name in peers}
+    theirs = [max(scores) for scores in zip(*found.values(), strict=True)]
+
+    def seconds(method, k):
+        return clocked(lambda: store.select(dataset, method=method, k=k), 2)[0]
+
+    times = [f"{seconds('stepwise', k) / seconds('l1', k):.1f}" for k in TIMED if timed]
+    cells = [f"{a:.1f}; {b:.1f}" for a, b in zip(ours, theirs, strict=True)][-len(SIZES) :]
+    line(title, *cells, f"**{fewer(ours, theirs):.2f}x**", ", ".join(times))
+    return fewer(ours, theirs)
+
+
+@case(HEADER)
+def stepwise(scratch):
+    ratios = [compare(scratch, title, *each) for title, each in SETS.items()]
+    line("Geometric mean", *[""] * len(SIZES), f"**{geometric_mean(ratios):.2f}x**", "")
+    for title, each in OTHERS.items():
+        compare(scratch, title, *each)

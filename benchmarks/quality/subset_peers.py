@@ -1,0 +1,54 @@
+"""adelie and abess as selection methods, so that they get fsel's folds, cells and classifier."""
+
+import os
+
+import numpy as np
+import scipy.sparse as sp
+
+from fsel.select.base import Selection, best
+
+
+def _each_request(select):
+    def code(data, requests, options):
+        found = []
+        for request in requests:
+            columns = request.candidates(data.x.shape[1])
+            x = data.x[request.rows][:, columns].astype(np.float64)
+            filled = np.flatnonzero(np.bincount(x.indices, minlength=len(columns)))
+            sizes = [size.k for size in request.sizes]
+            merits = select(sp.csc_matrix(x[:, filled]), data.y[request.rows], sizes)
+            ranked = [best(own, k, columns[filled]) for own, k in zip(merits, sizes, strict=True)]
+            found.append([Selection(each.columns, each.scores) for each in ranked])
+        return found
+
+    return code
+
+
+@_each_request
+def group_lasso(x, y, sizes):
+    """For each k, the heaviest of the first model on the path that has k features, or of the last."""
+    import adelie
+
+    outputs = y.max() + 1 if y.max() > 1 else 1
+    state = adelie.grpnet(
+        adelie.matrix.sparse(x, n_threads=os.cpu_count()),
+        adelie.glm.multinomial(np.eye(outputs)[y]) if outputs > 1 else adelie.glm.binomial(1.0 * y),
+        lmda_path_size=30,
+        min_ratio=1e-3,
+        tol=1e-5,
+        irls_tol=1e-4,
+        early_exit=False,
+        exit_cond=lambda state: state.active_set_size > 1.1 * max(sizes) + outputs,
+        progress_bar=False,
+    )
+    path = [np.square(row.toarray().reshape(-1, outputs)).sum(axis=1) for row in state.betas]
+    return [next((own for own in path if np.count_nonzero(own) >= k), path[-1]) for k in sizes]
+
+
+@_each_request
+def best_subset(x, y, sizes):
+    import abess
+
+    model = abess.MultinomialRegression if y.max() > 1 else abess.LogisticRegression
+    fits = (model(support_size=[k], alpha=[1e-3], thread=0).fit(x, y) for k in sizes)
+    return [np.square(fit.coef_).reshape(x.shape[1], -1).sum(axis=1) for fit in fits]
