@@ -279,7 +279,9 @@ class Store:
     def select(self, options: SelectOptions) -> Selected:
         """Rank the features, on all rows but the test split, and list the best.
 
-        Without a size, it keeps 100; but --method l1 then keeps what has a weight at -C 1.
+        Each comes with its class, its direction, an effect size and an example. By default it keeps
+        100 by l1. If you name a method but no size, l1 keeps those with a weight at -C 1, and any
+        other method keeps 100.
 
         Example: fsel select pos --method bd --k 200
         """

@@ -86,7 +86,7 @@ def test_the_manual(run, write):
     exec("\n".join(blocks("docs/python.md", "python")), {})
     [config] = blocks("docs/tutorial.md", "toml")
     assert store.features_chunk(config=write("chunk.toml", config))["features"] > 0
-    for line in typed("README.md"):
+    for line in [*typed("docs/selection.md"), *typed("README.md")]:
         run(line)
 
 

@@ -1,12 +1,15 @@
 """How good the default answer is: its scores beside scikit-learn's, and whether its claims hold."""
 
-from benchmarks.quality import claims, scores, word_classes
+from benchmarks.quality import claims, discoveries, scores, stepwise, word_classes
 
 HEADERS = (
     scores.HEADER,
     scores.METHODS_HEADER,
     claims.HEADER,
     claims.METRICS_HEADER,
+    discoveries.HEADER,
+    stepwise.HEADER,
+    stepwise.ATTRIBUTES_HEADER,
     word_classes.BOOKS_HEADER,
     word_classes.HUNGARIAN_HEADER,
 )

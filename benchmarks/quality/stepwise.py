@@ -14,6 +14,9 @@ HEADER = (
     f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer features | Time of `l1` |\n"
     f"|---|{'--:|' * (len(SIZES) + 2)}"
 )
+ATTRIBUTES_HEADER = (
+    "| Sweep | Answer | Its accuracy | With all | Fewest that seem to do |\n|---|---|--:|--:|--:|"
+)
 OWN = ("stepwise", "chi2", "bd", "l1")
 
 
@@ -112,3 +115,18 @@ def stepwise(scratch):
     line("Geometric mean", *[""] * len(SIZES), f"**{geometric_mean(ratios):.2f}x**", "")
     for title, each in OTHERS.items():
         compare(scratch, title, *each)
+
+
+@case(ATTRIBUTES_HEADER)
+def diagnostic_words(scratch):
+    store, dataset = word_classes(scratch, "labels-6400.tsv")
+    for methods in ((), ("stepwise",)):
+        run = store.sweep(dataset, by="attribute", methods=methods)
+        answer, near = run.answer, min(p.k for p in run.curve if p.loss <= run.answer.tolerance)
+        line(
+            f"`--methods {methods[0]}`" if methods else "The defaults",
+            f"{answer.k} by `{answer.method}`" + ("" if answer.confirmed else ", not confirmed"),
+            f"{answer.score:.2f}",
+            f"{run.full.accuracy:.2f}",
+            str(near),
+        )

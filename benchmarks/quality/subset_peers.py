@@ -1,7 +1,5 @@
 """adelie and abess as selection methods, so that they get fsel's folds, cells and classifier."""
 
-import os
-
 import numpy as np
 import scipy.sparse as sp
 
@@ -31,12 +29,12 @@ def group_lasso(x, y, sizes):
 
     outputs = y.max() + 1 if y.max() > 1 else 1
     state = adelie.grpnet(
-        adelie.matrix.sparse(x, n_threads=os.cpu_count()),
+        adelie.matrix.sparse(x),
         adelie.glm.multinomial(np.eye(outputs)[y]) if outputs > 1 else adelie.glm.binomial(1.0 * y),
-        lmda_path_size=30,
-        min_ratio=1e-3,
-        tol=1e-5,
-        irls_tol=1e-4,
+        lmda_path_size=25,
+        min_ratio=3e-3,
+        tol=1e-4,
+        irls_tol=1e-3,
         early_exit=False,
         exit_cond=lambda state: state.active_set_size > 1.1 * max(sizes) + outputs,
         progress_bar=False,
