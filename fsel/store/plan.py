@@ -48,8 +48,8 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     """
     import duckdb
 
-    everything = {*views.own_names(), *sql.DERIVED, views.SAVED}
-    tables = everything if views.is_about_all(query) else views.needed(query, manifest) or set()
+    needed = views.needed(query, manifest)
+    tables = {*views.own_names(), *sql.DERIVED, views.SAVED} if needed is None else needed
     store.check(manifest, _SHAPING & tables)
     groups: list[list[Part]] = []
     with sql.connect() as db:
@@ -70,7 +70,7 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
         planned = set(re.findall(rf"{_STAND_IN}(\d+)", plan))
         groups = [parts for number, parts in enumerate(groups) if str(number) in planned]
     read = {part for parts in groups for part in parts}
-    if plan is None and tables is not everything:
+    if plan is None and needed is not None:
         unnamed = manifest.saved().keys() - views.saved_in(query, manifest)
         read -= {part for name in unnamed for part in manifest.entries[name].parts()}
     return read

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
+from difflib import get_close_matches
 from functools import cache
 
 from fsel import sql
@@ -54,23 +55,26 @@ def script(manifest: Manifest, names: Collection[str] | None = None, scan: Scan 
 def needed(query: str, manifest: Manifest) -> set[str] | None:
     """The tables and derived files that `query` may rest on.
 
-    None if it names none, or could be about any, or about the catalog.
+    None if it could be about any, or about the catalog.
     """
-    if is_about_all(query):
+    if _ABOUT_ALL.search(query.lower()):
         return None
-    mentioned, found = _words(query), set()
+    mentioned, found = _words(query) | _perhaps_meant(query, manifest), set()
+    saved = {SAVED for name in manifest.saved() if name.lower() in mentioned}
     if keyness.NAME in mentioned:
         mentioned |= keyness.USES
     for name in reversed(sql.DERIVED):  # each comes after those that it uses
         if not mentioned.isdisjoint(_created_by(name)):
             found.add(name)
             mentioned |= _words(re.sub(r"(?m)^\s*(--|comment on ).*", "", sql.text(name)))
-    found |= mentioned & {*LISTINGS, *TABLES, keyness.NAME}
-    return found | {SAVED} if saved_in(query, manifest) else found or None
+    return found | saved | mentioned & {*LISTINGS, *TABLES, keyness.NAME}
 
 
-def is_about_all(query: str) -> bool:
-    return bool(_ABOUT_ALL.search(query.lower()))
+def _perhaps_meant(query: str, manifest: Manifest) -> set[str]:
+    """The names that are like a misspelt one, so that DuckDB's error can suggest them."""
+    known = [*own_names(), *(name.lower() for name in manifest.saved())]
+    unknown = set(re.findall(r"\b(?:from|join)\s+(\w+)", query.lower())) - set(known)
+    return {close for name in unknown for close in get_close_matches(name, known, 1, 0.8)}
 
 
 def saved_in(query: str, manifest: Manifest) -> list[str]:

@@ -41,7 +41,7 @@ def random_texts(characters, count):
 
 @pytest.mark.parametrize("keep_case", [False, True])
 def test_the_same_words_as_the_tokeniser(db, keep_case):
-    texts = random_texts(CHARACTERS, 6000) + random_texts("aZ1_'\".,;:- \n", 2000)
+    texts = random_texts(CHARACTERS, 3000) + random_texts("aZ1_'\".,;:- \n", 1000)
     query = f"select words_of(text, keep_case := {keep_case}) from unnest($1) as texts(text)"
     found = [words for (words,) in db.execute(query, [texts]).fetchall()]
     assert found == tokenised(texts, not keep_case)

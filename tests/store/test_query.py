@@ -11,6 +11,7 @@ def test_sql_prints_rows_or_a_plain_error(cli):
     query = "select 1 as a, 2 as a, 1.5 as b, 'inf'::double as c, date '2020-01-02' as d"
     assert cli.json("sql", query) == [{"a": 1, "a_1": 2, "b": 1.5, "c": None, "d": "2020-01-02"}]
     assert "nowhere" in cli.error("sql", "from nowhere")
+    assert 'Did you mean "keyness"' in cli.error("sql", "from keynes")
 
 
 @posix
