@@ -6,7 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import ngrams, quality, selection, sequences, solver, sweeps, texts, thesis  # noqa: F401
+from benchmarks import keyness, ngrams, quality, selection, sequences, solver, sweeps, texts, thesis  # noqa: F401
 from benchmarks.commands import run
 from benchmarks.harness import CASES, DATA, PEERS, PRINTED, ROOT
 

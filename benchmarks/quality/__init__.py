@@ -1,6 +1,6 @@
 """How good the default answer is: its scores beside scikit-learn's, and whether its claims hold."""
 
-from benchmarks.quality import claims, discoveries, scores, stepwise, word_classes
+from benchmarks.quality import claims, discoveries, keywords, scores, stepwise, word_classes
 
 HEADERS = (
     scores.HEADER,
@@ -8,6 +8,8 @@ HEADERS = (
     claims.HEADER,
     claims.METRICS_HEADER,
     discoveries.HEADER,
+    keywords.HEADER,
+    keywords.POWER_HEADER,
     stepwise.HEADER,
     stepwise.ATTRIBUTES_HEADER,
     word_classes.BOOKS_HEADER,

@@ -91,7 +91,12 @@ def false_keywords(scratch):
         seeds = range(FILM_RUNS if "film" in title else RUNS)
         runs = [keywords(*draw(np.random.default_rng(seed))) for seed in seeds]
         found = np.array([list(map(len, run)) for run in runs])
-        line(title, str(len(runs)), *map(str, (found > 0).sum(0)), *(f"{n:.2f}" for n in found.mean(0)))
+        line(
+            title,
+            str(len(runs)),
+            *map(str, (found > 0).sum(0)),
+            *(f"{n:.2f}" for n in found.mean(0)),
+        )
 
 
 def planted(rng, texts, words):

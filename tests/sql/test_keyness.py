@@ -1,8 +1,11 @@
 import math
 import random
+import re
+import shlex
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 
 import duckdb
 import numpy as np
@@ -172,3 +175,16 @@ def test_the_plain_shell_and_the_export(corpora_store, tmp_path):
     corpora_store.export(out=tmp_path / "all.duckdb")
     with duckdb.connect(tmp_path / "all.duckdb", read_only=True) as database:
         assert database.execute(query).fetchall() == [expected]
+
+
+def test_the_recipe(cli, store, write, tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "keyness.md").read_text("utf-8")
+    for year in range(1970, 1994):
+        president, topic = ("Clinton", "children") if year > 1980 else ("Ford", "energy")
+        write(f"in/{year}-{president}.txt", f"In {year} our {topic}, {topic} and {topic}.")
+    for language, block in re.findall(r"```(sql|console)\n(.*?)```", page, re.S):
+        if language == "sql":
+            assert store.rows(block), block
+            continue
+        for line in block.replace("state-union.tar.xz", str(tmp_path / "in")).splitlines():
+            assert cli.json(*shlex.split(line)[2:]), line

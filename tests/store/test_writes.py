@@ -80,6 +80,17 @@ def test_a_kill_leaves_the_former_state_or_the_new(bench, forked, capsys, record
             assert bench.state() == new
 
 
+def test_a_kill_leaves_a_saved_table_former_or_new(bench, forked):
+    store, command = bench.reset(), "sql select(n+1)n\tfrom\tcounter --save counter --replace"
+    store.rows("select 0 as n", save="counter")
+    steps, count = forked(command)["steps"], 1
+    for step in random.Random(0).sample(range(1, steps + 1), min(KILLS // 2, steps)):
+        assert forked(command, step=step, delay=0)["status"] in (0, -signal.SIGKILL)
+        [(found,)] = rows(store, "from counter")
+        assert found in (count, count + 1)
+        count = found
+
+
 @pytest.mark.parametrize(
     ("command", "room"),
     [
@@ -87,6 +98,7 @@ def test_a_kill_leaves_the_former_state_or_the_new(bench, forked, capsys, record
         ("ingest conll IN/chunks.txt --name new", 300),
         ("features pos --diagnostics 3", 300),
         ("remove pos", 300),
+        ("sql from\tlexicon --save words", 300),
         ("export pos --out OUT/pos.parquet", 300),
         ("export --out OUT/all.duckdb", 20_000),
     ],

@@ -99,7 +99,8 @@ class Bench:
 def contents(db):
     # A killed run uses up its number, and no two runs finish at the same time.
     steady = "columns(lambda c: c not in ('run', 'finished', 'summary'))"
-    views = [name for (name,) in db.execute("show tables").fetchall()]
+    # `keyness` is slow, and follows from `documents`.
+    views = [name for (name,) in db.execute("show tables").fetchall() if name != "keyness"]
     return {
         v: Counter(map(repr, db.execute(f"select {steady} from {v}").fetchall())) for v in views
     }
