@@ -88,6 +88,7 @@ def fsel_entity_features(sentence):
     """Those of fsel's preset `entities`."""
     forms, t = [token[0] for token in sentence], _padded([token[1] for token in sentence])
     w, s = _padded(map(str.lower, forms)), _padded(map(shape, forms))
+    far = _padded(w)
     return [
         [
             f"w-2={w[i - 2]}", f"w-1={w[i - 1]}", f"w0={w[i]}", f"w1={w[i + 1]}", f"w2={w[i + 2]}",
@@ -95,7 +96,9 @@ def fsel_entity_features(sentence):
             f"t-1={t[i - 1]}", f"t0={t[i]}", f"t1={t[i + 1]}", f"p1={form[:1]}", *spelling(form),
             f"a={w[i - 1]} {w[i]}", f"b={w[i]} {w[i + 1]}", f"c={s[i - 1]} {s[i]}",
             f"d={s[i]} {s[i + 1]}", f"e={s[i - 1]} {s[i]} {s[i + 1]}",
-            f"g={w[i - 1]} {s[i]}", f"i={s[i]} {w[i + 1]}",
+            f"g={w[i - 1]} {s[i]}", f"i={s[i]} {w[i + 1]}", f"j={w[i - 1]} {w[i + 1]}",
+            f"k={w[i - 2]} {s[i]}", f"l={w[i - 2]} {w[i - 1]} {s[i]}",
+            f"w-4={far[i - 2]}", f"w-3={far[i - 1]}", f"w3={far[i + 5]}", f"w4={far[i + 6]}",
         ]
         for i, form in enumerate(forms, 2)
     ]  # fmt: skip

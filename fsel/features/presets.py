@@ -35,9 +35,10 @@ PHRASES = (
 )  # fmt: skip
 
 ENTITIES = (
-    "lower[-2:2]", "shape[-2:2]", "tag[-1:1]", "prefix1[0]", *_SPELLING, *_WORD_PAIRS,
+    "lower[-4:4]", "shape[-2:2]", "tag[-1:1]", "prefix1[0]", *_SPELLING,
+    *_WORD_PAIRS, "lower[-1]|lower[1]",
     "shape[-1]|shape[0]", "shape[0]|shape[1]", "shape[-1]|shape[0]|shape[1]",
-    "lower[-1]|shape[0]", "shape[0]|lower[1]",
+    "lower[-1]|shape[0]", "shape[0]|lower[1]", "lower[-2]|shape[0]", "lower[-2]|lower[-1]|shape[0]",
 )  # fmt: skip
 
 # What the lecture's tagger knows of the word itself.

@@ -16,8 +16,8 @@ from fsel.runtime.parallel import map_jobs
 
 RATE, PENALTY = 0.15, 0.7
 HELD_OUT = 0.05  # of the sentences, by each replica
-LEAST_GAIN = 0.06  # the share of the held-out loss that an epoch must remove
-LEAST_EPOCHS, MOST_EPOCHS = 4, 40
+LEAST_GAIN = 0.02  # the share of the held-out loss that an epoch must remove
+LEAST_EPOCHS, MOST_EPOCHS = 6, 40
 LEAST_STEPS = 10_000  # of a replica: a small corpus needs more epochs, and cannot tell how many
 SMALLEST = 0.02  # a mean weight below this changes next to nothing, and is left out
 

@@ -19,8 +19,8 @@ from fsel.models.registry import CrfOptions
 from fsel.runtime.parallel import map_jobs
 from fsel.spec.dataset import matrix
 
-RATE = 0.2
-START, LEAST_START = 2, 30_000  # the first round keeps so many times the size, or so many weights
+RATE = 0.3
+START, LEAST_START = 2.5, 30_000  # the first round keeps so many times the size, or so many weights
 SHRINK = 1.42  # from one round to the next
 LAST_EPOCHS = 3
 # The textbook has the square root. That keeps too few rare features, which new text needs more
@@ -49,11 +49,7 @@ def pruned(
     replicas = [Replica(narrow, steps, own) for own in rng.spawn(REPLICAS)]
 
     def epoch(start: Weights) -> Weights:
-        """Each replica takes a share of the sentences."""
-        shares = np.array_split(rng.permutation(training), REPLICAS)
-        parts = map_jobs(
-            _refit, [(each, start, own) for each, own in zip(replicas, shares, strict=True)]
-        )
+        parts = map_jobs(_refit, [(each, start, training) for each in replicas])
         report(1 / (len(later) + LAST_EPOCHS))
         return mixed(parts, [1 / REPLICAS] * REPLICAS)
 
