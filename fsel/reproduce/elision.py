@@ -140,18 +140,18 @@ def _tables(runs: _Runs, best: Mapping[str, Score]) -> list[Table]:
 def _claims(book: Notebook, curves: Mapping[str, Series], best: Mapping[str, Score]) -> None:
     l1, others = best["l1"], {"bd": "brain damage", CHI2: "chi-square"}
     book.claim(
-        "L1 matches the full set with a small part of the features.",
+        "Elision: L1 matches the full set with a small part of the features.",
         "97.67 with 1,500 against 97.43 (table 3.1)",
         condition(f"its loss with {l1.features:,.0f}", best[ALL] - l1, below=MARGIN),
     )
     book.claim(
-        "With each method at its best size, L1 scores highest.",
+        "Elision: with each method at its best size, L1 scores highest.",
         "97.67 against 97.08 and 97.30 (table 3.1)",
         *(condition(f"its lead over {name}", l1 - best[m], above=0) for m, name in others.items()),
     )
     rivals = {name: curves[method].nearest(l1.features) for method, name in others.items()}
     book.claim(
-        "The other methods need more features than L1.",
+        "Elision: the other methods need more features than L1.",
         "20,000 and 46,000 against 1,500 (table 3.1)",
         *(
             condition(f"L1's lead over {rival.features:,.0f} by {name}", l1 - rival, above=0)
@@ -160,7 +160,7 @@ def _claims(book: Notebook, curves: Mapping[str, Series], best: Mapping[str, Sco
     )
     lead = mean(curves["bd"].at(k) - curves[CHI2].at(k) for k in SIZES)
     book.claim(
-        "Chi-square needs more features than brain damage.",
+        "Elision: chi-square needs more features than brain damage.",
         "twice as many for the same score (section 3.5)",
-        condition("brain damage's mean lead, up to 20,000 features", lead, above=0),
+        condition("brain damage's mean lead up to 20,000 features", lead, above=0),
     )

@@ -17,8 +17,8 @@ def test_no_method_wins_where_the_tags_tell_every_chunk(store, write, tmp_path):
     found = store.reproduce("chunk", out=tmp_path / "r.html", repeats=2, formats="csv")
     assert found.missing == []
     assert found.data[0].here.startswith(f"conll: {len(text.split()) // 3} tokens, 5 labels")
-    assert outcome(found, "At one size, L1 beats every") == ("inconclusive", [0, 0, 0])
-    assert outcome(found, "The transition model") == ("inconclusive", [0])
+    assert outcome(found, "Chunks: at one size, L1 beats every") == ("inconclusive", [0, 0, 0])
+    assert outcome(found, "Chunks: the transition model makes") == ("inconclusive", [0])
     [table] = (tmp_path / "r-files").glob("*-table-4-1-*.csv")
     assert '"L1, C = 8"' in table.read_text("utf-8")
     assert "(a held-out tenth); mean of seeds 0 to 1." in (tmp_path / "r.html").read_text("utf-8")

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from fsel.evaluate.points import Point
-from fsel.features import sequences, templates
+from fsel.features import sequences
 from fsel.report.tables import Table
 from fsel.reproduce.chunk import timing
 from fsel.reproduce.chunk.taggers import Chunkers
@@ -17,7 +17,6 @@ from fsel.spec.options.corpora import ChunkOptions
 from fsel.spec.options.learning import Size
 
 DATASET = "thesis-chunk"
-TEMPLATES = ("form[-5:5]", "trigram[-5:5]", "piece[-5:5]", *templates.patterns(3))
 BY_CHI2 = selecting("chi2", [Size(critical=value) for value in (5, 15, 35, 75)])
 BY_L1 = selecting("l1", [Size(C=C) for C in (0.125, 0.25, 1, 8)])
 AT_1, AT_8 = BY_L1[-2:]
@@ -51,7 +50,9 @@ def _build(book: Notebook) -> str | None:
         name=DATASET,
         corpus=corpus,
         scheme=8 if book.has_rows(corpus, "phrases") else 5,
-        template=TEMPLATES,
+        preset="thesis",
+        radius=5,
+        pattern_radius=3,
         conjunctions=False,
         history=False,
         min_count=1,
@@ -115,18 +116,18 @@ def _selection(book: Notebook, chunkers: Chunkers) -> None:
     small = few[-1] if few else l1.nearest(0)
     dropped = Interval.exactly(100 * (1 - small.features / l1.full.features))
     book.claim(
-        "95% of the features can go.",
+        "Chunks: 95% of the features can go.",
         "2.4 million are reduced by 95% (introduction)",
-        condition("percent that L1 drops", dropped, above=95),
+        condition("the percentage that L1 drops", dropped, above=95),
         condition("its loss", l1.full - small, below=MARGIN),
     )
     book.claim(
-        "At one size, L1 beats every rule of brain damage.",
+        "Chunks: at one size, L1 beats every rule of brain damage.",
         "89.01 against 88.37 to 88.58 (table 4.1)",
         *(condition(f"its lead over {rule}", at_1 - found[rule], above=0) for rule in RULES),
     )
     book.claim(
-        "At one size, L1 beats chi-square.",
+        "Chunks: at one size, L1 beats chi-square.",
         "chi-square gives inferior results (section 4.8)",
         condition("its lead", at_1 - found["chi2"], above=0),
     )
@@ -155,12 +156,12 @@ def _transitions(book: Notebook, chunkers: Chunkers) -> None:
     )
     gains = [on.scores[point] - off.scores[point] for point in BY_L1]
     book.claim(
-        "The transition model makes a difference.",
+        "Chunks: the transition model makes a difference.",
         "a noticeable one (figure 4.3b)",
-        condition("on minus off, the mean for L1's sets", on.over() - off.over(), above=0),
+        condition("its mean gain on L1's sets", on.over() - off.over(), above=0),
     )
     book.claim(
-        "It makes the same difference to small and large sets.",
+        "Chunks: the transition model does as much for small sets as for large ones.",
         "the relative performances are unaffected (figure 4.3b)",
         about_zero("its gain at C = 0.125 minus that at 8", gains[0] - gains[-1]),
     )
@@ -187,7 +188,7 @@ def _cpu_time(book: Notebook, chunkers: Chunkers, corpus: str) -> None:
         100 * (1 - few / full) if full else 0 for full, few in zip(*seconds.values(), strict=True)
     ]
     book.claim(
-        "Selection saves the tagger CPU time.",
+        "Chunks: selection saves a tenth or more of the tagger's CPU time.",
         "about 20%, from 114.3 to 91.5 seconds (section 4.8)",
-        condition("percent saved at C = 8", Interval.of_mean(savings), above=10),
+        condition("the percentage saved at C = 8", Interval.of_mean(savings), above=10),
     )

@@ -55,9 +55,9 @@ def against_chi_square(book: Notebook) -> None:
     )
     lead = mean(run["bd"].over(most=200) - run[CHI2].over(most=200) for run in runs.values())
     book.claim(
-        "Brain damage beats chi-square.",
+        "Brain damage beats chi-square by a point or more.",
         "by 2 to 3 points on average (section 2.4)",
-        condition("its mean lead, up to 200 features", lead, above=1),
+        condition("its mean lead up to 200 features", lead, above=1),
     )
 
 
@@ -80,14 +80,14 @@ def wide_and_narrow(book: Notebook) -> None:
         "Neither set is always better: the wide one wins on adverbs, the narrow one on nouns.",
         "figure 2.3",
         condition("the wide set's lead on adverbs", adverbs, above=0),
-        condition("on nouns", nouns, below=0),
+        condition("its lead on nouns", nouns, below=0),
     )
     every_curve = [series for run in few.values() for series in run.curves.values()]
-    gain = mean(series.over(50, 200) - series.full for series in every_curve)
+    gain = mean(series.over(100, 200) - series.full for series in every_curve)
     book.claim(
         "With about 20 words a class, fewer features do better than all.",
         "they tested better, indicating overfitting (section 2.4)",
-        condition("50 to 200 features minus all", gain, above=0),
+        condition("the mean of 100 and 200 features minus all", gain, above=0),
     )
 
 

@@ -43,7 +43,7 @@ def rules(book: Notebook) -> None:
     cream = run["top 100"].nearest(broad.features)
     sizes = f"{cream.features:,.0f} from the top 100 minus {broad.features:,.0f} from the top 1,000"
     book.claim(
-        "For as many features, a vote of the top 100 beats a vote of the top 1,000.",
+        "For as many features, a vote of the top 100 beats one of the top 1,000 by a point or more.",
         "by 2 points (figure 2.9)",
         condition(sizes, cream - broad, above=1),
     )

@@ -33,9 +33,9 @@ def categories(book: Notebook) -> None:
     )
     proper, plural, adjectives = (run["bd"] for run in runs.values())
     book.claim(
-        "Common against proper nouns is much harder than the four classes.",
+        "Common against proper nouns is at least 5 points harder than the four classes.",
         "10 points below their 95 to 98 (figure 2.6)",
-        condition("how far it is below a class against the rest", basic - proper.full, above=5),
+        condition("its gap to a class against the rest", basic - proper.full, above=5),
     )
     book.claim(
         "Context tells singular from plural better than common from proper.",
@@ -46,6 +46,8 @@ def categories(book: Notebook) -> None:
         "With 100 words a class, 5% of the features do better than all.",
         "under 100 features are best (figure 2.8)",
         condition(
-            "50 and 100 features minus all", adjectives.over(50, 100) - adjectives.full, above=0
+            "the mean of 50 and 100 features minus all",
+            adjectives.over(50, 100) - adjectives.full,
+            above=0,
         ),
     )

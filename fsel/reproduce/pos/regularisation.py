@@ -45,13 +45,13 @@ def with_all_words(book: Notebook) -> None:
         "200 features are enough, with or without regularisation.",
         "they are near the optimum (figure 2.11)",
         condition("their loss without L2", without, below=MARGIN),
-        condition("with L2", with_l2, below=MARGIN),
+        condition("their loss with L2", with_l2, below=MARGIN),
     )
     book.claim(
         "With enough words, averaging adds little.",
         "very little (figure 2.12)",
         condition("its gain without L2", wide[AVERAGING].over() - wide[NONE].over(), below=MARGIN),
-        condition("with L2", wide[BOTH].over() - wide[L2].over(), below=MARGIN),
+        condition("its gain with L2", wide[BOTH].over() - wide[L2].over(), below=MARGIN),
     )
 
 
@@ -73,7 +73,7 @@ def with_few_words(book: Notebook) -> None:
             for number, samples in SAMPLES.items()
             for panel, width in zip("ab", SETS, strict=True)
         ),
-        "The last mark is all features, though a sample this small has only some hundreds of them.",
+        "The last mark is all features.",
     )
     gain = mean(run[AVERAGING].over(most=200) - run[NONE].over(most=200) for run in runs.values())
     book.claim(
