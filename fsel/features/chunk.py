@@ -11,7 +11,7 @@ from fsel.features.task import TaskCode
 from fsel.linguistics import chunks, grams
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
-from fsel.spec.options.corpora import THESIS, ChunkOptions
+from fsel.spec.options.corpora import LARGE_CORPUS, THESIS, ChunkOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
@@ -42,7 +42,7 @@ def build(store: Catalog, options: ChunkOptions) -> Built:
         templates=sequences.template_texts(
             corpus, options.template, _usual(options, corpus, preset)
         ),
-        min_count=sequences.min_count(options, corpus, is_chosen=preset in _PRESETS),
+        min_count=_min_count(options, corpus, preset),
         letters=chunks.letters(labels),  # predictions are written as the corpus is
         joiner="_" if any(label[1:2] == "_" for label in labels) else "-",
         merge_np_kinds=from_trees,
@@ -100,6 +100,13 @@ def _usual(options: ChunkOptions, corpus: LabelledCorpus, preset: str | None) ->
     if options.history:
         texts += templates.HISTORY
     return texts
+
+
+def _min_count(options: ChunkOptions, corpus: LabelledCorpus, preset: str | None) -> int:
+    if options.min_count is not None:
+        return options.min_count
+    is_large = (corpus.tokens["split"] != "test").sum() >= LARGE_CORPUS
+    return 2 if is_large and preset in _PRESETS else 1
 
 
 def _in_upper_case(kinds: list[str]) -> list[str]:

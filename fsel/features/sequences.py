@@ -9,7 +9,7 @@ from fsel.features import templates, windows
 from fsel.formats.columns.names import stored_name
 from fsel.runtime.errors import FselError
 from fsel.spec.dataset import Dataset
-from fsel.spec.options.corpora import LARGE_CORPUS, WindowOptions
+from fsel.spec.options.corpora import WindowOptions
 from fsel.spec.recipes import SequenceRecipe, layout_in
 from fsel.spec.results.ingested import Built
 from fsel.store import datasets
@@ -82,13 +82,6 @@ def readable(corpus: LabelledCorpus, texts: Sequence[str]) -> list[str]:
     if "tag" in corpus.columns:
         return list(texts)
     return [text for text in texts if "tag" not in templates.parse([text])[0].columns]
-
-
-def min_count(options: WindowOptions, corpus: LabelledCorpus, is_chosen: bool) -> int:
-    """By default, a preset that `is_chosen` for its scores drops a large corpus's rarest features."""
-    if options.min_count is not None:
-        return options.min_count
-    return 2 if is_chosen and (corpus.tokens["split"] != "test").sum() >= LARGE_CORPUS else 1
 
 
 def save(

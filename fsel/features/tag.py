@@ -24,7 +24,7 @@ def build(store: Catalog, options: TagOptions) -> Built:
     if options.history:
         usual += templates.HISTORY
     texts = sequences.template_texts(corpus, options.template, usual)
-    least = sequences.min_count(options, corpus, is_chosen=preset == "tags")
+    least = 1 if options.min_count is None else options.min_count  # the HMM needs the rarest words
     recipe = SequenceRecipe(task="tag", sequence="tag", templates=texts, min_count=least)
     labels = sequences.true_labels(corpus.tokens, corpus.learned, as_chunks=False)
     return sequences.save(store, options.name, corpus, labels, recipe)

@@ -42,7 +42,7 @@ _METRICS = {"f1": "F", "micro-f1": "micro F", "macro-f1": "macro F", "auc": "AUC
 
 
 class Mark(NamedTuple):
-    """A score with its interval, at a number of features."""
+    """A score with its interval, at a number of features, or of what else the chart counts."""
 
     features: float
     score: float
@@ -52,7 +52,7 @@ class Mark(NamedTuple):
 
     @classmethod
     def of(cls, point: Estimate, metric: str) -> "Mark":
-        return cls(point.features, point[metric], point.low, point.high)
+        return cls(point.count, point[metric], point.low, point.high)
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,7 @@ class Chart:
     ringed: Mark | None = None
     ring_label: str = "the answer"
     tolerance: tuple[float, float] | None = None  # from the lowest score within it to the best
+    unit: str = "feature"  # what the horizontal axis counts
 
 
 def sweep_chart(run: Swept | Tuned) -> Chart:
@@ -87,7 +88,8 @@ def sweep_chart(run: Swept | Tuned) -> Chart:
     caption = f"{rows.heading(run)}."
     if isinstance(run, Tuned):
         caption += " The curves are the scores in tuning."
-    chart = Chart(f"{run.dataset}: score by number of features", run.metric, curves, caption)
+    title = f"{run.dataset}: score by number of {run.full.unit}s"
+    chart = Chart(title, run.metric, curves, caption, unit=run.full.unit)
     if not (isinstance(run, Swept) and (answer := run.answer) and answer.best):
         return chart
     return replace(
@@ -143,7 +145,7 @@ def _drawn(chart: Chart) -> Iterator["Figure"]:
     }
     with rc_context(style):  # type: ignore[arg-type]
         figure = Figure((6.4, 4.4), layout="constrained")
-        axes = figure.add_subplot(xscale="log", xlabel="features kept (bars: 95% intervals)")
+        axes = figure.add_subplot(xscale="log", xlabel=f"{chart.unit}s kept (bars: 95% intervals)")
         axes.set(ylabel=f"{_METRICS.get(chart.metric, chart.metric)} (%)")
         figure.suptitle(chart.title, fontsize=11, wrap=True)
         handles = _draw_curves(axes, chart)
@@ -209,7 +211,7 @@ def _draw_curves(axes: "Axes", chart: Chart) -> list[tuple[Any, str]]:
         colour = colours[0] if len(colours) == 1 and len(levels) > 1 else "grey"
         axes.axhline(level, color=colour, linestyle="--", linewidth=1)
     if levels:
-        label = "all features" if len(levels) == 1 else "all features, by colour"
+        label = f"all {chart.unit}s" + (", by colour" if len(levels) > 1 else "")
         handles.append((Line2D([], [], color="grey", linestyle="--", linewidth=1), label))
     return handles
 

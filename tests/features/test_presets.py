@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fsel import FselError
-from fsel.features import presets, sequences, templates
+from fsel.features import chunk, presets, templates
 from tests.support.stores import rows
 
 
@@ -47,5 +47,5 @@ def test_a_large_corpus_drops_features_that_are_seen_once(corpus, monkeypatch):
         return json.loads(rows(corpus, "select options from datasets")[0][0])["min_count"]
 
     assert least() == 1
-    monkeypatch.setattr(sequences, "LARGE_CORPUS", 10)
+    monkeypatch.setattr(chunk, "LARGE_CORPUS", 10)
     assert (least(), least(min_count=1), least(preset="thesis")) == (2, 1, 1)

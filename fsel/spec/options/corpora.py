@@ -44,7 +44,7 @@ class WindowOptions(Options):
     )
     min_count: int | None = option(
         "Use only the features that at least this many training tokens have. By default 1; but 2 "
-        f"from {LARGE_CORPUS:,} tokens, for the presets other than {THESIS} and {LECTURE}.",
+        f"for the presets chunks, phrases and entities, from {LARGE_CORPUS:,} tokens.",
         default=None,
         least=0,
     )
