@@ -12,12 +12,14 @@ __all__ = [
     "Fit",
     "FselError",
     "L1Selector",
+    "LoadedModel",
     "LogisticClassifier",
     "NotConvergedWarning",
     "StepwiseSelector",
     "Store",
     "__version__",
     "fit_many",
+    "load",
     "representatives",
     "score",
 ]
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
         LogisticClassifier,
         StepwiseSelector,
     )
+    from fsel.loading import LoadedModel, load
     from fsel.models.copies import representatives
     from fsel.models.logistic import Fit, NotConvergedWarning, fit_many
 else:  # each module is imported when one of its names is first used
@@ -43,6 +46,7 @@ else:  # each module is imported when one of its names is first used
             "LogisticClassifier",
             "StepwiseSelector",
         ),
+        "fsel.loading": ("LoadedModel", "load"),
         "fsel.models.copies": ("representatives",),
         "fsel.models.logistic": ("Fit", "NotConvergedWarning", "fit_many"),
     }

@@ -356,7 +356,8 @@ class Store:
         Each instance gets a row: `name`, `label`, `probability`, and `probabilities` by class. A
         chunker or tagger gives a row for each line of its input instead, where `line` is that line
         with the label added; only a crf has probabilities there. Only a part-of-speech model reads
-        the store, for its n-grams. In Python, a data frame serves as a file, and a Series as texts.
+        the store, for its n-grams. In Python, a data frame serves as a file, and `fsel.load` keeps
+        a model open for many calls.
 
         Example: fsel predict pos.model happily table
         """
@@ -488,7 +489,10 @@ class Store:
 
     @command(ExportOptions, "export", EXPORTS)
     def export(self, options: ExportOptions) -> Exported:
-        """Write a dataset as a matrix file, or the whole store as one .duckdb file.
+        """Write a dataset as a matrix file, a model as Python or JSON, or the store as one database.
+
+        A linear model of texts or tables becomes one module that needs only Python's standard
+        library: `fsel export reviews.model --out reviews.py`.
 
         Example: fsel export pos --format npz --out pos.npz
         """

@@ -1,6 +1,7 @@
 """Time each job as a command, as a call of the Python API, and by its peer."""
 
 from importlib import import_module
+from pathlib import Path
 
 from benchmarks.commands import inputs
 from benchmarks.commands.jobs import jobs
@@ -20,6 +21,8 @@ def call(store, method, *arguments):
     *positional, options = (
         arguments if arguments and type(arguments[-1]) is dict else (*arguments, {})
     )
+    if method == "predict":  # its file has come through JSON, and a string would be a text
+        positional[1] = Path(positional[1])
     getattr(fsel.Store(store), method)(
         *[positional] if method == "shell" else positional, **options
     )

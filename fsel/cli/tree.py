@@ -11,6 +11,7 @@ from fsel.api import Store
 from fsel.cli.interrupt import interruptible
 from fsel.commands.declaration import Command, commands_of
 from fsel.runtime.version import VERSION
+from fsel.spec.arguments import as_in_shell
 from fsel.spec.options.base import Parameter
 
 INTRODUCTION = (
@@ -148,6 +149,8 @@ def _run(declared: Command, /, store: str | None, as_json: bool, **values: objec
     for each in declared.parameters:
         if each.declared.reads_stdin:
             given.setdefault(each.name, "-")
+        if each.declared.text_or_path:
+            given[each.name] = as_in_shell(given[each.name])
     if declared.in_shell == SHELL and as_json:
         given["arguments"] = ("-json", *click.get_current_context().params["arguments"])
     options, opened = declared.checked((), given), Store(store)

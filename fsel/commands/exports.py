@@ -1,7 +1,7 @@
 """The formats that `export` writes.
 
 A format's code is a `MatrixWriter`; or, for the whole store, a function `write(store, out, options)`
-that returns the names of the tables.
+that returns the names of the tables; or, for a model, a function `write(model_file, options)`.
 """
 
 from dataclasses import dataclass
@@ -14,11 +14,16 @@ from fsel.spec.registry import Component, Registry
 class Export(Component):
     endings: tuple[str, ...] = ()  # of file names, beside the format's own name
     whole_store: bool = False
+    of_model: bool = False
 
 
 def _matrix(name: str, title: str, *endings: str) -> Export:
     code = f"fsel.formats.matrix_files:{name.upper()}"
     return Export(name, title, code, DatasetExportOptions, endings)
+
+
+def _model(name: str, title: str, function: str) -> Export:
+    return Export(name, title, f"fsel.commands.export_model:{function}", of_model=True)
 
 
 EXPORTS = Registry(
@@ -36,4 +41,6 @@ EXPORTS = Registry(
         endings=("db",),
         whole_store=True,
     ),
+    _model("py", "a model as a Python module", "write_module"),
+    _model("json", "a model as plain data", "write_json"),
 )

@@ -143,12 +143,19 @@ class TrainOptions(OneMethod, RunOptions, PrunedModel):
 
 
 class ExportOptions(DatasetExportOptions, DatabaseOptions):
-    dataset: str | None = option(
-        "The dataset to write. Leave it out to write the whole store.", default=None, kw_only=False
+    dataset: PathLike | None = option(
+        "A dataset's name; or for the formats py and json, a model file. Leave it out to write the "
+        "whole store.",
+        default=None,
+        kw_only=False,
+        metavar="NAME",
     )
     out: PathLike = option(
         "The file to write. A dataset's names and labels go into files beside it.", metavar="FILE"
     )
     format: str | None = option(
         "The file's format. By default its name's ending decides.", default=None, choices=EXPORTS
+    )
+    replace: bool = option(
+        "Overwrite a .duckdb file, or a .py or .json file that is no exported model.", default=False
     )

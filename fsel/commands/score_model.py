@@ -13,6 +13,7 @@ from fsel.linguistics import chunks, grams
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import PathLike
+from fsel.spec.arguments import as_in_shell
 from fsel.spec.options.learning import REST
 from fsel.spec.options.showing import ScoreOptions
 from fsel.spec.recipes import SequenceRecipe
@@ -23,7 +24,8 @@ from fsel.store.catalog import Catalog
 def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores:
     """A word with no evidence counts as an error."""
     model = load_model(path)
-    new = NewInput(store, options.file, options.encoding, options, options.text, options.label)
+    files = as_in_shell(options.file)  # labelled input is never a text, so a string is a path
+    new = NewInput(store, files, options.encoding, options, options.text, options.label)
     if model.recipe.sequence:
         return _of_sentences(model, new, options.types)
     if (read_labelled := task_of(model).read_labelled) is None:

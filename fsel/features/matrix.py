@@ -15,8 +15,9 @@ from fsel.formats.svmlight import SvmlightRecipe, as_labels, read_svmlight
 from fsel.formats.values.cells import BadCell
 from fsel.formats.values.times import read_times
 from fsel.io.inputs import Input
+from fsel.io.items import files
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import expand, expand_rereadable
+from fsel.io.paths import expand_rereadable
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import beside
@@ -68,7 +69,7 @@ def featurise(model: Model[SvmlightRecipe], new: NewInput) -> Dataset:
             raise FselError(f"The model needs {model.about.columns} columns, not {x.shape[1]}.")
         instances, places = _texts("rows", None, x.shape[0]).to_frame("name"), model.columns
     else:
-        x, tables = read_svmlight(sources := expand(inputs), LineCounts())
+        x, tables = read_svmlight(sources := files(inputs), LineCounts())
         instances = pl.concat(records.names() for records in tables).to_frame("name")
         by_name = recipe.first_index is not None
         # An export numbers its columns afresh. A model of an export has learned those numbers.

@@ -10,6 +10,7 @@ from fsel.features import pos_columns
 from fsel.features.pos_bands import PosRecipe, looking_up
 from fsel.features.pos_dataset import build
 from fsel.features.task import Labelled, NewInput, TaskCode
+from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
 if TYPE_CHECKING:
@@ -25,6 +26,11 @@ def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
     from fsel.io.items import read_items
     from fsel.spec.dataset import Dataset, matrix
 
+    if new.store is None:
+        raise FselError(
+            "A part-of-speech model looks words up in the n-grams of its store. Open it with "
+            "fsel.load(path, store=...)."
+        )
     words = read_items(new.inputs, new.encoding, "word", new.layout)
     with looking_up(new.store, model.recipe, words, pos_columns.diagnostics_in(model.names)) as db:
         db.register("in_model", pl.DataFrame({"name": model.names}, {"name": pl.String}))

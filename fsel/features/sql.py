@@ -4,9 +4,9 @@ import polars as pl
 
 from fsel.features.cells import from_cells
 from fsel.features.task import NewInput, TaskCode
+from fsel.io.items import files
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
-from fsel.io.paths import expand
 from fsel.io.records import read_records
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, check_choice
@@ -44,7 +44,7 @@ def featurise(model: Model[SqlRecipe], new: NewInput) -> Dataset:
     """New cells, from tables with the columns instance, feature and maybe value."""
     frames = []
     expected = Expected({"instance": ["instance"], "feature": ["feature"]})
-    for source in expand(new.inputs, new.encoding):
+    for source in files(new.inputs, new.encoding):
         records = read_records(source, LineCounts(), expected, new.layout)
         valued = model.recipe.valued or records.header.column(["value"]) is not None
         names = ["instance", "feature", "value"] if valued else ["instance", "feature"]

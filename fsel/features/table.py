@@ -10,6 +10,7 @@ from fsel.formats.labelled.labels import as_learned
 from fsel.formats.labelled.rows import held_out, joined, read_tables
 from fsel.formats.table import TableRecipe, build, readings
 from fsel.io.inputs import Input
+from fsel.io.items import files
 from fsel.io.layout import Expected
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import UNNAMED
@@ -33,7 +34,7 @@ def featurise(model: Model[TableRecipe], new: NewInput) -> Dataset:
     if isinstance(new.inputs, _Tables):
         tables = new.inputs.tables
     else:
-        tables = [_read(source, model.recipe, new) for source in expand(new.inputs, new.encoding)]
+        tables = [_read(source, model.recipe, new) for source in files(new.inputs, new.encoding)]
     columns = model.recipe.columns
     starts = {column for name in model.names for column, _ in readings(name)}
     used = {c: kind for c, kind in columns.items() if c in starts}

@@ -22,7 +22,7 @@ R = TypeVar("R", bound=Recipe)
 class NewInput:
     """What `predict`, `score` or `explain prediction` was given, and how to read it."""
 
-    store: Catalog
+    store: Catalog | None  # None for a model that `fsel.load` opened without one
     inputs: Any  # paths, texts, a frame or a matrix
     encoding: str
     layout: LayoutOptions = NO_OPTIONS

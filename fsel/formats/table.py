@@ -61,7 +61,9 @@ def build(
         measured.append(np.concatenate([numbers, days]) if len(days) else numbers)
     values = np.concatenate(measured, axis=1) if measured[1:] else measured[0]
     columns = [stacked_column(tables, name) for name in named[CATEGORY]]
-    batches = read_categories(named[CATEGORY], columns, _values(known), recipe.exact_categories)
+    batches = read_categories(
+        named[CATEGORY], columns, values_by_column(known), recipe.exact_categories
+    )
     blocks = [_measured_features(named[NUMBER] + named[DATE], values)]
     blocks += [(batch.features, batch.places) for batch in batches]
     x, features = _assembled(blocks, values)
@@ -80,7 +82,7 @@ def readings(feature: str) -> list[tuple[str, str]]:
 
 def respelt(features: pl.DataFrame, recipe: TableRecipe, known: Iterable[str]) -> pl.DataFrame:
     """Features that were named before the training rows came, in the spelling of `known`."""
-    earlier, names = _values(known), []
+    earlier, names = values_by_column(known), []
     for name, column in features.select("name", "attribute").iter_rows():
         if recipe.columns[column] == CATEGORY:
             value = name.removeprefix(f"{column}=")
@@ -90,7 +92,8 @@ def respelt(features: pl.DataFrame, recipe: TableRecipe, known: Iterable[str]) -
     return features.with_columns(name=pl.Series(names, dtype=pl.String))
 
 
-def _values(features: Iterable[str]) -> dict[str, list[str]]:
+def values_by_column(features: Iterable[str]) -> dict[str, list[str]]:
+    """For each column that these features may come from, their values."""
     values = defaultdict(list)
     for feature in features:
         for column, value in readings(feature):

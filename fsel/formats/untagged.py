@@ -17,6 +17,7 @@ from fsel.linguistics.tagsets import are_tags
 from fsel.linguistics.word_rules import HYPHENATED_WORDS
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
+from fsel.spec.arguments import TextOrPath
 from fsel.spec.options.layout import LayoutOptions
 
 SAMPLE = 200  # lines
@@ -34,7 +35,7 @@ def token_lines(
         raise FselError("Give sentences, or files of running text, trees or one token a line.")
     for source in sources:
         if isinstance(source, str):
-            if re.fullmatch(r"\S*\w[./]\w+", source):
+            if isinstance(source, TextOrPath) and re.fullmatch(r"\S*\w[./]\w+", source):
                 raise InputError(source, None, "there is no such file or folder. Check the path.")
             yield Input("the text", data=_running(source).encode()), _FORMS_ALONE
         elif source.name.endswith(".xml"):

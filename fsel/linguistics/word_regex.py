@@ -1,5 +1,6 @@
 """A rule of `word_rules` as a regular expression, for RE2, which lacks Unicode's word properties."""
 
+import re
 import sys
 from collections.abc import Mapping
 
@@ -10,13 +11,15 @@ from fsel.linguistics.word_rules import KINDS, Rule
 
 Edges = dict[tuple[str, str], str]  # from a state to a state: the pattern of what is read
 Atoms = Mapping[frozenset[str], str]
+EVERY_CODE = range(sys.maxunicode + 1)
 _END = "end"
 _SURROGATES = range(0xD800, 0xE000)
 
 
-def code_points_by_kind() -> dict[str, np.ndarray]:
-    """Every code point, under the first kind that matches it."""
-    codes = np.delete(np.arange(sys.maxunicode + 1, dtype=np.uint32), _SURROGATES)
+def code_points_by_kind(among: range = EVERY_CODE) -> dict[str, np.ndarray]:
+    """Each of these code points, under the first kind that matches it."""
+    codes = np.arange(among.start, among.stop, dtype=np.uint32)
+    codes = codes[(codes < _SURROGATES.start) | (codes >= _SURROGATES.stop)]
     chars = pl.Series(list(codes.tobytes().decode("utf-32-le")))
     found = {}
     for kind, pattern in KINDS.items():
@@ -26,11 +29,21 @@ def code_points_by_kind() -> dict[str, np.ndarray]:
     return found
 
 
-def character_class(codes: np.ndarray) -> str:
-    """The pattern for any one of these code points."""
+def ranges_of(codes: np.ndarray) -> list[list[int]]:
+    """The first and the last of each run of consecutive code points."""
     codes = np.sort(codes)
     runs = np.split(codes, np.flatnonzero(np.diff(codes) != 1) + 1)
-    ranges = ("-".join(map(_escaped, sorted({int(run[0]), int(run[-1])}))) for run in runs)
+    return [[int(run[0]), int(run[-1])] for run in runs]
+
+
+def with_backslashes(replacement: str) -> str:
+    """A respelling's replacement, from Polars's syntax to that of RE2 and Python."""
+    return re.sub(r"\$\{(\d)\}", r"\\\1", replacement)
+
+
+def character_class(codes: np.ndarray) -> str:
+    """The pattern for any one of these code points."""
+    ranges = ("-".join(map(_escaped, sorted(set(ends)))) for ends in ranges_of(codes))
     return f"[{''.join(ranges)}]"
 
 

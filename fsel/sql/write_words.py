@@ -12,6 +12,7 @@ from fsel.linguistics.word_regex import (
     character_class,
     code_points_by_kind,
     steps_of,
+    with_backslashes,
     word_pattern,
 )
 from fsel.linguistics.word_rules import RESPELLINGS, WORDS
@@ -121,7 +122,7 @@ def _pattern(points: Mapping[str, np.ndarray], tags: Mapping[str, int]) -> str:
 def _replacing(pattern: str, replacement: str) -> str:
     """A respelling, from Polars's syntax to RE2's."""
     pattern = re.sub(r"\\u(\w{4})", r"\\x{\1}", pattern)
-    replacement = re.sub(r"\$\{(\d)\}", r"\\\1", replacement)
+    replacement = with_backslashes(replacement)
     return f"\n    .regexp_replace({literal(pattern)}, {literal(replacement)}, 'g')"
 
 

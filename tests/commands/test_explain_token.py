@@ -34,7 +34,7 @@ def test_the_label_that_was_given_is_explained(corpus, write, tmp_path, features
     alone = tuple(scores[:, : len(written)].argmax(axis=1))
     assert alone != max(totals, key=totals.get)  # the sentence overrules a token
     for at, label in enumerate(given):
-        found = corpus.explain_prediction(path, str(new), row=at + 2, top=999)
+        found = corpus.explain_prediction(path, new, row=at + 2, top=999)
         rival = max((labels for labels in totals if written[labels[at]] != label), key=totals.get)
         assert (found.label, found.runner_up) == (label, written[rival[at]])
         assert found.margin == pytest.approx(max(totals.values()) - totals[rival], abs=1e-4)
@@ -44,4 +44,4 @@ def test_the_label_that_was_given_is_explained(corpus, write, tmp_path, features
         assert model != "crf" or found.rescaling == 0
         assert [row["label"] for row in found.sentence] == given.to_list()
     with pytest.raises(FselError, match="from 1 to 5"):
-        corpus.explain_prediction(path, str(new), row=6)
+        corpus.explain_prediction(path, new, row=6)

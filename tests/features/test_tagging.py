@@ -13,7 +13,7 @@ def trees(store, write):
     return file
 
 
-def test_a_tagger_reads_running_text_and_trees(store, trees, write, tmp_path):
+def test_a_tagger_reads_running_text_and_trees(store, cli, trees, write, tmp_path):
     store.features_tag()
     store.train("tag", model := tmp_path / "m")
     text = "The dog saw a cat. The boy saw a cat."
@@ -21,8 +21,9 @@ def test_a_tagger_reads_running_text_and_trees(store, trees, write, tmp_path):
         tags = store.predict(model, given)["label"].drop_nulls().to_list()
         assert tags == ["DT", "NN", "VBD", "DT", "NN", "."] * 2
     assert store.score(trees, model=model)["accuracy"] == 100
-    with pytest.raises(FselError, match="no such file"):
-        store.predict(model, "data/test")
+    assert cli.run("predict", model, "data/test") == 1
+    assert "no such file" in cli.err
+    assert store.predict(model, "data/test")["name"].drop_nulls().to_list() == ["data", "/", "test"]
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,7 @@ class Declaration(NamedTuple):
     repeats: bool = False  # a list that may hold a value twice
     negatable: bool = False  # a switch that also has a --no- flag
     reads_stdin: bool = False  # in the shell, if it is not given
+    text_or_path: bool = False  # in the shell it may be either; in Python its type says which
 
 
 def option(help: str, *, default: Any = MISSING, kw_only: bool = True, **declared: Any) -> Any:

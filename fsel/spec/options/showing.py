@@ -28,11 +28,13 @@ class WithModel(Encoded):
 
 class PredictOptions(WithModel, LayoutOptions):
     inputs: Any = option(
-        "Files like those that were ingested, or the words, stems or texts themselves.",
+        "Files like those that were ingested, or the words, stems or texts themselves. In Python "
+        "a string is always a text, and a file is a `Path`.",
         kw_only=False,
         many=True,
         metavar="INPUT",
         reads_stdin=True,
+        text_or_path=True,
     )
 
 
@@ -73,7 +75,12 @@ class ExplainFeatureOptions(InDataset):
 
 
 class ExplainPredictionOptions(WithModel, LayoutOptions):
-    item: str = option("A word, a stem, a text or a file.", kw_only=False, metavar="INPUT")
+    item: PathLike = option(
+        "A word, a stem, a text or a file. In Python a file is a `Path`.",
+        kw_only=False,
+        metavar="INPUT",
+        text_or_path=True,
+    )
     row: int = option("Which instance or token of the input to explain.", default=1, least=1)
     top: int = _top(10)
 

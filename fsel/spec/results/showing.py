@@ -52,10 +52,11 @@ class Written(Record):
 
 
 class Exported(Written):
-    """The files of an export, and what they hold: a dataset, or the store's tables."""
+    """The files of an export, and what they hold: a dataset, a model, or the store's tables."""
 
     format: str
     dataset: str | None = None
+    model: str | None = None
     instances: int | None = None
     features: int | None = None
     tables: list[str] | None = None

@@ -1,0 +1,1 @@
+"""A linear model as plain data, and the plain Python that applies it."""
