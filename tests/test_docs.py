@@ -102,6 +102,17 @@ def test_the_page_on_word_classes(run, write):
 
 
 @pytest.mark.slow
+def test_the_page_on_sequences(run, write):
+    for seed, name in enumerate(("train", "testa", "testb")):
+        odd_one = "the DT O\nbig JJ B-ORG\n" if seed else ""  # for `chunk_errors` to show
+        write(f"esp.{name}", invent(20, seed).replace("-NP", "-PER") + odd_one)
+    for line in typed("docs/sequences.md"):
+        run(line)
+    [query] = blocks("docs/sequences.md", "sql")
+    assert len(fsel.Store().sql(query))
+
+
+@pytest.mark.slow
 def test_the_examples_in_the_help(run, world, write, tmp_path):
     import lzma
     import zipfile
