@@ -6,7 +6,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import keyness, ngrams, quality, selection, sequences, solver, sweeps, texts, thesis  # noqa: F401
+from benchmarks import (
+    deploying,
+    quality,
+    solver,
+    thesis,
+)
 from benchmarks.commands import run
 from benchmarks.harness import CASES, DATA, PEERS, PRINTED, ROOT
 
@@ -34,7 +39,7 @@ if unknown := set(options.cases) - set(CASES):
 
 DATA.mkdir(exist_ok=True)
 compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
-SPEED_HEADERS = (run.HEADER, PEERS, solver.HEADER, solver.SHAPES_HEADER)
+SPEED_HEADERS = (run.HEADER, PEERS, solver.HEADER, solver.SHAPES_HEADER, deploying.HEADER)
 for header in (*SPEED_HEADERS, *quality.HEADERS, *thesis.HEADERS):
     every = [name for name in CASES if CASES[name][0] == header]
     every.sort(key=lambda name: name != "demo")  # a child's peak memory starts from this process's
