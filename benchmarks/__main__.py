@@ -6,10 +6,16 @@ import re
 import tempfile
 from pathlib import Path
 
-from benchmarks import (
+from benchmarks import (  # noqa: F401  (each registers its cases)
     deploying,
+    keyness,
+    ngrams,
     quality,
+    selection,
+    sequences,
     solver,
+    sweeps,
+    texts,
     thesis,
 )
 from benchmarks.commands import run
