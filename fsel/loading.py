@@ -122,7 +122,7 @@ class LoadedModel:
             given = np.array(given, object)  # so that none is even looked for on the disk
         found = predictions(self._model, NewInput(self._store, given, encoding))
         if self._model.recipe.sequence:
-            return found.drop("line").drop_nulls("label")
+            return _tokens(found)
         return found
 
     def _are_few_texts(self, given: Any) -> bool:
@@ -152,7 +152,9 @@ def _listed(inputs: Any) -> Any:
         return inputs
     if isinstance(inputs, str | AnyPath | Mapping):
         return [inputs]
-    is_matrix = len(getattr(inputs, "shape", ())) > 1 or sp.issparse(inputs)
+    is_matrix = sp.issparse(inputs) or (
+        isinstance(inputs, np.ndarray) and inputs.dtype.kind in "biuf"
+    )
     if is_frame(inputs) or is_matrix or not isinstance(inputs, Iterable):
         return inputs
     return list(inputs)
@@ -161,6 +163,13 @@ def _listed(inputs: Any) -> Any:
 def _python_knows(text: str) -> bool:
     """Whether Python's Unicode has all its characters. Polars, which training uses, may have more."""
     return text.isascii() or text.isprintable() or {"Cn", "Cs"}.isdisjoint(map(category, text))
+
+
+def _tokens(lines: pl.DataFrame) -> pl.DataFrame:
+    """Without the lines that are no tokens, and with the sentences of all inputs counted from 0."""
+    # Each input counts its own sentences, and an empty line stands between two inputs.
+    tokens = lines.with_columns(gaps=(pl.col.line == "").cum_sum()).drop_nulls("label")
+    return tokens.with_columns(sentence=pl.struct("gaps", "sentence").rle_id()).drop("gaps", "line")
 
 
 def _frame_of(rows: list[Row]) -> pl.DataFrame:

@@ -90,6 +90,13 @@ def test_the_manual(run, write):
         run(line)
 
 
+def test_the_page_on_deploying(run, monkeypatch, tmp_path):
+    for line in typed("docs/deploying.md"):
+        run(line)
+    monkeypatch.syspath_prepend(tmp_path)
+    exec("\n".join(blocks("docs/deploying.md", "python")), {})
+
+
 @pytest.mark.slow
 def test_the_page_on_word_classes(run, write):
     sentence = conllu("1 A a DET _ _ 2 det _ _", "2 kutya kutya NOUN _ _ 0 root _ _")

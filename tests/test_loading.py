@@ -85,3 +85,13 @@ def test_models_that_are_not_linear_texts(store, write, tmp_path):
 def test_rows_need_the_same_columns():
     with pytest.raises(FselError, match="rows 1 and 2 has the column 'Temp'"):
         fsel.load(FORMAT_1 / "tree.model").predict([{"Temp": 1}, {}])
+
+
+def test_a_crf_gives_each_token_its_sentence_and_probabilities(store, write, tmp_path):
+    store.ingest_conll(write("a.txt", "see O\nAnn B-PER\nLee I-PER\n\nrun O\n\n" * 10))
+    store.features_chunk()
+    store.train("chunk", path := tmp_path / "m", model="crf", epochs=5)
+    model, sentences = fsel.load(path), ["see Ann Lee", "run"]
+    assert model.predict_frame(sentences)["sentence"].to_list() == [0, 0, 0, 1]
+    likeliest = [model.classes[place] for place in model.predict_proba(sentences).argmax(axis=1)]
+    assert model.predict(sentences) == likeliest == ["O", "B-PER", "I-PER", "O"]
