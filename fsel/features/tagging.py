@@ -1,5 +1,6 @@
 """A saved chunker or tagger on new sentences."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,6 +9,7 @@ import scipy.sparse as sp
 
 from fsel.features import templates, windows
 from fsel.features.task import NewInput
+from fsel.features.window_rows import Rows
 from fsel.formats import conll
 from fsel.formats.columns.lines import Columns, read_columns
 from fsel.formats.columns.tokens import name_columns, tokens_of
@@ -16,9 +18,13 @@ from fsel.io.line_counts import LineCounts
 from fsel.linguistics import chunks
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS
+from fsel.models.viterbi import sentence_bounds, sentence_runs
 from fsel.runtime.errors import InputError
+from fsel.runtime.parallel import map_jobs
 from fsel.spec.dataset import Dataset
 from fsel.spec.recipes import FileColumn, SequenceRecipe
+
+BLOCK = 16_000  # tokens that a CRF tags together; their cells and scores stay in the cache
 
 
 def tag_files(model: Model[SequenceRecipe], new: NewInput) -> pl.DataFrame:
@@ -81,9 +87,13 @@ def _missing(recipe: SequenceRecipe, tokens: pl.DataFrame) -> set[str]:
 
 def cells_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> sp.csr_array:
     """The model's features of new tokens, but for the history."""
+    return _rows_of(model, tokens).matrix()
+
+
+def _rows_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> Rows:
     parsed = templates.parse(model.recipe.templates, model.recipe.needs)
     parsed = [each for each in parsed if "label" not in each.attributes]
-    return windows.build(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))[0]
+    return windows.rows(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))
 
 
 def written_labels(model: Model[SequenceRecipe]) -> list[str]:
@@ -105,17 +115,29 @@ def tagged(
     model: Model[SequenceRecipe], tokens: pl.DataFrame, probabilities: bool = True
 ) -> pl.DataFrame:
     """Each token's `label`. A CRF also gives its `probability`, and all labels' `probabilities`."""
-    tagger, starts = model.classifier, chunks.sentence_starts(tokens["sentence"].to_numpy())
     if not len(tokens):
         return pl.DataFrame(schema={"label": pl.String})
-    scores = tagger.scores(cells_of(model, tokens))
-    codes = tagger.path(scores, starts)
-    found = _well_formed(model, codes, starts).to_frame("label")
-    if not (probabilities and CLASSIFIERS[model.about.model].fits_sentences):
-        return found
+    tagger, starts = model.classifier, chunks.sentence_starts(tokens["sentence"].to_numpy())
     names, places = np.unique(written_labels(model), return_inverse=True)
-    is_written = (places == np.arange(len(names))[:, None]).astype(np.float32)
-    chances = np.minimum(is_written @ tagger.marginals(scores, starts).T, 1)
+    is_crf = CLASSIFIERS[model.about.model].fits_sentences
+    has_chances, blocks = probabilities and is_crf, math.ceil(len(tokens) / BLOCK) if is_crf else 1
+    is_written = sp.csr_array(places == np.arange(len(names))[:, None], dtype=np.float32)
+    rows, codes = _rows_of(model, tokens), np.empty(len(tokens), np.int64)
+    chances = np.empty((len(names), len(tokens) if has_chances else 0), np.float32)
+
+    def tag(block: slice) -> None:
+        scores = tagger.scores(rows.matrix(block, threads=1 if blocks > 1 else None))
+        codes[block] = tagger.path(scores, starts[block])
+        if has_chances:
+            chances[:, block] = np.minimum(
+                is_written @ tagger.marginals(scores, starts[block]).T, 1
+            )
+
+    runs = sentence_runs(sentence_bounds(starts), blocks)
+    map_jobs(tag, [(slice(run[0], run[-1]),) for run in runs], "Tagging")
+    found = _well_formed(model, codes, starts).to_frame("label")
+    if not has_chances:
+        return found
     return found.with_columns(
         probability=chances[places[codes], np.arange(len(codes))],
         probabilities=pl.DataFrame(dict(zip(names.tolist(), chances, strict=True))).to_struct(),

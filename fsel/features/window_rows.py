@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 import scipy.sparse as sp
 
 from fsel.runtime.jit import kernel
@@ -31,19 +32,25 @@ class _Tables(NamedTuple):
     lists: np.ndarray
 
 
-def assembled(places: np.ndarray, lookups: list[Lookup], width: int) -> sp.csr_array:
+class Rows:
     """A row for each of the `places`. The `lookups` come in the order of their columns."""
-    indptr = np.zeros(len(places) + 1, np.int64)
-    if not lookups:
-        return matrix(indptr, np.empty(0), width)
-    tables = _tables(lookups)
-    shares = list(pairwise(np.linspace(0, len(places), cores() + 1).astype(int)))
-    map_jobs(_count, [(places[a:b], tables, indptr[a + 1 : b + 1]) for a, b in shares])
-    indptr = np.cumsum(indptr)
-    check_size(indptr[-1], width, "Use a smaller radius or fewer templates.")
-    indices = np.empty(indptr[-1], np.int32)
-    map_jobs(_write, [(places[a:b], tables, indices[indptr[a] : indptr[b]]) for a, b in shares])
-    return matrix(indptr, indices, width)
+
+    def __init__(self, places: np.ndarray, lookups: list[Lookup], names: pl.Series) -> None:
+        self.places, self.names = places, names
+        self._tables = _tables(lookups) if lookups else None
+
+    def matrix(self, rows: slice = slice(None), threads: int | None = None) -> sp.csr_array:
+        places, tables, width = self.places[rows], self._tables, len(self.names)
+        indptr = np.zeros(len(places) + 1, np.int64)
+        if tables is None:
+            return matrix(indptr, np.empty(0), width)
+        shares = list(pairwise(np.linspace(0, len(places), (threads or cores()) + 1).astype(int)))
+        map_jobs(_count, [(places[a:b], tables, indptr[a + 1 : b + 1]) for a, b in shares])
+        indptr = np.cumsum(indptr)
+        check_size(indptr[-1], width, "Use a smaller radius or fewer templates.")
+        indices = np.empty(indptr[-1], np.int32)
+        map_jobs(_write, [(places[a:b], tables, indices[indptr[a] : indptr[b]]) for a, b in shares])
+        return matrix(indptr, indices, width)
 
 
 def _tables(lookups: list[Lookup]) -> _Tables:

@@ -15,7 +15,7 @@ import scipy.sparse as sp
 
 from fsel.features.attributes import SEVERAL, columns_of, single
 from fsel.features.templates import Template
-from fsel.features.window_rows import Lookup, assembled
+from fsel.features.window_rows import Lookup, Rows
 from fsel.linguistics import grams
 from fsel.linguistics.chunks import sentence_starts
 from fsel.runtime.parallel import map_jobs
@@ -108,7 +108,19 @@ def build(
     least: int = 1,
     known: pl.Series | None = None,
 ) -> tuple[sp.csr_array, pl.Series]:
-    """The matrix and its columns' names.
+    """The whole matrix of `rows`, and its columns' names."""
+    found = rows(tokens, templates, counted, least, known)
+    return found.matrix(), found.names
+
+
+def rows(
+    tokens: pl.DataFrame,
+    templates: list[Template],
+    counted: np.ndarray | None = None,
+    least: int = 1,
+    known: pl.Series | None = None,
+) -> Rows:
+    """The tokens' features, from which to take a matrix of some or all of them.
 
     A feature gets a column if `least` of the rows `counted` have it; or if it is among `known`,
     a model's sorted names, which are then the columns.
@@ -128,7 +140,7 @@ def build(
         Lookup(layer.ids, template.offsets[0], layer.values, own)
         for (template, layer), own in zip(pairs, columns, strict=True)
     ]
-    return assembled(layout.places, lookups, len(known)), known
+    return Rows(layout.places, lookups, known)
 
 
 def _frequent(

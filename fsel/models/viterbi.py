@@ -21,8 +21,12 @@ def sentence_bounds(starts: np.ndarray) -> np.ndarray:
 
 def shared_out(bounds: np.ndarray) -> list[np.ndarray]:
     """The bounds of a run of sentences for each thread."""
-    threads = min(cores(), 1 + bounds[-1] // _LEAST_SHARE)
-    cuts = np.unique(np.searchsorted(bounds, np.linspace(0, bounds[-1], threads + 1)))
+    return sentence_runs(bounds, min(cores(), 1 + bounds[-1] // _LEAST_SHARE))
+
+
+def sentence_runs(bounds: np.ndarray, count: int) -> list[np.ndarray]:
+    """The bounds of up to `count` runs of sentences, which have about as many tokens each."""
+    cuts = np.unique(np.searchsorted(bounds, np.linspace(0, bounds[-1], count + 1)))
     return [bounds[first : last + 1] for first, last in pairwise(cuts)]
 
 

@@ -23,7 +23,9 @@ def test_windows_equal_brute_force():
     parsed = templates.parse(
         ["form[-2:2]", "trigram[-1:1]", "form[0]|tag[-2]", *templates.patterns(1)]
     )
-    x, names = windows.build(table, parsed)
+    rows = windows.rows(table, parsed)
+    x, names = rows.matrix(), rows.names
+    assert (rows.matrix(slice(3, 9)) != x[3:9]).nnz == 0
     assert names.is_sorted()
     expected = []
     for sentence in sentences:
@@ -42,5 +44,5 @@ def test_windows_equal_brute_force():
                 found |= {f"trigram[{o}]={marked[n : n + 3]}" for n in range(len(marked) - 2)}
             expected.append(sorted(found))
     assert [names.gather(x.indices[a:b]).to_list() for a, b in pairwise(x.indptr)] == expected
-    known, _ = windows.build(table, parsed, known=names[::3])
+    known = windows.rows(table, parsed, known=names[::3]).matrix()
     assert (known != x[:, ::3]).nnz == 0

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fsel import FselError
+from fsel.features import tagging
 from fsel.models import file
 from fsel.models.crf import averaging, fit
 from fsel.runtime import parallel
@@ -69,6 +70,16 @@ def test_predict_gives_probabilities_in_the_corpus_own_labels(corpus, write, tmp
         assert list(chances) == ["B-NP", "I-NP", "O"]
         assert sum(chances.values()) == pytest.approx(1)
         assert row["probability"] == chances[row["label"]] > 0.5
+
+
+def test_tagging_in_blocks_changes_nothing(corpus, tmp_path, monkeypatch):
+    corpus.features_chunk()
+    for weights in (1, 100):  # the first has no feature at all
+        corpus.train("chunk", tmp_path / "m", weights=weights)
+        whole = corpus.predict(tmp_path / "m", tmp_path / "test.txt")
+        with monkeypatch.context() as patched:
+            patched.setattr(tagging, "BLOCK", 5)
+            assert corpus.predict(tmp_path / "m", tmp_path / "test.txt").equals(whole)
 
 
 def test_a_corpus_without_sentence_breaks_is_learned(store, write):
