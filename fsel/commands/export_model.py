@@ -11,9 +11,11 @@ from fsel.deploy.document import FORMAT_KEY, document, json_text
 from fsel.deploy.module import module_text
 from fsel.runtime.errors import FselError
 from fsel.runtime.files import write_text
+from fsel.runtime.progress import log
 from fsel.spec.record import Json
 from fsel.spec.results.showing import Exported
 
+MANY_WEIGHTS = 500_000
 _MARK = re.compile(rf'^ "{FORMAT_KEY}": \d+,$'.encode(), re.M)
 _MARK_WITHIN = 100_000  # bytes; in a module it follows the code
 
@@ -39,6 +41,9 @@ def _write(
     if out.is_file() and not options.replace and not _is_an_export(out):
         raise FselError(f"{out} exists, and is no exported model. To overwrite it, give --replace.")
     data = document(load_model(model))
+    if (weights := len(data["features"]) * len(data["intercepts"])) > MANY_WEIGHTS:
+        note = "Writing %s weights, which will be slow to load. For fewer, train with --k."
+        log.info(note, f"{weights:,}")
     write_text(out, as_text(data))
     return Exported(
         model=str(model), format=format, features=len(data["features"]), files=[str(out)]
