@@ -41,10 +41,6 @@ class _Selector(SelectorMixin, BaseEstimator):
     Under L1 and stepwise, a column that is not kept scores 0.
     """
 
-    _scales = (
-        False  # whether it scales measurements itself, having no C for the user to suit to them
-    )
-
     def _options(self) -> tuple[str, Size, Options]:
         """The method, its size and its options."""
         raise NotImplementedError
@@ -68,7 +64,7 @@ class _Selector(SelectorMixin, BaseEstimator):
         data = Data(x, codes, len(self.classes_))
         if selector.sees is Sees.PRESENCE and not is_binary(x):
             data, _ = weighted(data, MEDIAN, request.rows, np.arange(x.shape[1]))
-        elif self._scales and mostly_measurements(x):
+        elif (method == "stepwise" or size.fdr) and mostly_measurements(x):  # no C to adjust
             data, _ = weighted(data, SCALE, request.rows, np.arange(x.shape[1]))
         [[kept]] = selector.load()(data, [request], options)
         self.ranking_, self.C_ = kept.columns, kept.C
@@ -157,8 +153,6 @@ class L1Selector(_Selector):
 
 class StepwiseSelector(_Selector):
     """Keep `k` features (10 by default) that do well together, found by growing and pruning."""
-
-    _scales = True
 
     def __init__(self, k: int | None = None) -> None:
         self.k = k

@@ -120,7 +120,7 @@ def stepwise(scratch):
 @case(ATTRIBUTES_HEADER)
 def diagnostic_words(scratch):
     store, dataset = word_classes(scratch, "labels-6400.tsv")
-    for methods in ((), ("stepwise",)):
+    for methods in ((), ("l1",)):
         run = store.sweep(dataset, by="attribute", methods=methods)
         answer, near = run.answer, min(p.k for p in run.curve if p.loss <= run.answer.tolerance)
         line(

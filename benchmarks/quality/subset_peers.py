@@ -5,6 +5,8 @@ import scipy.sparse as sp
 
 from fsel.select.base import Selection, best
 
+SCREENED = 20_000
+
 
 def _each_request(select):
     def code(data, requests, options):
@@ -27,11 +29,19 @@ def group_lasso(x, y, sizes):
     """For each k, the heaviest of the first model on the path that has k features, or of the last."""
     import adelie
 
+    # It is given the columns that can come in first, since it takes minutes on them all.
+    targets = np.eye(y.max() + 1)[y]
+    slopes = np.square(x.T @ (targets - targets.mean(axis=0))).sum(axis=1)
+    likely, width = np.argsort(-slopes, kind="stable")[:SCREENED], x.shape[1]
+    x = x[:, likely]
     outputs = y.max() + 1 if y.max() > 1 else 1
     state = adelie.grpnet(
         adelie.matrix.sparse(x),
         adelie.glm.multinomial(np.eye(outputs)[y]) if outputs > 1 else adelie.glm.binomial(1.0 * y),
-        lmda_path_size=25,
+        alpha=0.99,  # with a pure lasso its steps stop converging sooner
+        max_iters=1000,
+        irls_max_iters=12,
+        lmda_path_size=36,
         min_ratio=3e-3,
         tol=1e-4,
         irls_tol=1e-3,
@@ -39,7 +49,8 @@ def group_lasso(x, y, sizes):
         exit_cond=lambda state: state.active_set_size > 1.1 * max(sizes) + outputs,
         progress_bar=False,
     )
-    path = [np.square(row.toarray().reshape(-1, outputs)).sum(axis=1) for row in state.betas]
+    squares = (np.square(row.toarray().reshape(-1, outputs)).sum(axis=1) for row in state.betas)
+    path = [np.bincount(likely, each, width) for each in squares]
     return [next((own for own in path if np.count_nonzero(own) >= k), path[-1]) for k in sizes]
 
 

@@ -20,7 +20,7 @@ from fsel.models.registry import CLASSIFIERS, CRF, DEFAULT, MOST_CRF_LABELS, Pen
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.runtime.wording import flag_of
-from fsel.select.registry import ALL, SELECTORS, method_for
+from fsel.select.registry import ALL, FOR_ATTRIBUTES, SELECTORS, method_for
 from fsel.spec.options.base import Group
 from fsel.spec.options.learning import ATTRIBUTE, CV, Decoding, Folds, Size, Threshold
 from fsel.spec.results.runs import Heading, Run, ScoredRun
@@ -88,6 +88,8 @@ class Experiment:
         default_k = default_k and max(min(default_k, self.most), self.least)
         if not size.named() and (not name or self.options.by == ATTRIBUTE):
             size = Size(k=default_k)
+        if self.options.by == ATTRIBUTE:
+            name, size = name or FOR_ATTRIBUTES, self.within(size)
         name = name or method_for(size.named())
         return Point(self.method(name), self.within(SELECTORS[name].size(size, default_k)), learner)
 
@@ -99,7 +101,7 @@ class Experiment:
         if size.k and size.k < self.least:
             raise FselError(f"--keep names {self.least:,} {unit}s, so --k cannot be {size.k:,}.")
         if size.k and size.k > self.most:
-            note = "%r has %s %ss, so k=%s keeps them all."
+            note = "%r has %s %ss to choose from, so k=%s keeps them all."
             log.info(note, self.options.dataset, f"{self.most:,}", unit, f"{size.k:,}")
             return replace(size, k=self.most)
         return size
@@ -142,7 +144,7 @@ class Experiment:
         if self.options.features is not None or self.options.keep is not None:
             log.warning(
                 "If this dataset's labels helped to choose the listed features, as they do in "
-                "`fsel select`, these scores are too high. Only a test split can score such a list."
+                "`fsel select`, scores on folds of its training rows are too high."
             )
 
     def record(

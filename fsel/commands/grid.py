@@ -10,7 +10,7 @@ from fsel.commands.options import SeveralMethods, SweepOptions
 from fsel.evaluate.points import Learner, Point
 from fsel.runtime.errors import FselError
 from fsel.runtime.wording import flag_of
-from fsel.select.registry import DEFAULTS, SELECTORS, Selector, method_for
+from fsel.select.registry import DEFAULTS, FOR_ATTRIBUTES, SELECTORS, Selector, method_for
 from fsel.spec.options.learning import ATTRIBUTE, Size, Sizes
 
 DEFAULT_SIZES, DEFAULT_WEIGHTS, LARGEST_DEFAULT = 8, 5, 50_000
@@ -58,6 +58,8 @@ def with_defaults(grid: Grid, experiment: Experiment) -> Grid:
     """`grid` with its methods and sizes spelt out. A default method needs a size that it takes."""
     grid = replace(grid, k=sorted(grid.k) if has_sizes(grid) else default_sizes(experiment))
     given = {name for name, values in grid.only(Sizes).as_keywords().items() if values}
+    if experiment.options.by == ATTRIBUTE and given == {"k"}:
+        return replace(grid, methods=grid.methods or FOR_ATTRIBUTES)
     usual = [name for name in DEFAULTS if given & set(SELECTORS[name].sizes)]
     others = [method_for([size]) for size in sorted(given)]
     return replace(grid, methods=grid.methods or [*usual, *others])

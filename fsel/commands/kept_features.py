@@ -70,16 +70,17 @@ def _effects(experiment: Experiment, request: Request, columns: np.ndarray) -> p
     present, (medians, sides) = _presence(examples, request.rows, rising)
     share = len(columns) / len(request.candidates(experiment.width))
     found = effects(present, examples.data, request, share)
+    signs = np.sign(found.log_odds.round(9)).astype(int)
     frame = pl.DataFrame(
         {
             "label": pl.Series(examples.classes).gather(found.labels),
-            "direction": pl.Series(["against", "for"]).gather((found.log_odds > 0).astype(int)),
+            "direction": pl.Series([None, "for", "against"]).gather(signs),
             "rows": found.rows,
             "above": np.where(sides > 0, medians, np.nan),
             "below": np.where(sides < 0, medians, np.nan),
             "effect": found.log_odds,
-            "low": found.log_odds - found.margins,
-            "high": found.log_odds + found.margins,
+            "low": np.where(np.isfinite(found.low), found.low, np.nan),
+            "high": np.where(np.isfinite(found.high), found.high, np.nan),
             "example": _examples(experiment, found.examples, rising),
         },
         schema_overrides={"example": pl.String},

@@ -24,6 +24,8 @@ MOST_DESCRIBED = 10_000  # features of kept attributes; a template alone can hav
 def select(store: Catalog, options: SelectOptions) -> Selected:
     if options.out:
         store.check_output(options.out)
+    if options.by == ATTRIBUTE and options.stand_ins:
+        raise FselError("--stand-ins is for single features, so leave out --by attribute.")
     experiment = Experiment(store, options)
     examples, engine = experiment.examples, experiment.engine
     point = experiment.point(options, experiment.learner(classifiers.DEFAULT), DEFAULT_K)
@@ -45,7 +47,7 @@ def select(store: Catalog, options: SelectOptions) -> Selected:
         size=str(point.size),
         C=kept.C,
         features=features,
-        attributes=_attribute_scores(experiment, point.method.selector),
+        attributes=None if attributes else _attribute_scores(experiment, point.method.selector),
         kept_attributes=attributes,
         metric=experiment.scorer.metric if attributes else None,
     )

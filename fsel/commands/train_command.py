@@ -38,6 +38,8 @@ def _as_flag(parameter: Parameter, value: object) -> list[str]:
         return []
     if value is True:
         return [flag]
+    if isinstance(value, tuple) and not parameter.is_list:  # names from Python, which need a file
+        return [flag, "FILE"]
     if isinstance(value, tuple):
         csv.writer(line := io.StringIO(), lineterminator="").writerow(value)
         value = line.getvalue()

@@ -26,7 +26,8 @@ class Scope:
         if by_attribute and "attribute" not in features:
             raise FselError(
                 "--by attribute needs features that belong to table columns, templates or "
-                "diagnostic words, and this dataset records none. If 0.2.0 built it, build it again."
+                "diagnostic words, and this dataset records none. A text's n-grams have none; a "
+                "part-of-speech, chunk or tag dataset of an earlier release must be built again."
             )
         only, kept, excluded = (
             _columns(features, names, flag, by_attribute)
@@ -43,7 +44,7 @@ class Scope:
             attributes = (attribute_names(features).rank("dense") - 1).to_numpy().astype(np.intp)
         scope = cls(None if options.features is None else only, kept, excluded, attributes)
         if not scope.most(len(features)):
-            raise FselError("--features and --exclude leave no feature.")
+            raise FselError("The lists leave no feature to use.")
         return scope
 
     def candidates(self, frequent: np.ndarray | None, width: int) -> np.ndarray | None:
@@ -80,9 +81,16 @@ def _columns(
     spellings = [] if by_attribute else [features["name"]]
     spellings += [attribute_names(features)] if "attribute" in features else []
     found = np.zeros(len(features), bool)
-    for own in spellings:
-        found |= (named := own.is_in(wanted.implode())).to_numpy()
-        wanted = wanted.filter(~wanted.is_in(own.filter(named).implode()))
+    for _ in range(2):
+        for own in spellings:
+            found |= (named := own.is_in(wanted.implode())).to_numpy()
+            wanted = wanted.filter(~wanted.is_in(own.filter(named).implode()))
+        # What is still unknown may have spaces or quotes around it, as spreadsheets and R write.
+        wanted = (
+            wanted.str.strip_chars().str.replace('^"(.+)"$', "$1").replace("", None).drop_nulls()
+        )
+        if wanted.is_empty():
+            break
     if len(wanted):
         kind = "attribute" if by_attribute else "feature"
         others = f" and {len(wanted) - 1:,} more" if len(wanted) > 1 else ""

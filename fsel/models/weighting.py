@@ -14,6 +14,7 @@ from fsel.spec.dataset import is_binary
 from fsel.spec.recipes import Recipe
 
 TFIDF, RELEVANCE, SCALE, MEDIAN = "tfidf", "relevance", "scale", "median"
+PRESENCE = "presence"  # only for selection, so no model file has it
 
 
 def kind_for(recipe: Recipe, x: sp.csr_array, sees: Sees) -> str | None:
@@ -30,7 +31,7 @@ def kind_for_tests(recipe: Recipe, x: sp.csr_array, sees: Sees) -> str | None:
     change the cells of all others. So a word is only present or not.
     """
     if sees is Sees.VALUES and recipe.counts_words:
-        return None if is_binary(x) else MEDIAN
+        return None if is_binary(x) else PRESENCE
     return kind_for(recipe, x, sees)
 
 

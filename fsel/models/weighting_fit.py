@@ -3,7 +3,7 @@
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.models.weighting import MEDIAN, SCALE, TFIDF, Weighting
+from fsel.models.weighting import MEDIAN, PRESENCE, SCALE, TFIDF, Weighting
 from fsel.runtime.jit import kernel
 
 PRIOR_ROWS = 2  # a word's class shares are smoothed by so many average rows
@@ -11,6 +11,8 @@ PRIOR_ROWS = 2  # a word's class shares are smoothed by so many average rows
 
 def fit_weighting(kind: str, x: sp.csr_array, classes: sp.csr_array) -> Weighting:
     """Learn from the training rows `x`. `classes` says which of them has which class."""
+    if kind == PRESENCE:  # no column is split
+        return Weighting(MEDIAN, np.zeros((2, x.shape[1])))
     if kind in (SCALE, MEDIAN):
         return Weighting(kind, _scaling(x) if kind == SCALE else _halvings(x))
     # scikit-learn's smoothed idf; a term that training lacks does not exist

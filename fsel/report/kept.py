@@ -1,6 +1,7 @@
 """What `select` kept, as table rows and sentences."""
 
 from collections.abc import Sequence
+from math import inf
 
 from fsel.report.rows import Row
 from fsel.spec.results.runs import KeptAttribute, KeptFeature, Selected
@@ -58,9 +59,9 @@ def _effect(feature: KeptFeature) -> Row:
     if feature.effect is None:
         return {}
     split = {">": feature.above, "<": feature.below}
-    when = "".join(f" if {sign} {value:g}" for sign, value in split.items() if value is not None)
+    when = "".join(f" if {sign} {value:.10g}" for sign, value in split.items() if value is not None)
     return {
-        "speaks": f"{feature.direction} {feature.label}{when}",
+        "speaks": f"{feature.direction} {feature.label}{when}" if feature.direction else None,
         "rows": feature.rows,
         "effect [95%]": _with_interval(feature.effect, feature, ".1f"),
         "example": feature.example,
@@ -97,4 +98,5 @@ def _frequency(each: KeptFeature | KeptAttribute) -> Row:
 
 
 def _with_interval(value: float, each: KeptFeature | KeptAttribute, digits: str) -> str:
-    return f"{value:+{digits}} [{each.low:+{digits}}, {each.high:+{digits}}]"
+    low, high = -inf if each.low is None else each.low, inf if each.high is None else each.high
+    return f"{value:+{digits}} [{low:+{digits}}, {high:+{digits}}]"

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.special import ndtri, xlogy
+from scipy.special import xlogy
 
 from fsel.models.data import Data
+from fsel.select import odds_ratios
 from fsel.select.base import Request
 from fsel.select.dependence import design_effects, unit_sums
 
@@ -19,8 +20,9 @@ class Effects:
 
     labels: np.ndarray
     rows: np.ndarray  # that have the feature
-    log_odds: np.ndarray  # ln of the odds ratio, with half a row added to each cell of the table
-    margins: np.ndarray  # half of the interval's width
+    log_odds: np.ndarray  # ln of the odds ratio
+    low: np.ndarray  # the ends of its interval, which may be infinite
+    high: np.ndarray
     examples: np.ndarray  # a row that has the feature and bears its direction out; or -1
 
 
@@ -39,14 +41,13 @@ def effects(present: sp.csr_array, data: Data, request: Request, share: float) -
     surprise = xlogy(tables, tables).sum(axis=0) - xlogy(sizes, sizes)
     surprise -= xlogy(len(has) - sizes, len(has) - sizes)
     best, each = surprise.argmax(axis=0), np.arange(present.shape[1])
-    cells = tables[:, best, each] + 0.5
-    variances = (1 / cells).sum(axis=0)
+    tables = tables[:, best, each]
+    log_odds = odds_ratios.log_odds_ratios(tables)
     if (sums := unit_sums(request.units, request.rows)) is not None:
-        variances *= design_effects(present, has[:, tried], sums)[best, each]
-    log_odds = np.log(cells[0] * cells[3] / (cells[1] * cells[2]))
-    margins = -ndtri(MISS * share / len(tried) / 2) * np.sqrt(variances)
+        tables /= design_effects(present, has[:, tried], sums)[best, each]
+    low, high = odds_ratios.limits(tables, MISS * share / len(tried))
     examples = _examples(present, has, tried[best], log_odds > 0, data, request)
-    return Effects(tried[best], rows.astype(int), log_odds, margins, examples)
+    return Effects(tried[best], rows.astype(int), log_odds, low, high, examples)
 
 
 def _examples(

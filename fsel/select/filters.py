@@ -73,12 +73,12 @@ def _selections(
     """One selection for each of the request's sizes."""
     scores = _scores(cursor, statistic, data, request.rows, counts)
     kept: dict[Size, Selection] = {}
-    if lengths := {size: _how_many(scores, size) for size in request.sizes if not _tests(size)}:
+    if lengths := {size: _how_many(scores, size) for size in request.sizes if not _p_limit(size)}:
         ranked = best(scores, max(lengths.values()), request.columns)
         kept |= {size: ranked.first(k) for size, k in lengths.items()}
     # A rare feature can have a high statistic and a poor p-value, so a p-value does not cut
     # the ranking at one place.
-    if limits := {size: limit for size in request.sizes if (limit := _tests(size))}:
+    if limits := {size: limit for size in request.sizes if (limit := _p_limit(size))}:
         log10_p = _log10_p(cursor, data, request, counts, max(limits.values()))
         for size, limit in limits.items():
             passing = log10_p <= math.log10(limit)
@@ -120,7 +120,7 @@ def _scores(
     return np.maximum(scores, 0, out=scores)
 
 
-def _tests(size: Size) -> float | None:
+def _p_limit(size: Size) -> float | None:
     """The largest p-value that can pass, if the size goes by p-values."""
     return size.p or size.fdr
 

@@ -33,9 +33,10 @@ def select(data: Data, requests: Sequence[Request], ranking: Ranking) -> list[li
 
 def _discoveries(data: Data, request: Request, rate: float) -> Selection:
     if "splits" not in request.memo:
-        [bounds] = _bounds(data, [replace(request, sizes=(Size(k=1),))])
-        first, unit, _ = bounds[1]
-        request.memo["splits"] = splitting.tests(data, request, 2 * first, unit)
+        # C starts where the first feature gets a weight, which on half the rows takes twice as much.
+        [by_k] = _bounds(data, [replace(request, sizes=(Size(k=1),))])
+        first, unit, _ = by_k[1]
+        request.memo["splits"] = splitting.tests(data, request, 2 * first, largest_C=4 * unit)
     return splitting.discoveries(request.memo["splits"], rate)
 
 

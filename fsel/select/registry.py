@@ -17,6 +17,7 @@ from fsel.spec.registry import Component, Registry
 ALL = "all"  # stands for a method where every feature is kept
 DEFAULT = "l1"  # of `select`
 DEFAULTS = ("l1", "bd")  # of `sweep` and `tune`
+FOR_ATTRIBUTES = "stepwise"  # the default of them all under --by attribute
 BY_MERIT = (*DEFAULTS, "chi2")  # between them they take every kind of size
 
 

@@ -40,7 +40,7 @@ def whole_attributes(
 def _by_summed_scores(
     selector: Selector, data: Data, requests: Sequence[Request], options: Options
 ) -> list[list[Selection]]:
-    """For each size, all attributes: ranked by the sum of their features' scores."""
+    """For each size, all attributes: ranked by the sum of their features' scores, less chance."""
     width = data.x.shape[1]
     scoring = [
         replace(each, sizes=tuple(selector.size(replace(s, k=None), width) for s in each.sizes))
@@ -52,9 +52,28 @@ def _by_summed_scores(
         assert attributes is not None
         present = np.unique(attributes[candidates])
         sums = [np.bincount(attributes[s.columns], s.scores, attributes.max() + 1) for s in some]
-        rankings = [best(each[present], len(present), present) for each in sums]
+        shares = _real_shares(data, request.rows, attributes, candidates)
+        rankings = [best((each * shares)[present], len(present), present) for each in sums]
         found.append([whole_attributes(each, attributes, candidates) for each in rankings])
     return found
+
+
+def _real_shares(
+    data: Data, rows: np.ndarray, attributes: np.ndarray, candidates: np.ndarray
+) -> np.ndarray:
+    """For each attribute, the share of its features' association with the labels that exceeds twice
+    what chance gives. One with no more than that counts as much as its average feature."""
+    x, labels = data.x[rows].astype(np.float64), data.memberships()[rows].astype(np.float64)
+    means, shares = x.sum(axis=0) / x.shape[0], labels.sum(axis=0) / x.shape[0]
+    spreads = x.power(2).sum(axis=0) - x.shape[0] * means**2
+    statistics = np.zeros(x.shape[1])
+    for label in (varying := np.flatnonzero(shares * (1 - shares))):
+        centred = labels[:, [label]].toarray()[:, 0] - shares[label]
+        statistics += np.square(x.T @ centred) / (shares[label] * (1 - shares[label]))
+    filled = candidates[spreads[candidates] > 1e-9]
+    sizes = np.bincount(attributes[filled], minlength=attributes.max() + 1)
+    observed = np.bincount(attributes[filled], statistics[filled] / spreads[filled], len(sizes))
+    return np.maximum(1 - 2 * sizes * len(varying) / (observed + 1e-9), 1 / np.maximum(sizes, 1))
 
 
 def _with_kept(found: Selection, request: Request, size: Size) -> Selection:

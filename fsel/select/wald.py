@@ -27,6 +27,11 @@ class _Model:
     classes: np.ndarray  # of each weight
     targets: np.ndarray  # (rows, classes)
 
+    @property
+    def ridge(self) -> np.ndarray:
+        intercepts = self.targets.shape[1] - 1
+        return np.repeat([RIDGE, 1e-6], [len(self.classes) - intercepts, intercepts])
+
     def scores(self, weights: np.ndarray) -> np.ndarray:
         """Log probabilities."""
         by_class = np.zeros((len(weights), self.targets.shape[1]))
@@ -42,7 +47,7 @@ class _Model:
     def hessian(self, chances: np.ndarray) -> np.ndarray:
         """Its lower triangle."""
         lower = _hessian(self.x.indptr, self.x.indices, self.x.data, self.classes, chances)
-        return lower + RIDGE * np.eye(len(lower))
+        return lower + np.diag(self.ridge)
 
 
 def p_values(
@@ -56,13 +61,13 @@ def p_values(
     its `guess`, beside the other weights. `sums` adds up the rows of each unit, if any has several.
     """
     (n, width), n_classes = x.shape, targets.shape[1]
-    filled = np.maximum(np.bincount(x.indices, minlength=width), 1)
-    scale = np.sqrt(np.bincount(x.indices, np.square(x.data, dtype=float), width) / filled)
-    scaled = x @ sp.diags_array(1 / np.where(scale > 0, scale, 1))
+    scale = _cell_sizes(x)
+    scaled = x @ sp.diags_array(1 / scale)
     design = sp.hstack([scaled, sp.csr_array(np.ones((n, n_classes - 1)))], format="csr")
     design.sort_indices()
     model = _Model(design, np.append(classes, np.arange(1, n_classes)), targets)
-    weights = _fit(model, np.append(guess * scale, np.zeros(n_classes - 1)))
+    means = np.bincount(classes, guess * x.sum(axis=0) / n, n_classes)
+    weights = _fit(model, np.append(guess * scale, means[0] - means[1:]))
     chances = np.exp(model.scores(weights))
     inverse = cho_solve(cho_factor(model.hessian(chances), lower=True), np.eye(len(weights)))
     variances, freedom = inverse.diagonal(), n - 1
@@ -72,17 +77,25 @@ def p_values(
     return stdtr(max(freedom, 1), -np.sign(guess) * (weights / np.sqrt(variances))[:width])
 
 
+def _cell_sizes(x: sp.csr_array) -> np.ndarray:
+    """For each column, the size of a filled cell; or, if that is less, twice their deviation."""
+    values = x.data.astype(np.float64)
+    filled, sums, squares = (np.bincount(x.indices, values**p, x.shape[1]) for p in (0, 1, 2))
+    sizes = np.minimum(squares, 4 * (squares - sums**2 / x.shape[0])) / np.maximum(filled, 1)
+    return np.sqrt(np.where(sizes > 1e-12, sizes, 1))
+
+
 def _fit(model: _Model, weights: np.ndarray) -> np.ndarray:
     """Newton's method, which keeps a Hessian for as long as that serves."""
 
     def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = model.scores(weights)
-        return RIDGE * weights @ weights / 2 - scores[model.targets].sum(), np.exp(scores)
+        return model.ridge @ weights**2 / 2 - scores[model.targets].sum(), np.exp(scores)
 
     (now, chances), factor, last = objective(weights), None, np.inf
     for _ in range(MOST_STEPS):
         errors = model.x.T @ (model.targets - chances)
-        slope = errors[np.arange(len(weights)), model.classes] - RIDGE * weights
+        slope = errors[np.arange(len(weights)), model.classes] - model.ridge * weights
         if factor is None or slope @ cho_solve(factor, slope) / 2 > SLOW * last:
             factor = cho_factor(model.hessian(chances), lower=True)
         step = cho_solve(factor, slope)

@@ -17,6 +17,7 @@ def table(store):
         "shade": np.where(rng.random(600) < 0.8, colour, "grey"),
         "size": size,
         "town": rng.choice(list("abcde"), 600),
+        "zip": rng.choice([f"z{n}" for n in range(150)], 600),
         "label": np.where(odds > 0, "yes", "no"),
     }
     store.ingest_table(frame := pl.DataFrame(columns), name="t")
@@ -33,11 +34,12 @@ def test_each_feature_has_its_class_direction_rows_effect_and_example(store, tab
     median = table["size"].median()
     for name, has in (("colour=red", table["colour"] == "red"), ("size", table["size"] > median)):
         feature = by_name[name]
-        a, b, c, d = ((h & y).sum() + 0.5 for h in (has, ~has) for y in (yes, ~yes))
+        cells = [[(h & y).sum() for y in (yes, ~yes)] for h in (has, ~has)]
+        exact = stats.contingency.odds_ratio(cells)
+        limits = np.log(exact.confidence_interval(1 - 0.05 * 2 / run.columns))
         assert (feature.label, feature.rows) == ("yes", has.sum())
-        assert feature.effect == pytest.approx(np.log(a * d / (b * c)))
-        margin = stats.norm.isf(0.025 * 2 / run.columns) * np.sqrt(1 / a + 1 / b + 1 / c + 1 / d)
-        assert feature.high - feature.effect == pytest.approx(margin, rel=0.02)
+        assert feature.effect == pytest.approx(np.log(exact.statistic), abs=0.03)
+        assert [feature.low, feature.high] == pytest.approx(limits, abs=0.01)
         row = store.dataset("t").instances["name"].index_of(feature.example)
         assert has[row]
         assert yes[row] == (feature.direction == "for")
@@ -45,11 +47,22 @@ def test_each_feature_has_its_class_direction_rows_effect_and_example(store, tab
     assert (by_name["size"].direction, by_name["size"].above) == ("against", pytest.approx(median))
 
 
-def test_the_intervals_of_features_chosen_from_noise_cover_no_effect(store):
-    rng = np.random.default_rng(0)
-    store.features_matrix(rng.random((300, 2000)) < 0.2, rng.permutation(300) % 3)
-    features = store.select("matrix", method="chi2", k=20).features
-    assert sum(each.low < 0 < each.high for each in features) >= 18
+@pytest.mark.parametrize("sizes", [(150, 150), (294, 6), (150, 147, 3)])
+def test_the_intervals_of_features_chosen_from_noise_cover_no_effect(store, sizes):
+    x = np.random.default_rng(0).random((300, 2000)) < np.geomspace(0.003, 0.3, 2000)
+    store.features_matrix(x, np.repeat(range(len(sizes)), sizes))
+    features = store.select("matrix", method="chi2", k=40).features
+    assert sum((each.low or -1) < 0 < (each.high or 1) for each in features) >= 38
+
+
+def test_a_word_in_every_text_is_no_discovery_and_has_no_direction(store):
+    texts = [f"{'the ' * (1 + 3 * (n % 2))} w{n} {'great' * (n % 2)}" for n in range(120)]
+    store.ingest_documents(pl.DataFrame({"text": texts, "label": ["a", "b"] * 60}))
+    store.features_text(words=1)
+    assert store.select("text", features=["the"]).features[0].direction is None
+    [great] = store.select("text", fdr=0.1).features
+    assert (great.name, great.direction, great.high) == ("great", "for", None)
+    assert great.low > 2
 
 
 def test_a_texts_example_shows_the_feature_in_its_place(store):
@@ -71,7 +84,7 @@ def test_frequencies_and_stand_ins(store, table, cli):
 
 @pytest.mark.parametrize("method", ["chi2", "bd", "l1", "stepwise"])
 def test_kept_features_count_towards_k_and_excluded_ones_stay_out(store, table, method):
-    kept = names(store.select("t", method=method, k=3, keep=["town=a"], exclude=["colour"]))
+    kept = names(store.select("t", method=method, k=3, keep=['"town=a" ', " "], exclude=["colour"]))
     assert kept[0] == "town=a"
     assert sorted(kept[1:]) == ["shade=red", "size"]
 
@@ -88,16 +101,16 @@ def test_an_edited_list_trains_exactly_those_features(store, table, tmp_path, ca
 
 @pytest.mark.parametrize("method", ["gain", "bd", "l1", "stepwise"])
 def test_whole_attributes_with_the_loss_from_dropping_each(store, table, method):
-    run = store.select("t", method=method, by="attribute", exclude=["shade"], k=3)
+    run = store.select("t", method=method, by="attribute", exclude=["shade"], keep=["town"], k=3)
     losses = {each.name: each for each in run.kept_attributes}
-    assert list(losses)[-1] == "town"
+    assert sorted(losses) == ["colour", "size", "town"]  # `zip` has many values, but tells nothing
     assert losses["town"].low < 0 < min(losses["colour"].low, losses["size"].low)
     assert len(run.features) == sum(each.features for each in losses.values()) == 9
 
 
 def test_a_sweep_by_attribute_answers_in_attributes(store, table, cli):
     run = store.sweep("t", by="attribute", folds=3, tolerance=5)
-    assert (run.answer.k, run.answer.attributes, run.full.attributes) == (2, 2, 4)
+    assert (run.answer.k, run.answer.attributes, run.full.attributes) == (2, 2, 5)
     assert "--by attribute" in run.answer.command
     assert "2 attributes by" in cli("sweep", "t", "--by", "attribute", "--tolerance", "5")
 

@@ -4,6 +4,7 @@ import scipy.sparse as sp
 from scipy import optimize, stats
 from scipy.special import log_softmax
 
+import fsel
 from fsel.models.data import Data
 from fsel.select import wald
 from fsel.select.base import Request
@@ -88,10 +89,31 @@ def test_wald_tests_equal_those_from_a_numerical_fit():
 
     def objective(w):
         scores = (x * w[:4]) @ np.eye(3)[classes] + [0, *w[4:]]
-        return wald.RIDGE * w @ w / 2 - log_softmax(scores, axis=1)[np.arange(400), y].sum()
+        return wald.RIDGE * w[:4] @ w[:4] / 2 - log_softmax(scores, axis=1)[np.arange(400), y].sum()
 
     w = optimize.minimize(objective, np.zeros(6)).x
     hessian = optimize.approx_fprime(w, lambda v: optimize.approx_fprime(v, objective, 1e-4), 1e-4)
     z = (w / np.sqrt(np.linalg.inv(hessian).diagonal()))[:4]
     p = wald.p_values(sp.csr_array(x), classes, np.full(4, 0.1), np.eye(3, dtype=bool)[y], None)
     assert stats.t.isf(p, 399) == pytest.approx(z, abs=0.05)
+
+
+def proxied(rows):
+    """Column 10 sums up the ten that matter, and adds nothing to them."""
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, 60))
+    x[:, 10] = x[:, :10].sum(axis=1) / 10**0.5 + 0.4 * rng.normal(size=rows)
+    return x, (0.6 * x[:, :10].sum(axis=1) + rng.logistic(size=rows) > 0).astype(int)
+
+
+def test_a_summary_does_not_displace_its_parts_whatever_the_scales():
+    x, y = proxied(600)
+    found = fsel.L1Selector(fdr=0.1).fit(100 + x * np.geomspace(0.01, 1000, 60), y).ranking_
+    assert (found < 10).sum() >= 8
+    assert (found >= 10).sum() <= 2
+
+
+def test_discoveries_are_given_the_kept_columns(store):
+    store.features_matrix(*proxied(300))
+    true = [str(n) for n in range(1, 11)]
+    assert {each.name for each in store.select("matrix", fdr=0.1, keep=true).features} == set(true)

@@ -1,11 +1,12 @@
 """The student: binary logistic models on a few columns, fitted roughly to the teacher's targets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
-from fsel.select.stepwise.lesson import Lesson
+from fsel.select.stepwise.lesson import Lesson, Pool
 
 SHORTEST = 0.05  # added to a row's squared length before it is made 1, so faint words stay faint
 MOST_HALVINGS = 12
@@ -19,11 +20,6 @@ class Student:
     variances: np.ndarray  # (rows, outputs)
     lengths: np.ndarray | None  # the rows' squared lengths, if it makes them 1
     x: sp.csc_array  # its cells, with a last column of ones
-
-    def saliencies(self, penalty: float) -> np.ndarray:
-        """For each column, what the loss would rise by without it, doubled."""
-        curvatures = _curvatures(self.x, self.variances) + penalty
-        return (self.weights**2 * curvatures).sum(axis=1)[:-1]
 
 
 def fitted(
@@ -47,12 +43,13 @@ def fitted(
 
     scores = x @ weights
     loss, chances = objective(scores, weights)
-    scales = 1 / (_squared(x).T @ (chances * (1 - chances)) + penalties)
-    direction, before = np.zeros_like(weights), np.zeros_like(weights)
+    newton = _newton_steps(x, chances * (1 - chances), penalties) if steps else np.zeros_like
+    direction, before, gain = np.zeros_like(weights), np.zeros_like(weights), 1.0
     for _ in range(steps):
         slope = x.T @ (lesson.targets - chances) - penalties * weights
-        share = np.vdot(scales * slope, slope - before) / (np.vdot(scales * before, before) or 1)
-        direction, before = scales * slope + max(share, 0) * direction, slope
+        step = newton(slope)
+        direction = step + max(np.vdot(step, slope - before) / gain, 0) * direction
+        before, gain = slope, np.vdot(step, slope) or 1.0
         change = x @ direction
         bend = np.vdot(chances * (1 - chances) * change, change)
         size = np.vdot(slope, direction) / ((bend + (penalties * direction**2).sum()) or 1)
@@ -66,13 +63,49 @@ def fitted(
     return Student(places, weights, lesson.targets - chances, variances, lengths, x)
 
 
-def gains(lesson: Lesson, pool: sp.csc_array, student: Student) -> np.ndarray:
-    """For each column of the pool, what one damped Newton step on it would gain, doubled."""
-    x = pool
+def _newton_steps(
+    x: sp.csc_array, variances: np.ndarray, penalties: np.ndarray
+) -> Callable[[np.ndarray], np.ndarray]:
+    """From the slopes to a step for each weight, as if the columns were centred and uncorrelated."""
+    totals = variances.sum(axis=0) + 1e-6
+    means, curvatures = (
+        (x.T @ variances)[:-1] / totals,
+        (_curvatures(x, variances) + penalties)[:-1],
+    )
+
+    def steps(slopes: np.ndarray) -> np.ndarray:
+        own = (slopes[:-1] - means * slopes[-1]) / curvatures
+        return np.vstack([own, slopes[-1] / totals - (means * own).sum(axis=0)])
+
+    return steps
+
+
+def gains(lesson: Lesson, pool: Pool, student: Student) -> np.ndarray:
+    """For each member, twice what one damped Newton step on its columns would gain."""
+    x = pool.x
     if student.lengths is not None:
         x = _with_values(x, x.data / np.sqrt(student.lengths[x.indices] + np.square(x.data)))
-    curvatures = _curvatures(x, student.variances) + 2 * lesson.penalty
-    return (np.square(x.T @ student.errors) / curvatures).sum(axis=1)
+    curvatures, damping = _curvatures(x, student.variances), 2 * lesson.penalty
+    found = np.square(x.T @ student.errors) / (curvatures + damping)
+    return np.bincount(pool.members, _less_chance(lesson, found, curvatures, damping))
+
+
+def saliencies(lesson: Lesson, pool: Pool, student: Student) -> np.ndarray:
+    """For each member, twice what the loss would rise by without it."""
+    curvatures = _curvatures(student.x, student.variances)
+    found = student.weights**2 * (curvatures + lesson.penalty)
+    by_column = _less_chance(lesson, found, curvatures, lesson.penalty)[:-1]
+    return np.bincount(pool.members[student.places], by_column, pool.n_members)
+
+
+def _less_chance(
+    lesson: Lesson, merits: np.ndarray, curvatures: np.ndarray, penalty: float
+) -> np.ndarray:
+    """Summed over the outputs. An attribute pays for each weight's freedom, as in Akaike's
+    criterion: otherwise one of many values would win by chance."""
+    if lesson.by_attribute:
+        merits = merits - 2 * curvatures / (curvatures + penalty)
+    return merits.sum(axis=1)
 
 
 def _curvatures(x: sp.csc_array, variances: np.ndarray) -> np.ndarray:

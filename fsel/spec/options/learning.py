@@ -165,7 +165,7 @@ class Size(Options):
     )
     fdr: float | None = option(
         "Keep as many features as this false-discovery rate allows, such as 0.1. A filter asks "
-        "whether a feature is associated with the label; l1, whether it matters given the others.",
+        "whether a feature is associated with the label; l1, whether it matters given the others that L1 picks.",
         default=None,
         above=0,
         below=1,

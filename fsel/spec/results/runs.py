@@ -114,7 +114,8 @@ class KeptFeature(Record):
 
     So many training `rows` have it; for a measurement, a value `above` or `below` its median. Taken by
     itself, it speaks most clearly about `label`, in the `direction` "for" or "against". The `effect`
-    is the log odds ratio, with a 95% interval from `low` to `high` that allows for the selection.
+    is the log odds ratio, with a 95% interval from `low` to `high` that allows for the selection;
+    an end is missing where the data sets no limit.
     `example` is a row that bears this out. `frequency` is the share of resamples that chose it.
     """
 
