@@ -9,7 +9,7 @@ from tests.support.commands import process
         ("evaluate pos --classes noun,prep", "no class 'prep'. The classes are: adjective, noun"),
         ("evaluate pos --classes noun", "only the class 'noun'"),
         ("evaluate nothing", "no dataset 'nothing'. It has: pos"),
-        ("evaluate pos --k 5", "--k needs a --method"),
+        ("evaluate pos --method all --k 5", "--k is not for --method all"),
         ("evaluate pos --method bd --p 0.1", "one of --k or --top"),
         ("evaluate pos --folds 1", "--folds must be at least 2"),
         ("select pos --method l1 -C 0", "-C must be a positive"),
