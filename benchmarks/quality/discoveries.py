@@ -1,12 +1,13 @@
 """Does `--fdr` keep its promise? Labels are made from planted columns of real texts."""
 
-import time
-from statistics import mean, median
+from functools import partial
+from statistics import mean
 
-from benchmarks.harness import case, line
+from benchmarks.harness import case, clocked, line
 from benchmarks.quality.scores import text_store
 
-HEADER = "| Labels | Method | False | Found | Keeps nothing | Seconds |\n|---|---|--:|--:|--:|--:|"
+HEADER = "| Labels | Method | False | Found | Keeps nothing |\n|---|---|--:|--:|--:|"
+TIMES_HEADER = "| Labels | Seconds for `select --fdr 0.1` |\n|---|--:|"
 RATE, SEEDS = 0.1, range(100, 120)
 PLANTED, SHARES = 100, (0.02, 0.2)  # columns, of those that such a share of the texts have
 AUTHOR_EFFECT = 2.0  # a standard deviation of the log odds
@@ -55,19 +56,16 @@ def trial(store, x, title, methods, labelled, groups=None, seeds=SEEDS):
         y, true = labelled(np.random.default_rng(seed))
         store.features_matrix(x, y, groups=groups)
         for method in methods:
-            start = time.perf_counter()
             run = store.select("matrix", method=method, fdr=RATE, seed=seed)
             kept = {int(each.name) - 1 for each in run.features}
             false = len(kept - true) / max(len(kept), 1)
-            rows[method].append((false, len(kept & true), not kept, time.perf_counter() - start))
+            rows[method].append((false, len(kept & true), not kept))
         store.remove("matrix")
         store.clean()
     for method, own in rows.items():
-        false, found, nothing, seconds = zip(*own, strict=True)
+        false, found, nothing = zip(*own, strict=True)
         shares = (f"{mean(false):.3f}", f"{mean(found) / len(true):.3f}") if true else ("", "")
-        line(
-            title, f"`{method}`", *shares, f"{sum(nothing)} of {len(own)}", f"{median(seconds):.1f}"
-        )
+        line(title, f"`{method}`", *shares, f"{sum(nothing)} of {len(own)}")
 
 
 def trials(x, authors):
@@ -92,3 +90,18 @@ def discoveries(scratch):
     x, authors = newsgroups(scratch / "texts")
     for each in trials(x, authors):
         trial(fsel.Store(scratch / "planted"), x, *each)
+
+
+@case(TIMES_HEADER)
+def discovery_times(scratch):
+    """From the stored matrix to the described features, through the Python API."""
+    import numpy as np
+
+    import fsel
+
+    x, authors = newsgroups(scratch / "texts")
+    for n, (title, methods, labelled, groups) in enumerate(trials(x, authors)):
+        if methods == ["l1"]:
+            store = fsel.Store(scratch / str(n))
+            store.features_matrix(x, labelled(np.random.default_rng(SEEDS[0]))[0], groups=groups)
+            line(title, f"{clocked(partial(store.select, 'matrix', fdr=RATE), 2)[0]:.1f}")

@@ -1,6 +1,7 @@
 """How many features `stepwise` needs for the held-out score of the best other method."""
 
 import json
+from functools import partial
 from importlib.util import find_spec
 from statistics import geometric_mean
 
@@ -11,12 +12,13 @@ SIZES = (25, 50, 100, 200, 400, 800, 1600)
 GRID = (6, 12, *SIZES)  # so that a score at 25 can be reached with fewer
 TIMED = (25, 200, 1600)
 HEADER = (
-    f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer features | Time of `l1` |\n"
-    f"|---|{'--:|' * (len(SIZES) + 2)}"
+    f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer features |\n"
+    f"|---|{'--:|' * (len(SIZES) + 1)}"
 )
 ATTRIBUTES_HEADER = (
     "| Sweep | Answer | Its accuracy | With all | Fewest that seem to do |\n|---|---|--:|--:|--:|"
 )
+TIMES_HEADER = f"| Data | {' | '.join(f'k = {k:,}' for k in TIMED)} |\n|---|{'--:|' * len(TIMED)}"
 OWN = ("stepwise", "chi2", "bd", "l1")
 
 
@@ -93,28 +95,38 @@ def fewer(ours, theirs):
     return geometric_mean([needs(theirs, score) / needs(ours, score) for score in scores])
 
 
-def compare(scratch, title, build, folds, peers, timed=True):
+def compare(scratch, title, build, folds, peers):
     store, dataset = build(scratch / title)
     found = curves(store, dataset, OWN, folds)
     ours = found.pop("stepwise")
     found |= {name: peer_curve(store, dataset, title, name, folds) for name in peers}
     theirs = [max(scores) for scores in zip(*found.values(), strict=True)]
-
-    def seconds(method, k):
-        return clocked(lambda: store.select(dataset, method=method, k=k), 2)[0]
-
-    times = [f"{seconds('stepwise', k) / seconds('l1', k):.1f}" for k in TIMED if timed]
     cells = [f"{a:.1f}; {b:.1f}" for a, b in zip(ours, theirs, strict=True)][-len(SIZES) :]
-    line(title, *cells, f"**{fewer(ours, theirs):.2f}x**", ", ".join(times))
+    line(title, *cells, f"**{fewer(ours, theirs):.2f}x**")
     return fewer(ours, theirs)
 
 
 @case(HEADER)
 def stepwise(scratch):
     ratios = [compare(scratch, title, *each) for title, each in SETS.items()]
-    line("Geometric mean", *[""] * len(SIZES), f"**{geometric_mean(ratios):.2f}x**", "")
+    line("Geometric mean", *[""] * len(SIZES), f"**{geometric_mean(ratios):.2f}x**")
     for title, each in OTHERS.items():
         compare(scratch, title, *each)
+
+
+@case(TIMES_HEADER)
+def stepwise_times(scratch):
+    """The seconds of `select` by stepwise and by l1, through the Python API."""
+    for title, (build, *_) in SETS.items():
+        store, dataset = build(scratch / title)
+        cells = []
+        for k in TIMED:
+            ours, l1 = (
+                clocked(partial(store.select, dataset, method=method, k=k), 2)[0]
+                for method in ("stepwise", "l1")
+            )
+            cells.append(f"{ours:.2f}; {l1:.2f} (**{ours / l1:.1f}x**)")
+        line(title, *cells)
 
 
 @case(ATTRIBUTES_HEADER)
