@@ -61,37 +61,32 @@ class Race:
         self.out.write_text(fsel(self.store, "predict", self.model, self.test).output, "utf-8")
         return took, self.f1()
 
-    def theirs(self, features, algorithm, settings):
-        only_nps = self.task.types == "NP"
-        took = script(
-            crfsuite.train, self.train, self.model, features, only_nps, algorithm, settings
-        )
+    def compare(self, ours, whose, algorithm):
+        """Train CRFsuite and print the row. Return its features, and a name for it."""
+        task, features = self.task, f"{whose}_{self.task.kind}_features"
+        settings = task.settings if algorithm == "lbfgs" else {"max_iterations": 10}
+        arguments = (features, task.types == "NP", algorithm, settings)
+        peer = script(crfsuite.train, self.train, self.model, *arguments)
         script(crfsuite.tag, self.test, self.model, features, self.out)
-        return took, self.f1()
+        name = f"python-crfsuite, {'the same' if whose == 'fsel' else 'its own'} features"
+        (took, f1), job = ours, f"{task.name}: file to model, 3 commands"
+        row(job, took, f"{name}, {algorithm}", peer, f"F {f1:.2f} against {self.f1():.2f}")
+        return features, name
 
 
 def against_crfsuite(task, scratch):
     """CRFsuite scores best with fsel's features, and is fastest with its own and a perceptron."""
     race = Race(task, scratch)
     pruned, pruned_f1 = race.ours(*KEPT)
-    ours, f1 = race.ours()
+    row(
+        f"{task.name}: file to model, 3 commands, 20,000 weights", pruned, note=f"F {pruned_f1:.2f}"
+    )
+    ours = race.ours()
     tagging = fastest(lambda: fsel(race.store, "predict", race.model, race.long), 2)
-    job = f"{task.name}: file to model, 3 commands"
-    row(f"{job}, 20,000 weights", pruned, note=f"F {pruned_f1:.2f}")
-    for whose, algorithm, settings in (
-        ("fsel", "lbfgs", task.settings),
-        ("own", "lbfgs", task.settings),
-        ("own", "ap", {"max_iterations": 10}),
-    ):
-        features = f"{whose}_{task.kind}_features"
-        peer, their_f1 = race.theirs(features, algorithm, settings)
-        name = "python-crfsuite, " + (
-            "the same features" if whose == "fsel" else "its own features"
-        )
-        row(job, ours, f"{name}, {algorithm}", peer, f"F {f1:.2f} against {their_f1:.2f}")
-        if algorithm == "lbfgs":
-            peer = script(crfsuite.tag, race.long, race.model, features, race.out)
-            row(f"{task.name}: `predict`, a million tokens", tagging, name, peer)
+    for whose, algorithm in (("fsel", "lbfgs"), ("own", "ap")):
+        features, name = race.compare(ours, whose, algorithm)
+        peer = script(crfsuite.tag, race.long, race.model, features, race.out)
+        row(f"{task.name}: `predict`, a million tokens", tagging, name, peer)
 
 
 @case(PEERS)
@@ -107,6 +102,14 @@ def crf_chunks(scratch):
 @case(PEERS)
 def crf_entities(scratch):
     against_crfsuite(ENTITIES, scratch)
+
+
+@case(PEERS)
+def crf_own_features(scratch):
+    """CRFsuite as its examples run it."""
+    for task in (NPS, CHUNKS, ENTITIES):
+        race = Race(task, scratch)
+        race.compare(race.ours(), "own", "lbfgs")
 
 
 @case(PEERS, only_quick=True)
