@@ -15,7 +15,6 @@ from fsel.features import tagging
 from fsel.features.task import NewInput
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS
-from fsel.runtime.errors import FselError
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.showing import PredictionExplanation
 
@@ -40,7 +39,10 @@ def explain_token(
     other = tagger.path(banned, starts)
     name, label, rival = tokens["form"][at], str(written[given[at]]), str(written[other[at]])
     if label == rival or not tagger.allowed[_steps(tagger, other)].all():
-        raise FselError(f"{name!r} gets {label}, the only label that the model allows there.")
+        summary = f"{name[:60]!r}: {label}, the only label that the model allows there."
+        return PredictionExplanation(
+            summary=summary, label=label, runner_up=label, margin=0.0, intercept=0.0, features=[]
+        )
 
     by_token = tagger.token_scores(scores, given) - tagger.token_scores(scores, other)
     moves = tagger.moves[_steps(tagger, given)].sum() - tagger.moves[_steps(tagger, other)].sum()

@@ -14,6 +14,7 @@ from fsel.evaluate.folds import Fold
 from fsel.evaluate.losses import Losses
 from fsel.evaluate.points import Point
 from fsel.evaluate.pooled import Pooled, point_scores
+from fsel.models.registry import DEFAULT
 from fsel.report import plots
 from fsel.runtime.progress import progress
 from fsel.spec.options.learning import Size
@@ -42,7 +43,10 @@ def sweep(store: Catalog, given: SweepOptions) -> Swept:
     full_score, *scores = point_scores(by_protocol)
     answer = None
     if pick is not None and tolerance is not None:
-        answer = _answer(losses, pick, tolerance, train_command(store, given, _at(losses, pick)))
+        # For sentences the default model depends on other options, so the command names it.
+        is_usual = learner.name == DEFAULT and not experiment.examples.sequence
+        named = replace(given, model=None if is_usual else learner.name)
+        answer = _answer(losses, pick, tolerance, train_command(store, named, _at(losses, pick)))
     result = Swept(
         **experiment.scored_heading(full),
         full=full_score,

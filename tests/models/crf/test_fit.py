@@ -51,7 +51,7 @@ def test_a_sweep_is_over_weights_unless_it_selects(corpus, cli):
         ("pruning", n, n) for n in (3, 50)
     ]
     assert run.curve[0].f1 < 97 < run.curve[1].f1
-    assert shlex.split(run.answer.command)[2:5] == ["chunk", "--weights", "50"]
+    assert shlex.split(run.answer.command)[3:7] == ["--weights", "50", "--model", "crf"]
     assert " weights by pruning" in cli("sweep", "chunk")
     assert [p.size for p in corpus.sweep("chunk", methods="chi2", k=[20]).curve] == ["k=20"]
     assert "either --weights" in cli.error("sweep", "chunk", "--weights", 5, "--k", 5)
