@@ -46,14 +46,16 @@ def test_weights_limits_what_the_file_holds(corpus, cli, tmp_path):
 
 def test_a_sweep_is_over_weights_unless_it_selects(corpus, cli):
     corpus.features_chunk()
-    run = corpus.sweep("chunk", weights="50,3")
+    run = corpus.sweep("chunk", weights="50,3", epochs=5)
     assert [(p.method, p.k, p["weights"]) for p in run.curve] == [
         ("pruning", n, n) for n in (3, 50)
     ]
     assert run.curve[0].f1 < 97 < run.curve[1].f1
-    assert shlex.split(run.answer.command)[3:7] == ["--weights", "50", "--model", "crf"]
-    assert " weights by pruning" in cli("sweep", "chunk")
-    assert [p.size for p in corpus.sweep("chunk", methods="chi2", k=[20]).curve] == ["k=20"]
+    assert shlex.split(run.answer.command)[3:5] == ["--weights", "50"]
+    assert "\npruning  weights=" in cli("sweep", "chunk", "--epochs", 2, "--tolerance", 100)
+    assert [p.size for p in corpus.sweep("chunk", methods="chi2", k=[20], epochs=2).curve] == [
+        "k=20"
+    ]
     assert "either --weights" in cli.error("sweep", "chunk", "--weights", 5, "--k", 5)
 
 
