@@ -12,8 +12,8 @@ SIZES = (25, 50, 100, 200, 400, 800, 1600)
 GRID = (6, 12, *SIZES)  # so that a score at 25 can be reached with fewer
 TIMED = (25, 200, 1600)
 HEADER = (
-    f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer features |\n"
-    f"|---|{'--:|' * (len(SIZES) + 1)}"
+    f"| Data | {' | '.join(f'{k:,}' for k in SIZES)} | Fewer than the best | Than `l1` |\n"
+    f"|---|{'--:|' * (len(SIZES) + 2)}"
 )
 ATTRIBUTES_HEADER = (
     "| Sweep | Answer | Its accuracy | With all | Fewest that seem to do |\n|---|---|--:|--:|--:|"
@@ -102,14 +102,16 @@ def compare(scratch, title, build, folds, peers):
     found |= {name: peer_curve(store, dataset, title, name, folds) for name in peers}
     theirs = [max(scores) for scores in zip(*found.values(), strict=True)]
     cells = [f"{a:.1f}; {b:.1f}" for a, b in zip(ours, theirs, strict=True)][-len(SIZES) :]
-    line(title, *cells, f"**{fewer(ours, theirs):.2f}x**")
-    return fewer(ours, theirs)
+    ratios = fewer(ours, theirs), fewer(ours, found["l1"])
+    line(title, *cells, *(f"{ratio:.2f}x" for ratio in ratios))
+    return ratios
 
 
 @case(HEADER)
 def stepwise(scratch):
     ratios = [compare(scratch, title, *each) for title, each in SETS.items()]
-    line("Geometric mean", *[""] * len(SIZES), f"**{geometric_mean(ratios):.2f}x**")
+    means = (f"**{geometric_mean(each):.2f}x**" for each in zip(*ratios, strict=True))
+    line("Geometric mean", *[""] * len(SIZES), *means)
     for title, each in OTHERS.items():
         compare(scratch, title, *each)
 
