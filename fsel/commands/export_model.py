@@ -36,11 +36,12 @@ def _write(
     out = Path(options.out)
     if options.features is not None:
         raise FselError("A model is exported whole. Give --features to `fsel train` instead.")
+    loaded = load_model(model)
     if out.exists() and out.samefile(model):
         raise FselError(f"{out} is the model itself. Give another name.")
     if out.is_file() and not options.replace and not _is_an_export(out):
         raise FselError(f"{out} exists, and is no exported model. To overwrite it, give --replace.")
-    data = document(load_model(model))
+    data = document(loaded)
     if (weights := len(data["features"]) * len(data["intercepts"])) > MANY_WEIGHTS:
         note = "Writing %s weights, which will be slow to load. For fewer, train with --k."
         log.info(note, f"{weights:,}")

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 import scipy.sparse as sp
 
-from fsel.formats.values.categories import MISSING, read_categories, spellings
+from fsel.formats.values.categories import MISSING, as_known, read_categories, spellings
 from fsel.formats.values.cells import BadCell
 from fsel.formats.values.dates import read_dates
 from fsel.formats.values.kinds import CATEGORY, DATE, NUMBER
@@ -60,10 +60,16 @@ def build(
         days, recipe = _days(records, named[DATE], recipe, dates)
         measured.append(np.concatenate([numbers, days]) if len(days) else numbers)
     values = np.concatenate(measured, axis=1) if measured[1:] else measured[0]
-    columns = [stacked_column(tables, name) for name in named[CATEGORY]]
-    batches = read_categories(
-        named[CATEGORY], columns, values_by_column(known), recipe.exact_categories
+    columns, earlier = (
+        [stacked_column(tables, name) for name in named[CATEGORY]],
+        values_by_column(known),
     )
+    if earlier and all(is_binary(records.source) for records in tables):
+        columns = [
+            _as_known(c, earlier.get(name, ()))
+            for name, c in zip(named[CATEGORY], columns, strict=True)
+        ]
+    batches = read_categories(named[CATEGORY], columns, earlier, recipe.exact_categories)
     blocks = [_measured_features(named[NUMBER] + named[DATE], values)]
     blocks += [(batch.features, batch.places) for batch in batches]
     x, features = _assembled(blocks, values)
@@ -73,6 +79,12 @@ def build(
 def stacked_column(tables: Sequence[Records], name: str) -> pl.Series:
     columns = [records.named(name) for records in tables]
     return pl.concat(columns) if columns[1:] else columns[0]
+
+
+def _as_known(cells: pl.Series, values: Iterable[str]) -> pl.Series:
+    known = set(values)
+    changes = {text: own for text in cells.unique() if (own := as_known(text, known)) != text}
+    return cells.replace(changes) if changes else cells
 
 
 def readings(feature: str) -> list[tuple[str, str]]:

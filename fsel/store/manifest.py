@@ -106,12 +106,16 @@ class Manifest:
         return {number for number, run in self.runs.items() if not run.inputs.items() <= versions}
 
     def stale_inputs(self, entry: Entry) -> list[str]:
-        """The inputs of `entry` that were replaced or removed after it was built."""
-        return [
-            name
-            for name, version in entry.inputs.items()
-            if name not in self.entries or self.entries[name].version != version
-        ]
+        """The inputs of `entry` that were replaced or removed after it was built, and those of the
+        saved tables among its inputs."""
+        stale, waiting, seen = [], [*entry.inputs.items()], set()
+        for name, version in waiting:
+            if name not in self.entries or self.entries[name].version != version:
+                stale.append(name)
+            elif self.entries[name].role == "table" and name not in seen:
+                seen.add(name)
+                waiting += self.entries[name].inputs.items()
+        return list(dict.fromkeys(stale))
 
 
 class _Known(NamedTuple):

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.record import Json
-from fsel.sql import literal
+from fsel.sql import identifier, literal
 from fsel.store import plan, statements, views
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Manifest
@@ -71,9 +71,18 @@ def sql(store: Catalog, query: str) -> "pl.DataFrame":
 def _frame(db: "DuckDBPyConnection", statement: "Statement") -> "pl.DataFrame":
     # `db.sql` opens a query's files twice, and would find a pipe empty the second time.
     if statements.kind_of(statement) == "SELECT" and plan.reads_a_pipe(statement.query):
-        return statements.as_table(db, statement).pl()
-    result = db.sql(statement.query)  # None for a statement that gives no rows
-    return (db.sql("select 1 where false") if result is None else result).pl()
+        result = statements.as_table(db, statement)
+    elif (result := db.sql(statement.query)) is None:  # a statement that gives no rows
+        result = db.sql("select 1 where false")
+    # Polars has no type for an interval of months and days, so that comes as text.
+    if any(kind.id == "interval" for kind in result.types):
+        result = result.project(
+            ", ".join(
+                f"#{n}{'::varchar' if kind.id == 'interval' else ''} as {identifier(name)}"
+                for n, (name, kind) in enumerate(zip(result.columns, result.types, strict=True), 1)
+            )
+        )
+    return result.pl()
 
 
 def rows(store: Catalog, query: str) -> list[Json]:

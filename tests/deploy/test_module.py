@@ -157,3 +157,16 @@ def test_models_of_earlier_formats(store, write, file, inputs):
     model = write("m", (TESTS / file).read_bytes())
     given = inputs if isinstance(inputs[0], str) else pl.DataFrame(inputs)
     assert_same(store, model, inputs, given)
+
+
+def test_values_from_python_get_the_categories_of_the_training_file(store, write, tmp_path):
+    file = write("zips.csv", "zip,label\n" + "1,a\n1,a\n1,a\n2,b\n,c\n" * 15)
+    store.ingest_table(file, categorical="zip", name="zips")
+    store.train("zips", tmp_path / "m")
+    module, model = exported(store, tmp_path / "m"), fsel.load(tmp_path / "m")
+    rows = [{"zip": value} for value in (1.0, 2.0, " 2", None, np.float32("nan"))]
+    assert module.predict(rows) == model.predict(rows) == list("abbcc")
+    frame = pl.DataFrame({"zip": [1.0, 2.0, None]})  # as pandas reads the file
+    assert model.predict(frame) == list("abc")
+    with pytest.raises(TypeError, match="not a data frame"):
+        module.predict(frame)

@@ -138,3 +138,12 @@ def test_a_pipe_is_read_once(words):
         assert words.sql(text, save=save).rows() == [(2,)]
         os.close(out)
     assert words.status().tables[0].inputs == ["ldv"]
+
+
+def test_staleness_passes_through_saved_tables(words):
+    words.sql("select 1 as n, interval 1 day as wait", save="first")
+    assert words.sql("from first", save="second").rows() == [(1, "1 day")]
+    words.sql("from second", save="third")
+    words.sql("select 2 as n", save="first", replace=True)
+    stale = words.sql("select name from saved_tables where stale order by 1")["name"]
+    assert stale.to_list() == ["second", "third"]

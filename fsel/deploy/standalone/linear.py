@@ -88,6 +88,8 @@ class LinearClassifier:
 
 def _several(inputs: Iterable) -> Iterable:
     """One text or row on its own counts as a list of one."""
+    if hasattr(inputs, "columns"):  # going through it would give its columns
+        raise TypeError("Give a list of texts, or of rows as dicts, and not a data frame.")
     return [inputs] if isinstance(inputs, str | Mapping) else inputs
 
 

@@ -1,12 +1,12 @@
 """From a table's row to its features: `Outlook=Sunny` for a category, and a number as it is."""
 
 import math
-import re  # noqa: F401  (this and unicodedata are for the functions that are copied along)
+import re  # noqa: F401  (the unused imports are for the functions that are copied along)
 import unicodedata  # noqa: F401
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping  # noqa: F401
 from datetime import UTC, datetime
 
-from fsel.formats.values.categories import MISSING
+from fsel.formats.values.categories import MISSING, as_known
 from fsel.formats.values.cells import NO_VALUE
 from fsel.io.names import header_key
 from fsel.io.spelling import spelling_key
@@ -32,7 +32,7 @@ class RowCells:
     def _feature(self, column: str, about: dict, value: object) -> tuple[str, float]:
         text = cell_text(value)
         if about["kind"] == "category":
-            text = text or MISSING
+            text = as_known(text or MISSING, about["values"])
             if about["spellings"] and text not in about["values"]:
                 text = about["spellings"].get(spelling_key(text), text)
             return f"{column}={text}", 1
@@ -49,7 +49,9 @@ class RowCells:
 
 def cell_text(value: object) -> str:
     """A value as it would stand in a table's file."""
-    if value is None or (isinstance(value, float) and math.isnan(value)):
+    if value is None or (
+        not isinstance(value, str) and str(value) in ("nan", "NaN", "<NA>", "NaT")
+    ):
         return ""
     return str(value).lower() if isinstance(value, bool) else str(value)
 

@@ -54,6 +54,14 @@ def spellings(
     return merged_spellings(counts, f"the {column!r} value", known)
 
 
+def as_known(text: str, known: Collection[str]) -> str:
+    """A value from Python, as the training table had it. A file's cells are trimmed, and a frame
+    turns whole numbers into floats where one is missing."""
+    trimmed = text.strip()
+    forms = (text, trimmed, trimmed.removesuffix(".0"), f"{trimmed}.0")
+    return next((form for form in forms if form in known), text)
+
+
 def _read(
     names: Sequence[str],
     known: Mapping[str, Collection[str]],
