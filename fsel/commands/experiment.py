@@ -23,6 +23,7 @@ from fsel.runtime.wording import flag_of
 from fsel.select.registry import ALL, FOR_ATTRIBUTES, SELECTORS, method_for
 from fsel.spec.options.base import Group
 from fsel.spec.options.learning import ATTRIBUTE, CV, Decoding, Folds, Size, Threshold
+from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.runs import Heading, Run, ScoredRun
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
@@ -42,6 +43,8 @@ class Experiment:
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")
+        if options.keep is not None and getattr(options, "weights", None):
+            raise FselError("--weights may prune any feature, so with --keep give --k instead.")
         scope = Scope.of(dataset.features, options)
         self.examples = replace(prepare(dataset, options, held_out), scope=scope)
         self.least, self.most = scope.count(scope.kept, self.width), scope.most(self.width)  # k
@@ -62,11 +65,16 @@ class Experiment:
 
     @property
     def _default_model(self) -> str:
-        """Whoever sets an option that only the token-by-token tagger has means that tagger."""
+        """Whoever sets an option that only the token-by-token tagger has means that tagger.
+
+        So does whoever gives a chunker history features, which a CRF would leave aside.
+        """
         examples, groups = self.examples, (CLASSIFIERS[DEFAULT].options, Decoding)
         asked = any(
             each.name in self.options.given for group in groups for each in group.parameters
         )
+        recipe = examples.dataset.recipe
+        asked = asked or (recipe.has_chunks and SequenceRecipe.from_json(recipe).has_history)
         suits_crf = examples.sequence and len(examples.classes) <= MOST_CRF_LABELS
         return CRF if suits_crf and not asked else DEFAULT
 

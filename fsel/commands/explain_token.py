@@ -63,7 +63,7 @@ def explain_token(
     return PredictionExplanation(
         summary=(
             f"{name[:60]!r}: {label}{'' if chance is None else f' ({chance:.3f})'}. The sentence "
-            f"scores {margin:.2f} more than its best labelling with {rival} there: {shares}."
+            f"scores {margin:.2f} more than its best labelling with {rival} there{shares and ': '}{shares}."
         ),
         label=label,
         runner_up=rival,

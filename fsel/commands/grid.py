@@ -26,6 +26,7 @@ def default_sizes(experiment: Experiment) -> list[int]:
 def counts_weights(options: SweepOptions, learner: Learner) -> bool:
     """Whether a sweep is over a CRF's number of weights."""
     selects = bool(options.methods) or has_sizes(options) or options.by == ATTRIBUTE
+    selects = selects or options.keep is not None
     if options.weights and selects:
         raise FselError(
             "A sweep varies either --weights, or the methods and their sizes. Give one of them."

@@ -13,6 +13,7 @@ from fsel.linguistics import chunks, grams
 from fsel.models.file import Model
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.files import PathLike
+from fsel.runtime.progress import log
 from fsel.spec.arguments import as_in_shell
 from fsel.spec.options.learning import REST
 from fsel.spec.options.showing import ScoreOptions
@@ -49,7 +50,7 @@ def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores
 
 
 def _of_sentences(model: Model[SequenceRecipe], new: NewInput, types: Sequence[str]) -> Scores:
-    """A chunker is scored on the types that it has learned."""
+    """A chunker is scored on the types that it was asked to learn."""
     recipe, tokens = model.recipe, pl.concat(_tagged(model, new))
     if not recipe.has_chunks:
         return labels.of_labels(tokens["gold"], tokens["predicted"])
@@ -62,7 +63,11 @@ def _of_sentences(model: Model[SequenceRecipe], new: NewInput, types: Sequence[s
     as_learned = {kind.upper(): kind for kind in learned}
     kinds = [as_learned.get(kind.upper(), kind) for kind in written.kinds]
     gold = chunks.labelled(true, kinds, len(codes), str(recipe.letters))
-    return labels.of_chunks(gold, tokens["predicted"], sentences, types or learned)
+    if not (types or recipe.all_types):
+        types = learned
+        if others := sorted(set(kinds) - set(learned)):
+            log.info("Left out, as types that the model lacks: %s.", ", ".join(others[:12]))
+    return labels.of_chunks(gold, tokens["predicted"], sentences, types)
 
 
 def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFrame]:

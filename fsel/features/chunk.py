@@ -29,13 +29,16 @@ def build(store: Catalog, options: ChunkOptions) -> Built:
     labels, codes = _labels(corpus)
     source = chunks.ChunkLabels(labels, merge_np_kinds=options.scheme == 5)
     found = source.chunks(codes, chunks.sentence_starts(tokens["sentence"].to_numpy()))
-    found = found.among(_kinds(source.kinds, options.types, corpus.name))
+    in_training = np.unique(found.kind[(tokens["split"] != "test").to_numpy()[found.first]])
+    trained = [source.kinds[kind] for kind in in_training]
+    wanted = [name.upper() for name in options.types] or [_usual_type(trained)]
+    found = found.among(_kinds(source.kinds, wanted, corpus.name))
     kinds = source.kinds
     from_trees = options.scheme == 8 and not set(kinds) & set(chunks.NP_KINDS)
     if from_trees:
         found = found._replace(kind=_nested(store, corpus, found))
         kinds = list(chunks.NP_KINDS)
-    preset = _preset(options, corpus, source.kinds)
+    preset = _preset(options, corpus, trained)
     recipe = SequenceRecipe(
         task="chunk",
         sequence="chunk",
@@ -46,6 +49,7 @@ def build(store: Catalog, options: ChunkOptions) -> Built:
         letters=chunks.letters(labels),  # predictions are written as the corpus is
         joiner="_" if any(label[1:2] == "_" for label in labels) else "-",
         merge_np_kinds=from_trees,
+        all_types="ALL" in wanted,
     )
     if preset and not options.preset:
         log.info("The templates are those of --preset %s.", preset)
@@ -113,9 +117,16 @@ def _in_upper_case(kinds: list[str]) -> list[str]:
     return ["NP" if kind in chunks.NP_KINDS else kind.upper() for kind in kinds]
 
 
-def _kinds(kinds: list[str], types: Sequence[str], corpus: str) -> list[int]:
+def _usual_type(trained: list[str]) -> str:
+    """NP, if the training sentences have any; or else all types."""
+    names = _in_upper_case(trained)
+    if "NP" in names and (others := sorted(set(names) - {"NP"})):
+        log.info("Learning NPs alone. --types all adds %s.", ", ".join(others[:12]))
+    return "NP" if "NP" in names else "ALL"
+
+
+def _kinds(kinds: list[str], wanted: Sequence[str], corpus: str) -> list[int]:
     names = _in_upper_case(kinds)
-    wanted = [name.upper() for name in types] or ["NP" if "NP" in names else "ALL"]
     if not kinds or set(wanted) - {*names, "ALL"}:
         raise FselError(
             f"The chunks of {corpus!r} are: {', '.join(kinds) or 'none'}. Check --types."

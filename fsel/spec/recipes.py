@@ -68,6 +68,9 @@ class SequenceRecipe(Recipe):
     needs: list[str] = field(default_factory=list)  # the columns that new tokens must have
     letters: str | None = None  # how the corpus writes a chunk's first, inner, last and only token
     merge_np_kinds: bool | None = None  # whether HunTag's two kinds of NP are written as one
+    all_types: bool = (
+        False  # whether every type of chunk was asked for, even one that training lacks
+    )
     joiner: str = "-"  # what the corpus writes between that letter and the chunk's type
     label_column: str | None = None  # the column that is learned, if it is not `sequence`
     layout: list[FileColumn] | None = None  # of the corpus's files, to read new ones the same way

@@ -49,3 +49,12 @@ def test_a_large_corpus_drops_features_that_are_seen_once(corpus, monkeypatch):
     assert least() == 1
     monkeypatch.setattr(chunk, "LARGE_CORPUS", 10)
     assert (least(), least(min_count=1), least(preset="thesis")) == (2, 1, 1)
+
+
+def test_a_type_that_only_the_test_split_has_decides_nothing_and_counts_as_missed(store, write):
+    store.ingest_conll(write("train.txt", "Mira B-PER\nleft O\n\nthen O\nOle B-PER\n\n" * 5))
+    test = write("test.txt", "Mira B-PER\nleft O\n\nthe B-NP\ncat I-NP\n")
+    store.ingest_conll(test, split="test")
+    assert "1-PER" in store.features_chunk().labels
+    store.train("chunk", model := test.with_suffix(".model"))
+    assert store.score(test, model=model).phrases == 2
