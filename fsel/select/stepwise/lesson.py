@@ -76,7 +76,11 @@ def lesson(data: Data, request: Request) -> Lesson:
     length = squared_row_length(data, None, request.rows, request.columns) or 1.0
     fit = Fit(request.rows, TEACHER_C / length, request.columns)
     [teacher] = logistic_models(data, [fit], "l2", "ovr")
-    x, penalty = data.x[request.rows].astype(np.float32, copy=False), length / STUDENT_C
+    x = data.x[request.rows].astype(np.float32, copy=False)
+    # The student sees only a few cells of a long row, so its penalty stops at the size of one.
+    penalty = min(length / STUDENT_C, length * x.shape[0] / max(x.nnz, 1))
+    if renormalised or counts:
+        penalty = length / STUDENT_C_OF_TEXTS
     ranked, n_useful = _ranking(x, teacher, request)
     members = np.arange(len(ranked))
     if request.attributes is not None:
@@ -89,7 +93,7 @@ def lesson(data: Data, request: Request) -> Lesson:
     else:
         if renormalised or counts:
             x = sp.vstack([x, _shortened(x, request.seed)], format="csr")
-            penalty = 2 * length / STUDENT_C_OF_TEXTS
+            penalty *= 2
         targets = expit(teacher.decision(x))
     return Lesson(
         x,
