@@ -31,8 +31,10 @@ def read_names(path: PathLike) -> list[str]:
 
 def listed(names: Names) -> list[str]:
     """Each name once."""
-    every = read_names(names) if isinstance(names, str | os.PathLike) else map(str, names)
-    return list(dict.fromkeys(filter(None, every)))
+    every = (
+        read_names(names) if isinstance(names, str | os.PathLike) else filter(None, map(str, names))
+    )
+    return list(dict.fromkeys(every))
 
 
 def _needs_quotes(name: str) -> bool:

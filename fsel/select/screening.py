@@ -14,6 +14,7 @@ from fsel.models.counts import class_counts
 from fsel.models.data import Data, logistic_models
 from fsel.models.linear import LinearModel
 from fsel.models.logistic import Fit
+from fsel.runtime.blas import one_blas_thread
 from fsel.runtime.errors import FselError
 from fsel.select.base import Request, best
 from fsel.select.dependence import likeness, unit_sums
@@ -26,6 +27,7 @@ MOST_WEIGHTS = 1000  # since the tests take a Hessian's inverse
 # L1 takes a summary, such as a total, in place of its parts. So some weights join by their
 # association alone, from among the columns that this share of the rows have.
 ASSOCIATES, COMMON = 20, 0.1
+LEAST_NEW = 0.05  # the share of its variance that the others must leave unexplained
 FAINT = 1e-9  # the size of such a weight: only its sign is known
 
 
@@ -63,7 +65,8 @@ def screened(
     used = np.unique(np.concatenate([request.kept, common, *(each.columns for each in models)]))
     x, chosen = take_columns(data.x, used), []
     for model, mask in zip(models, masks, strict=True):
-        values = _of_half(x[mask], labels[mask], used, model, np.isin(used, common), room)
+        with one_blas_thread():
+            values = _of_half(x[mask], labels[mask], used, model, np.isin(used, common), room)
         values[np.isin(used, request.kept)] = FAINT
         places, outputs = np.nonzero(values)
         chosen.append(Weights(used[places], outputs, values[places, outputs]))
@@ -88,10 +91,23 @@ def _of_half(
     slopes = x.T @ (labels - labels.mean(axis=0)) * common[:, None]
     merits = np.abs(slopes).max(axis=1) / np.where(spreads > 0, spreads, np.inf)[:, 0]
     associates = best(merits, min(ASSOCIATES, room.sum())).columns
-    associates = associates[~values[associates].any(axis=1)]
+    chosen = values.any(axis=1)
+    associates = associates[common[associates] & ~chosen[associates]]
+    associates = _not_implied(x, np.flatnonzero(chosen & common), associates)
     outputs = np.abs(slopes[associates]).argmax(axis=1)
     values[associates, outputs] = FAINT * np.sign(slopes[associates, outputs])
     return values
+
+
+def _not_implied(x: sp.csr_array, earlier: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Those of `columns` that the ones before them do not determine. With every value of a
+    category in the model, none of them could be tested."""
+    cells = x[:, np.append(earlier, columns)].toarray()
+    cells = cells - cells.mean(axis=0)
+    products = (cells.T @ cells).astype(np.float64)
+    own = products.diagonal()
+    left = np.linalg.cholesky(products + np.diag(1e-3 * own + 1e-9)).diagonal() ** 2
+    return columns[(left > LEAST_NEW * own)[len(earlier) :]]
 
 
 def _room(labels: np.ndarray, request: Request) -> np.ndarray:

@@ -3,9 +3,9 @@
 
 -- A token as it stands in a bracketing. The labels are those that fsel learns: B, I, E, 1 and O.
 create or replace macro _bracketed(form, label) as
-    if(label[1] in ('B', '1'), '[' || ltrim(label[3:] || ' '), '')
+    case when label[1] in ('B', '1') then '[' || ltrim(label[3:] || ' ') else '' end
     || form
-    || if(label[1] in ('E', '1'), ']', '');
+    || case when label[1] in ('E', '1') then ']' else '' end;
 
 create or replace view chunk_errors as
 with labelled as (

@@ -18,7 +18,7 @@ from fsel.store.catalog import Catalog
 
 TRAIN, TEST = 130, 60
 KINDS = ("binary", "counts", "tfidf", "weighted", "measurements", "multi-label")
-MODELS = [name for name in CLASSIFIERS if name != "hmm"]  # which is for sentences
+MODELS = [name for name in CLASSIFIERS if name not in ("hmm", "crf")]  # those are for sentences
 SETTINGS = [{"method": name, "k": 8} for name in SELECTORS] + [{"model": name} for name in MODELS]
 SETTINGS += [{"method": "l1", "C": "cv"}, {"method": "chi2", "p": 0.2}, {"regularisation": "both"}]
 SETTINGS += [{"method": "l1", "fdr": 0.3}, {"method": "g2", "fdr": 0.3}]

@@ -28,7 +28,7 @@ def test_a_sweep_only_moves_forwards(caplog, monkeypatch, store, world):
         store.sweep("pos", folds=3)
     tasks = list(dict.fromkeys(task for task, _ in shown(caplog)))
     assert tasks[:2] == ["Tuning the classifier", "Selecting, fitting and scoring"]
-    assert tasks[2].startswith("Trying k = ")
+    assert tasks[2].startswith("Trying k=")
     places = [(tasks.index(task), share) for task, share in shown(caplog)]
     assert places == sorted(places)
     assert {(0, 100), (1, 100), (2, 100)} <= set(places)
