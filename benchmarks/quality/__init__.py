@@ -12,6 +12,7 @@ HEADERS = (
     keywords.POWER_HEADER,
     discoveries.TIMES_HEADER,
     stepwise.HEADER,
+    stepwise.ABESS_HEADER,
     stepwise.TIMES_HEADER,
     stepwise.ATTRIBUTES_HEADER,
     word_classes.BOOKS_HEADER,

@@ -19,6 +19,7 @@ ATTRIBUTES_HEADER = (
     "| Sweep | Answer | Its accuracy | With all | Fewest that seem to do |\n|---|---|--:|--:|--:|"
 )
 TIMES_HEADER = f"| Data | {' | '.join(f'k = {k:,}' for k in TIMED)} |\n|---|{'--:|' * len(TIMED)}"
+ABESS_HEADER = "| Peer | 25 | 50 | 100 |\n|---|--:|--:|--:|"
 OWN = ("stepwise", "chi2", "bd", "l1")
 
 
@@ -144,3 +145,11 @@ def diagnostic_words(scratch):
             f"{run.full.accuracy:.2f}",
             str(near),
         )
+
+
+@case(ABESS_HEADER)
+def against_abess(scratch):
+    """It finishes only on Dexter."""
+    store, dataset = dexter(scratch)
+    scores = peer_curve(store, dataset, "Dexter", "abess", 0, GRID[:5])[2:]
+    line("abess on Dexter", *(f"{score:.1f}" for score in scores))

@@ -180,7 +180,7 @@ def test_repeated_sentences_share_a_fold(store, write):
     own = ["".join(f"{w} {rng.choice(['NN', 'VB'])}\n" for w in t.split()) for t in texts(rng, 8)]
     store.ingest_conll(write("c", "\n".join(own + [f"RT NN\n{each}" for each in own])))
     store.features_tag()
-    assert store.evaluate("tag", folds=3).accuracy < 65
+    assert store.evaluate("tag", folds=3, model="logistic").accuracy < 65
 
 
 @pytest.mark.parametrize("task", ["pos", "elision"])

@@ -18,6 +18,7 @@ def banded(unigrams, bigrams, words, total, cutoff, diagnostics, thresholds=("0.
     if isinstance(diagnostics, int):
         diagnostics = sorted(unigrams, key=lambda w: (-unigrams[w], w))[:diagnostics]
     found, first_words = {}, {first for first, _ in bigrams}
+    above, below = Fraction(thresholds[0]).as_integer_ratio()
     for diagnostic in diagnostics:
         for word in words:
             chance = unigrams[word] * unigrams[diagnostic]
@@ -25,6 +26,8 @@ def banded(unigrams, bigrams, words, total, cutoff, diagnostics, thresholds=("0.
                 count = bigrams.get(pair)
                 if count is None and (pair[0] not in first_words or chance < 5 * total):
                     continue
+                if count is None and (cutoff - 1) * total * below > above * chance:
+                    continue  # as the last lines would find, but with far fewer fractions
                 bands = passed(Fraction((count or cutoff - 1) * total, chance), thresholds)
                 if count or bands[-1].startswith(("unlikely", "upto")):
                     found[word, side, diagnostic] = bands
