@@ -1,12 +1,15 @@
 """`fsel.Store`: every command, declared once. The command line is built from these methods.
 
-A method's parameters are the fields of its options class. Its code is imported when it is called,
-so that each command loads only the libraries that it needs.
+A method's parameters are the fields of its options class. Its code is imported lazily, so that
+each command loads only the libraries that it needs. `@command` reads a method's return type, so one
+that is imported lazily stays in quotes.
 """
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate
+
+lazy import polars as pl
 
 from fsel.commands.declaration import command, storeless
 from fsel.commands.exports import EXPORTS
@@ -79,15 +82,25 @@ from fsel.spec.results.sources import (
 )
 from fsel.spec.results.store import Cleaned, Removed, Status
 from fsel.store.catalog import Catalog
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from fsel.spec.dataset import Dataset
-
-
-P = ParamSpec("P")
-R = TypeVar("R")
+lazy from fsel.commands.compare import compare
+lazy from fsel.commands.demo import demo
+lazy from fsel.commands.evaluate import evaluate
+lazy from fsel.commands.explain import explain_feature, explain_prediction
+lazy from fsel.commands.export import export
+lazy from fsel.commands.predict import predict
+lazy from fsel.commands.score_file import score_file
+lazy from fsel.commands.score_model import score_model
+lazy from fsel.commands.select import select
+lazy from fsel.commands.sql import frame, rows
+lazy from fsel.commands.sweep import sweep
+lazy from fsel.commands.train import train
+lazy from fsel.commands.tune import tune
+lazy from fsel.features.pos_evidence import explain_word
+lazy from fsel.report.runs import report
+lazy from fsel.spec.dataset import Dataset
+lazy from fsel.store import datasets
+lazy from fsel.store.query import shell
+lazy from fsel.store.upkeep import clean, remove, status
 
 
 class Store:
@@ -116,8 +129,6 @@ class Store:
 
         Example: fsel demo
         """
-        from fsel.commands.demo import demo
-
         return self._run(demo)
 
     @command(NgramsOptions, "ingest ngrams")
@@ -285,8 +296,6 @@ class Store:
 
         Example: fsel select pos --method bd --k 200
         """
-        from fsel.commands.select import select
-
         return self._run(select, options)
 
     @command(EvaluateOptions, "evaluate", SELECTORS, CLASSIFIERS)
@@ -297,8 +306,6 @@ class Store:
 
         Example: fsel evaluate pos --method l1 --k 200 --classes noun,verb
         """
-        from fsel.commands.evaluate import evaluate
-
         return self._run(evaluate, options)
 
     @command(SweepOptions, "sweep", SELECTORS, CLASSIFIERS)
@@ -312,8 +319,6 @@ class Store:
 
         Example: fsel sweep pos --plot sweep.png
         """
-        from fsel.commands.sweep import sweep
-
         return self._run(sweep, options)
 
     @command(TuneOptions, "tune", SELECTORS, CLASSIFIERS)
@@ -325,8 +330,6 @@ class Store:
 
         Example: fsel tune elision-short
         """
-        from fsel.commands.tune import tune
-
         return self._run(tune, options)
 
     @command(CompareOptions, "compare", SELECTORS, CLASSIFIERS)
@@ -335,8 +338,6 @@ class Store:
 
         Example: fsel compare pos --models logistic,nb-bernoulli,tree --method chi2 --k 200
         """
-        from fsel.commands.compare import compare
-
         return self._run(compare, options)
 
     @command(TrainOptions, "train", SELECTORS, CLASSIFIERS)
@@ -345,12 +346,10 @@ class Store:
 
         Example: fsel train pos --method bd --k 200 --out pos.model
         """
-        from fsel.commands.train import train
-
         return self._run(train, options)
 
     @command(PredictOptions, "predict")
-    def predict(self, options: PredictOptions) -> "pl.DataFrame":
+    def predict(self, options: PredictOptions) -> "pl.DataFrame":  # noqa: UP037
         """Apply a saved model to new input.
 
         Each instance gets a row: `name`, `label`, `probability`, and `probabilities` by class. A
@@ -361,8 +360,6 @@ class Store:
 
         Example: fsel predict pos.model happily table
         """
-        from fsel.commands.predict import predict
-
         return self._run(predict, options)
 
     @command(ScoreOptions, "score")
@@ -375,11 +372,7 @@ class Store:
         Example: fsel score tagged.txt --types NP
         """
         if options.model is None:
-            from fsel.commands.score_file import score_file
-
             return score_file(options)
-        from fsel.commands.score_model import score_model
-
         return self._run(score_model, options.model, options)
 
     @command(ExplainWordOptions, "explain word")
@@ -388,8 +381,6 @@ class Store:
 
         Example: fsel explain word they
         """
-        from fsel.features.pos_evidence import explain_word
-
         return self._run(explain_word, options)
 
     @command(ExplainFeatureOptions, "explain feature")
@@ -398,8 +389,6 @@ class Store:
 
         Example: fsel explain feature left:to:typical --dataset pos
         """
-        from fsel.commands.explain import explain_feature
-
         return self._run(explain_feature, options)
 
     @command(ExplainPredictionOptions, "explain prediction")
@@ -411,8 +400,6 @@ class Store:
 
         Example: fsel explain prediction pos.model happily
         """
-        from fsel.commands.explain import explain_prediction
-
         return self._run(explain_prediction, options)
 
     @command(ReportOptions, "report")
@@ -423,8 +410,6 @@ class Store:
 
         Example: fsel report --out report.html
         """
-        from fsel.report.runs import report
-
         return self._run(report, options)
 
     @command(ReproduceOptions, "reproduce")
@@ -446,8 +431,6 @@ class Store:
 
         Example: fsel status
         """
-        from fsel.store.upkeep import status
-
         return self._run(status, options.verify)
 
     @command(QueryOptions, "sql")
@@ -459,15 +442,11 @@ class Store:
 
         Example: fsel sql "from bigrams where w1 = 'they' order by count desc limit 5"
         """
-        from fsel.commands.sql import rows
-
         return self._run(rows, options)
 
     @command(QueryOptions, None)
-    def sql(self, options: QueryOptions) -> "pl.DataFrame":
+    def sql(self, options: QueryOptions) -> "pl.DataFrame":  # noqa: UP037
         """Run SQL over the store's views and macros, and give a Polars frame."""
-        from fsel.commands.sql import frame
-
         return self._run(frame, options)
 
     @command(ShellOptions, "shell")
@@ -476,16 +455,12 @@ class Store:
 
         Example: fsel shell -c "from sources"
         """
-        from fsel.store.query import shell
-
         return self._run(shell, options.arguments)
 
     @command(DatasetOptions, None)
-    def dataset(self, options: DatasetOptions) -> "Dataset":
+    def dataset(self, options: DatasetOptions) -> "Dataset":  # noqa: UP037
         """Load a dataset: `x` is a SciPy matrix, and `instances` and `features` are frames."""
-        from fsel.store.datasets import load
-
-        return self._run(load, options.name, options.ambiguous)
+        return self._run(datasets.load, options.name, options.ambiguous)
 
     @command(ExportOptions, "export", EXPORTS)
     def export(self, options: ExportOptions) -> Exported:
@@ -496,8 +471,6 @@ class Store:
 
         Example: fsel export pos --format npz --out pos.npz
         """
-        from fsel.commands.export import export
-
         return self._run(export, options)
 
     @command(RemoveOptions, "remove")
@@ -506,8 +479,6 @@ class Store:
 
         Example: fsel remove pos-narrow
         """
-        from fsel.store.upkeep import remove
-
         return self._run(remove, options.name)
 
     @command(CleanOptions, "clean")
@@ -516,11 +487,9 @@ class Store:
 
         Example: fsel clean
         """
-        from fsel.store.upkeep import clean
-
         return self._run(clean, options.unfinished)
 
-    def _run(
+    def _run[**P, R](
         self,
         function: Callable[Concatenate[Catalog, P], R],
         *arguments: P.args,
@@ -538,8 +507,6 @@ class Store:
 @storeless(ScoreFileOptions)
 def score(options: ScoreFileOptions) -> Scores:
     """Score a file whose last two columns are the true and the predicted label."""
-    from fsel.commands.score_file import score_file
-
     return score_file(options)
 
 

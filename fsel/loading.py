@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from os import PathLike as AnyPath
-from typing import Any, TypeAlias
+from typing import Any
 from unicodedata import category
 
 import numpy as np
@@ -24,18 +24,17 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Frame
 from fsel.store.catalog import Catalog
+lazy from fsel.features.tagging import written_labels
 
 Row = Mapping[str, object]
-Inputs: TypeAlias = (
-    PathLike | Row | Iterable[PathLike] | Iterable[Row] | Frame | np.ndarray | sp.sparray
-)
+type Inputs = PathLike | Row | Iterable[PathLike] | Iterable[Row] | Frame | np.ndarray | sp.sparray
 
 # Plain Python is the faster way up to about so many characters. The other way, by a matrix, starts
 # with work that grows with the model.
 FEW_CHARACTERS, MORE_PER_FEATURE = 20_000, 0.5
 
 
-def load(path: PathLike, store: Store | PathLike | None = None) -> "LoadedModel":
+def load(path: PathLike, store: Store | PathLike | None = None) -> LoadedModel:
     """Open a model file that `train` wrote.
 
     Only a part-of-speech model needs a `store`, in which it looks up the n-grams of new words.
@@ -71,8 +70,6 @@ class LoadedModel:
         """The labels, in the order of the columns of `predict_proba`."""
         if not self._model.recipe.sequence:
             return list(self._model.classes)
-        from fsel.features.tagging import written_labels
-
         return sorted(set(written_labels(self._model)))
 
     @property

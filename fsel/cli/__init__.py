@@ -11,6 +11,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.files import NO_ROOM
 from fsel.runtime.progress import log
 from fsel.runtime.wording import in_shell
+lazy from fsel.cli.tree import tree
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -22,8 +23,6 @@ def main(arguments: list[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    from fsel.cli.tree import tree
-
     _show_notes()
     with in_shell():
         try:

@@ -13,6 +13,7 @@ from fsel.commands.declaration import Command, commands_of
 from fsel.runtime.version import VERSION
 from fsel.spec.arguments import as_in_shell
 from fsel.spec.options.base import Parameter
+lazy from fsel.report.text import describe
 
 INTRODUCTION = (
     "Which few of your million sparse features matter, and what do you lose by dropping the "
@@ -167,8 +168,6 @@ def _run(declared: Command, /, store: str | None, as_json: bool, **values: objec
 
 
 def _as_text(result: object) -> str:
-    from fsel.report.text import describe
-
     return describe(result)
 
 

@@ -9,17 +9,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import update_wrapper
-from typing import Any, Concatenate, ParamSpec, TypeVar, cast, get_args
+from typing import Any, Concatenate, cast, get_args
 
 from fsel.runtime.errors import CallError
 from fsel.runtime.wording import with_keywords
 from fsel.spec.options.base import Options, Parameter
 from fsel.spec.registry import Registry
-
-P = ParamSpec("P")
-Owner = TypeVar("Owner")
-Given = TypeVar("Given", bound=Options)
-Result = TypeVar("Result")
 
 EXAMPLE = "Example: "  # starts the last paragraph of a command's docstring
 
@@ -64,7 +59,7 @@ class Command:
         return options
 
 
-def command(
+def command[**P, Owner, Given: Options, Result](
     options: Callable[P, Given], in_shell: str | None, *registries: Registry[Any]
 ) -> Callable[[Callable[[Owner, Given], Result]], Callable[Concatenate[Owner, P], Result]]:
     """Declare a method as a command. It also takes the options of all that is in `registries`."""
@@ -83,7 +78,7 @@ def command(
     return declare
 
 
-def storeless(
+def storeless[**P, Given: Options, Result](
     options: Callable[P, Given],
 ) -> Callable[[Callable[[Given], Result]], Callable[P, Result]]:
     """The same for a plain function."""

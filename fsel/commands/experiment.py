@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -21,15 +20,12 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.runtime.wording import flag_of
 from fsel.select.registry import ALL, FOR_ATTRIBUTES, SELECTORS, method_for
-from fsel.spec.options.base import Group
+from fsel.spec.options.base import Options
 from fsel.spec.options.learning import ATTRIBUTE, CV, Decoding, Folds, Size, Threshold
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.runs import Heading, Run, ScoredRun
 from fsel.store import datasets, runs
 from fsel.store.catalog import Catalog
-
-SomeRun = TypeVar("SomeRun", bound=Run)
-Choice = TypeVar("Choice", bound=OneMethod)
 
 
 class Experiment:
@@ -82,7 +78,7 @@ class Experiment:
     def _default_C(self) -> float | str:
         return 1.0 if self.examples.sequence else CV
 
-    def _given(self, group: type[Group]) -> Group:
+    def _given[Group: Options](self, group: type[Group]) -> Group:
         """A command that only selects takes no classifier's options, and gets their defaults."""
         return self.options.only(group) if isinstance(self.options, group) else group()
 
@@ -155,7 +151,7 @@ class Experiment:
                 "`fsel select`, scores on folds of its training rows are too high."
             )
 
-    def record(
+    def record[SomeRun: Run](
         self,
         command: str,
         result: SomeRun,
@@ -216,7 +212,7 @@ def pruned(point: Point, weights: int | None) -> Point:
     return replace(point, weights=weights, counts_weights=True)
 
 
-def spelt_out(options: Choice, point: Point) -> Choice:
+def spelt_out[Choice: OneMethod](options: Choice, point: Point) -> Choice:
     """`options` with the method and the size that they came to."""
     method = point.method.name if point.method else ALL
     return replace(options, method=method, **point.size.as_keywords())

@@ -18,6 +18,7 @@ from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Manifest
 from fsel.store.views import needed
+lazy from fsel.commands.explain_token import explain_token
 
 
 def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureExplanation:
@@ -90,8 +91,6 @@ def explain_prediction(store: Catalog, options: ExplainPredictionOptions) -> Pre
     model, row = load_model(options.model), options.row
     new = NewInput(store, options.item, options.encoding, options)
     if model.recipe.sequence:
-        from fsel.commands.explain_token import explain_token
-
         return explain_token(model, new, row, options.top)
     instances, x = featurised(model, new)
     if "known" in instances and not instances["known"].any():

@@ -11,6 +11,7 @@ from fsel.runtime.files import PathLike, beside
 from fsel.runtime.progress import log
 from fsel.spec.results.showing import Exported
 from fsel.store.catalog import Catalog
+lazy from fsel.store import datasets
 
 
 def export(store: Catalog, options: ExportOptions) -> Exported:
@@ -37,8 +38,6 @@ def export(store: Catalog, options: ExportOptions) -> Exported:
         raise FselError(
             f"Name the dataset to export: `fsel export DATASET --format {format.name} --out FILE`."
         )
-    from fsel.store import datasets
-
     dataset = _dataset_name(store, dataset, format)
     loaded = datasets.load(store, dataset)
     loaded = loaded if options.features is None else loaded.columns(listed(options.features))

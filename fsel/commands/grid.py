@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from fsel.commands.experiment import Experiment, pruned
 from fsel.commands.options import SeveralMethods, SweepOptions
@@ -14,8 +13,6 @@ from fsel.select.registry import DEFAULTS, FOR_ATTRIBUTES, SELECTORS, Selector, 
 from fsel.spec.options.learning import ATTRIBUTE, Size, Sizes
 
 DEFAULT_SIZES, DEFAULT_WEIGHTS, LARGEST_DEFAULT = 8, 5, 50_000
-
-Grid = TypeVar("Grid", bound=SeveralMethods)
 
 
 def default_sizes(experiment: Experiment) -> list[int]:
@@ -55,7 +52,7 @@ def has_sizes(grid: Sizes) -> bool:
     return grid.only(Sizes) != Sizes()
 
 
-def with_defaults(grid: Grid, experiment: Experiment) -> Grid:
+def with_defaults[Grid: SeveralMethods](grid: Grid, experiment: Experiment) -> Grid:
     """`grid` with its methods and sizes spelt out. A default method needs a size that it takes."""
     grid = replace(grid, k=sorted(grid.k) if has_sizes(grid) else default_sizes(experiment))
     given = {name for name, values in grid.only(Sizes).as_keywords().items() if values}

@@ -15,6 +15,7 @@ from fsel.runtime.files import PathLike
 from fsel.runtime.progress import log
 from fsel.spec.options.showing import PredictOptions
 from fsel.store.catalog import Catalog
+lazy from fsel.features.tagging import tag_files
 
 
 def predict(store: Catalog, options: PredictOptions) -> pl.DataFrame:
@@ -43,8 +44,6 @@ def featurised(model: Model[Any], new: NewInput) -> tuple[pl.DataFrame, sp.csr_a
 
 def predictions(model: Model[Any], new: NewInput) -> pl.DataFrame:
     if model.recipe.sequence:
-        from fsel.features.tagging import tag_files
-
         return tag_files(model, new)
     (instances, x), classes = featurised(model, new), pl.Series(model.classes)
     codes, chances = model.classifier.predict(x), np.exp(model.classifier.log_proba(x))

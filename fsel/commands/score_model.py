@@ -20,6 +20,9 @@ from fsel.spec.options.showing import ScoreOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.scores import Scores
 from fsel.store.catalog import Catalog
+lazy from fsel.features import sequences, tagging
+lazy from fsel.formats.columns.names import stored_name
+lazy from fsel.formats.labelled.splits import check_one_split
 
 
 def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores:
@@ -72,10 +75,6 @@ def _of_sentences(model: Model[SequenceRecipe], new: NewInput, types: Sequence[s
 
 def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFrame]:
     """For each file, its tokens' `gold` and `predicted` labels."""
-    from fsel.features import sequences, tagging
-    from fsel.formats.columns.names import stored_name
-    from fsel.formats.labelled.splits import check_one_split
-
     wanted, as_chunks = new.label or model.recipe.learned, model.recipe.has_chunks
     files = list(tagging.read_tokens(model, new, labelled=True))
     check_one_split([columns.source for columns, _ in files])

@@ -1,6 +1,6 @@
 """`sql`: a query's rows, shown or kept."""
 
-from typing import TYPE_CHECKING
+lazy import polars as pl
 
 from fsel.runtime.errors import FselError
 from fsel.spec.options.store import QueryOptions
@@ -9,9 +9,7 @@ from fsel.sql import identifier
 from fsel.store import query
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry
-
-if TYPE_CHECKING:
-    import polars as pl
+lazy from fsel.store.saved import save
 
 
 def rows(store: Catalog, options: QueryOptions) -> list[Json]:
@@ -21,7 +19,7 @@ def rows(store: Catalog, options: QueryOptions) -> list[Json]:
     return [{"saved": options.save, **size, "inputs": list(entry.inputs)}]
 
 
-def frame(store: Catalog, options: QueryOptions) -> "pl.DataFrame":
+def frame(store: Catalog, options: QueryOptions) -> pl.DataFrame:
     if _saved(store, options) is None:
         return query.sql(store, options.query)
     return query.sql(store, f"from {identifier(str(options.save))}")
@@ -33,6 +31,4 @@ def _saved(store: Catalog, options: QueryOptions) -> Entry | None:
         if options.replace:
             raise FselError("--replace needs --save, to name the table.")
         return None
-    from fsel.store.saved import save
-
     return save(store, options.query, options.save, options.replace)

@@ -105,7 +105,7 @@ class Examples:
             return "micro-f1"
         return "f1" if rare or self._needs_f1 else "accuracy"
 
-    def with_columns(self, columns: np.ndarray) -> "Examples":
+    def with_columns(self, columns: np.ndarray) -> Examples:
         """`columns` are rising ids."""
         x, features = take_columns(self.dataset.x, columns), self.dataset.features[columns]
         return replace(self, dataset=replace(self.dataset, x=x, features=features), scope=Scope())

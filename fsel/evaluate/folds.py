@@ -40,7 +40,7 @@ class Fold:
         ids = self.units.ids[self.train]
         return bool((ids != ids[:1]).any())
 
-    def split(self, data: Data, count: int, protocol: str = INNER) -> list["Fold"]:
+    def split(self, data: Data, count: int, protocol: str = INNER) -> list[Fold]:
         """`count` folds of the training rows, with whole units and like shares of each class.
 
         Rows with times get forward folds. Only for tuning, where they allow none, others will do.
@@ -77,7 +77,7 @@ class Fold:
         numbers[rows] = fold_of[unit_of]
         return [self._holding_out(numbers == n, protocol, n) for n in range(count)]
 
-    def for_tuning(self, data: Data, count: int = INNER_FOLDS) -> list["Fold"]:
+    def for_tuning(self, data: Data, count: int = INNER_FOLDS) -> list[Fold]:
         """As many folds of the training rows as a choice needs; or their dev split, if any."""
         dev, rest = self.train & self.dev, self.train & ~self.dev
         if dev.any() and rest.any():
@@ -86,7 +86,7 @@ class Fold:
         sizes = data.class_sizes(folds[0].test)
         return folds[: math.ceil(ENOUGH / max(int(sizes.sum() - sizes.max()), 1))]
 
-    def _forward(self, times: np.ndarray, count: int, protocol: str) -> list["Fold"]:
+    def _forward(self, times: np.ndarray, count: int, protocol: str) -> list[Fold]:
         """Each period but the first, held out from the rows before it. The latest comes first."""
         folds: list[Fold] = []
         periods = list(pairwise([*_period_starts(times[self.train], count), np.inf]))
@@ -104,7 +104,7 @@ class Fold:
             log.info("The rows' times allow only %d folds.", len(folds))
         return folds
 
-    def _holding_out(self, test: np.ndarray, protocol: str, number: int) -> "Fold":
+    def _holding_out(self, test: np.ndarray, protocol: str, number: int) -> Fold:
         train = self.units.without_copies(self.train & ~test, test)
         return replace(self, protocol=protocol, number=number, train=train, test=test)
 

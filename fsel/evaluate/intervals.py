@@ -7,6 +7,7 @@ from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
+lazy from scipy.special import stdtr, stdtrit
 
 from fsel.evaluate.folds import Fold
 from fsel.evaluate.tallies import BLOCKS
@@ -24,7 +25,7 @@ class Blocks:
     units: float  # as how many independent ones of equal size they count
 
     @classmethod
-    def of(cls, folds: Sequence[Fold]) -> "Blocks":
+    def of(cls, folds: Sequence[Fold]) -> Blocks:
         held_out = np.logical_or.reduce([fold.test for fold in folds])
         _, unit, sizes = np.unique(
             folds[0].units.ids[held_out], return_inverse=True, return_counts=True
@@ -53,7 +54,7 @@ class Uncertainty:
     bias: float = 0.0  # how much too high the metric tends to be on so few rows
     further_variance: float = 0.0  # of the score alone, which resampling cannot show
 
-    def __sub__(self, other: "Uncertainty") -> "Uncertainty":
+    def __sub__(self, other: Uncertainty) -> Uncertainty:
         return Uncertainty(self.errors - other.errors, self.units, self.rows)
 
     @property
@@ -64,8 +65,6 @@ class Uncertainty:
 
     def quantile(self, level: float) -> float:
         """Student's, since few units make the standard error itself uncertain."""
-        from scipy.special import stdtrit
-
         return float(stdtrit(max(self.units - 1, 1), level))
 
     def like_students(self, z: float) -> float:
@@ -87,8 +86,6 @@ class Uncertainty:
 
     def paired(self, difference: float) -> Difference:
         """A difference with its 95% interval and two-sided p-value."""
-        from scipy.special import stdtr
-
         reach = self.quantile((1 + LEVEL) / 2) * self.deviation
         p = 2 * float(stdtr(max(self.units - 1, 1), -abs(difference) / self.deviation))
         low, high = max(difference - reach, -100.0), min(difference + reach, 100.0)

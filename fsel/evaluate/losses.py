@@ -26,7 +26,7 @@ class Losses:
     best: int
 
     @classmethod
-    def of(cls, points: Sequence[Pooled], picking_within: float | None) -> "Losses":
+    def of(cls, points: Sequence[Pooled], picking_within: float | None) -> Losses:
         """`picking_within` is the tolerance, if the answer is to be picked by these losses."""
         scores = np.array([each.score for each in points])
         best, own = int(scores.argmax()), [each.uncertainty for each in points]

@@ -98,7 +98,7 @@ class Outcome:
     attributes: int | None = None  # how many its features belong to, if k counts those
     n_weights: int | None = None  # of a CRF, that are not zero
 
-    def on(self, rows: np.ndarray) -> "Outcome":
+    def on(self, rows: np.ndarray) -> Outcome:
         """For those of the held-out rows that are in the mask."""
         log_proba = None if self.log_proba is None else self.log_proba[rows]
         return replace(self, predicted=self.predicted[rows], log_proba=log_proba)

@@ -115,12 +115,12 @@ class Pooled:
             refit_C=statistics.mode(outcome.C for outcome in self.outcomes),
         )
 
-    def point_score(self, grouped: "Pooled | None" = None) -> PointScore:
+    def point_score(self, grouped: Pooled | None = None) -> PointScore:
         """`grouped` is the same point on grouped folds, where those are a second protocol."""
         second = grouped.estimate() if grouped else None
         return PointScore(**self.point.setting, **vars(self.estimate()), grouped=second)
 
-    def versus(self, other: "Pooled") -> Difference:
+    def versus(self, other: Pooled) -> Difference:
         """This score minus the other's, on the same held-out rows."""
         return (self.uncertainty - other.uncertainty).paired(self.score - other.score)
 

@@ -21,7 +21,7 @@ class Scope:
     attributes: np.ndarray | None = None  # if k counts them: each column's, numbered in name order
 
     @classmethod
-    def of(cls, features: pl.DataFrame, options: Steering) -> "Scope":
+    def of(cls, features: pl.DataFrame, options: Steering) -> Scope:
         by_attribute = options.by == ATTRIBUTE
         if by_attribute and "attribute" not in features:
             raise FselError(

@@ -18,7 +18,7 @@ class Units:
     times: np.ndarray | None = None  # if the rows have an order that folds must follow
 
     @classmethod
-    def of(cls, examples: Examples, grouped: bool) -> "Units":
+    def of(cls, examples: Examples, grouped: bool) -> Units:
         """The held-out split has no say in the units of the other rows."""
         originals, sentences = examples.originals, examples.sentences
         alone = np.arange(len(originals)) if sentences is None else sentences

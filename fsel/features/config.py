@@ -2,7 +2,6 @@
 
 import tomllib
 from dataclasses import replace
-from typing import TypeVar
 
 from fsel.io.paths import single
 from fsel.runtime.errors import InputError
@@ -10,10 +9,8 @@ from fsel.spec.options.base import Parameter
 from fsel.spec.options.corpora import WindowOptions
 from fsel.spec.record import Json
 
-SomeOptions = TypeVar("SomeOptions", bound=WindowOptions)
 
-
-def with_config(options: SomeOptions) -> SomeOptions:
+def with_config[SomeOptions: WindowOptions](options: SomeOptions) -> SomeOptions:
     """`options`, with the file's values for those that the caller did not give."""
     if not options.config:
         return options

@@ -4,7 +4,8 @@
 `pos_dataset` builds a dataset of those, and this gives new words the same features.
 """
 
-from typing import TYPE_CHECKING
+lazy import numpy as np
+lazy import polars as pl
 
 from fsel.features import pos_columns
 from fsel.features.pos_bands import PosRecipe, looking_up
@@ -12,20 +13,16 @@ from fsel.features.pos_dataset import build
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+lazy from fsel.formats.wordlists import read_lexicon
+lazy from fsel.io.items import read_items
+lazy from fsel.io.line_counts import LineCounts
+lazy from fsel.io.paths import expand
+lazy from fsel.models.file import Model
+lazy from fsel.spec.dataset import Dataset, matrix
 
-if TYPE_CHECKING:
-    from fsel.models.file import Model
-    from fsel.spec.dataset import Dataset
 
-
-def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
+def featurise(model: Model[PosRecipe], new: NewInput) -> Dataset:
     """The dataset of new words, from the store's n-grams."""
-    import numpy as np
-    import polars as pl
-
-    from fsel.io.items import read_items
-    from fsel.spec.dataset import Dataset, matrix
-
     if new.store is None:
         raise FselError(
             "A part-of-speech model looks words up in the n-grams of its store. Open it with "
@@ -49,12 +46,8 @@ def featurise(model: "Model[PosRecipe]", new: NewInput) -> "Dataset":
     return Dataset(x, pl.DataFrame({"name": words, "known": known}), columns, model.recipe)
 
 
-def read_labelled(model: "Model[PosRecipe]", new: NewInput) -> Labelled:
+def read_labelled(model: Model[PosRecipe], new: NewInput) -> Labelled:
     """As in the dataset, only the words of one class."""
-    from fsel.formats.wordlists import read_lexicon
-    from fsel.io.line_counts import LineCounts
-    from fsel.io.paths import expand
-
     lexicon = read_lexicon(expand(new.inputs, new.encoding), LineCounts(), new.layout)
     truth = lexicon.filter(lexicon["word"].is_unique())
     return Labelled(truth["word"], truth)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
+lazy from duckdb import DuckDBPyConnection
 
 from fsel import sql
 from fsel.features.pos_counts import COUNT_TABLES, Counts
@@ -11,9 +13,6 @@ from fsel.runtime.progress import log
 from fsel.spec.recipes import Recipe
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 NAME = "pos"
 
@@ -56,7 +55,7 @@ def diagnostics_of(counts: Counts, recipe: PosRecipe, also: Sequence[str] = ()) 
     return frequent
 
 
-def pair_up(db: "DuckDBPyConnection", counts: Counts, recipe: PosRecipe) -> None:
+def pair_up(db: DuckDBPyConnection, counts: Counts, recipe: PosRecipe) -> None:
     """Make the table `pairs` from the table `words`. They are as ranked_pairs and ranked_words."""
     name, guarded = literal(counts.name), recipe.guards_absence
     first_words = counts.first_words() if guarded else "select word as w1 from words"
@@ -77,15 +76,13 @@ def pair_up(db: "DuckDBPyConnection", counts: Counts, recipe: PosRecipe) -> None
 @contextmanager
 def looking_up(
     store: Catalog, recipe: PosRecipe, words: list[str], also: Sequence[str] = ()
-) -> Iterator["DuckDBPyConnection"]:
+) -> Iterator[DuckDBPyConnection]:
     """A database with `words` and `pairs` for any words, as `recipe` would have them.
 
     Its table `asked` has each one's `row` and `word`, and `described` each distinct `word` with its
     `rank`, which is null if the n-grams know nothing of it. `also` are diagnostic words too, in
     case the most frequent ones have changed.
     """
-    import polars as pl
-
     name = store.source_with(["bigrams"], recipe.ngrams, "--store", "fsel ingest ngrams")
     counts = Counts(store, name)
     counts.check_limits(recipe.diagnostics, 0)

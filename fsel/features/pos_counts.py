@@ -1,16 +1,14 @@
 """An n-gram source as part-of-speech features see it: its words, and what it kept of their bigrams."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+lazy from duckdb import DuckDBPyConnection
 
 from fsel import sql
 from fsel.runtime.errors import FselError
 from fsel.spec.ngrams import FIRST_WORDS, NgramParams, OrderFacts
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 COUNT_TABLES = ("unigrams", "bigrams")
 
@@ -44,7 +42,7 @@ class Counts:
                 "again with more."
             )
 
-    def check_diagnostics(self, db: "DuckDBPyConnection", words: Sequence[str]) -> None:
+    def check_diagnostics(self, db: DuckDBPyConnection, words: Sequence[str]) -> None:
         """As `check_limits`, for diagnostic words that are listed."""
         if not (kept := self.bigrams.only_pos) or not words:
             return
@@ -74,7 +72,7 @@ class Counts:
         """As `words`: those of a list."""
         return f"from ({self.words()}) where word in (select unnest({literal(words)}::text[]))"
 
-    def least_count(self, db: "DuckDBPyConnection", vocabulary: int) -> int:
+    def least_count(self, db: DuckDBPyConnection, vocabulary: int) -> int:
         """The count that a word needs to be in the vocabulary. Equal counts are all in or all out."""
         last = (
             f"select min(count) from (from ({self.words()}) order by count desc limit {vocabulary})"
@@ -86,7 +84,7 @@ class Counts:
                 return int(least) + 1  # the source has bigrams for only some words of that count
         return int(least)
 
-    def with_bigrams(self, db: "DuckDBPyConnection") -> str:
+    def with_bigrams(self, db: DuckDBPyConnection) -> str:
         """As `words`: those whose bigrams the ingest kept."""
         if not (kept := self.bigrams.only_pos):
             return self.words()

@@ -1,9 +1,9 @@
 """The counts and ratios behind part-of-speech features, for `explain`."""
 
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 import polars as pl
+lazy from duckdb import DuckDBPyConnection
 
 from fsel import sql
 from fsel.features import pos_columns
@@ -17,9 +17,6 @@ from fsel.spec.record import Json
 from fsel.spec.results.showing import WordExplanation
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 _COUNTS = "ratio, count, expected, word_count, diagnostic_count"
 
@@ -61,7 +58,7 @@ def _recipe(store: Catalog, dataset: str | None) -> PosRecipe:
     return PosRecipe.from_json(store.entry(dataset or (NAME if NAME in built else built[0])).params)
 
 
-def _spell_out(db: "DuckDBPyConnection") -> None:
+def _spell_out(db: DuckDBPyConnection) -> None:
     """Make the view `ratios` of the words that were looked up."""
     db.execute(f"""
         create view ranked_words as from words;
@@ -70,7 +67,7 @@ def _spell_out(db: "DuckDBPyConnection") -> None:
     """)
 
 
-def _most_telling(db: "DuckDBPyConnection", top: int) -> pl.DataFrame:
+def _most_telling(db: DuckDBPyConnection, top: int) -> pl.DataFrame:
     """The `top` of each side and band.
 
     In the lowest band, those that were most expected; in `neutral`, those with the highest count;

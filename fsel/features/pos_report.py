@@ -1,19 +1,16 @@
 """What `features pos` reports: the dataset's size, its coverage, and the words that it left out."""
 
-from typing import TYPE_CHECKING
+lazy from duckdb import DuckDBPyConnection
 
 from fsel.features.pos_counts import Counts
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.results.ingested import DatasetFacts
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
 LOW_COVERAGE = 0.5
 
 
-def facts(db: "DuckDBPyConnection", counts: Counts, labels: str, least: int) -> DatasetFacts:
+def facts(db: DuckDBPyConnection, counts: Counts, labels: str, least: int) -> DatasetFacts:
     """From the tables of `pos_dataset`. A word with a count below `least` was too rare."""
     [(instances, cells, known, columns, contexts)] = db.execute("""
         from (select count(*), sum(len(features)), sum(known) from kept where single),
@@ -45,7 +42,7 @@ def facts(db: "DuckDBPyConnection", counts: Counts, labels: str, least: int) -> 
     )
 
 
-def _lost(db: "DuckDBPyConnection", least: int, instances: int) -> dict[str, int]:
+def _lost(db: DuckDBPyConnection, least: int, instances: int) -> dict[str, int]:
     conditions = {
         "several labels": "not one_label",
         "not one of the four classes": "one_label and not single",

@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 from os import PathLike
-from typing import TYPE_CHECKING
+
+lazy from duckdb import DuckDBPyConnection
 
 from fsel.features.pos_bands import NAME, PosRecipe, band_names, is_ladder
 from fsel.features.pos_counts import Counts
@@ -11,9 +12,7 @@ from fsel.linguistics.lowercase import lower
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 from fsel.spec.options.ngrams import BANDS, MAX_DIAGNOSTICS, PosOptions
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+lazy from fsel.io.name_lists import read_names
 
 MAX_THRESHOLDS = 50
 
@@ -36,7 +35,7 @@ def check(options: PosOptions) -> None:
         raise FselError("--diagnostics 0 leaves no features. Give --affixes too.")
 
 
-def recipe_for(db: "DuckDBPyConnection", counts: Counts, options: PosOptions) -> PosRecipe:
+def recipe_for(db: DuckDBPyConnection, counts: Counts, options: PosOptions) -> PosRecipe:
     thresholds, listed = sorted(options.thresholds), options.diagnostic_words
     diagnostics = options.diagnostics if listed is None else 0
     counts.check_limits(diagnostics, options.vocabulary)
@@ -62,13 +61,11 @@ def recipe_for(db: "DuckDBPyConnection", counts: Counts, options: PosOptions) ->
 
 
 def _diagnostic_words(
-    db: "DuckDBPyConnection", counts: Counts, given: str | PathLike[str] | Sequence[str]
+    db: DuckDBPyConnection, counts: Counts, given: str | PathLike[str] | Sequence[str]
 ) -> list[str]:
     """Those of a file or a list that the n-grams have, spelt as they are there."""
     where = "--diagnostic-words"
     if isinstance(given, str | PathLike):
-        from fsel.io.name_lists import read_names
-
         where, given = str(given), read_names(given)
     spelt = (unicodedata.normalize("NFC", str(word).strip()) for word in given)
     words = list(dict.fromkeys(lower(word) if counts.is_lower else word for word in spelt if word))

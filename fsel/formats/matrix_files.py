@@ -10,6 +10,7 @@ from typing import IO
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
+lazy from scipy.io import mmwrite
 
 from fsel.formats.arrow import as_lists
 from fsel.runtime.errors import FselError
@@ -62,8 +63,6 @@ def _npz(dataset: Dataset, stream: IO[bytes]) -> None:
 
 
 def _mtx(dataset: Dataset, stream: IO[bytes]) -> None:
-    from scipy.io import mmwrite
-
     field = "pattern" if is_binary(dataset.x) and dataset.x.nnz else "real"
     mmwrite(stream, dataset.x.copy(), field=field, symmetry="general")
 

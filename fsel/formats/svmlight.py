@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
+lazy import pyarrow as pa
 
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
@@ -119,8 +120,6 @@ def _block(
 
     values = None
     if len(digits) != len(indices) or (digits != ord("1")).any():
-        import pyarrow as pa
-
         texts = pa.StringArray.from_buffers(len(indices), pa.py_buffer(ends), pa.py_buffer(digits))
         values = pl.Series(texts).cast(pl.Float64, strict=False).to_numpy(writable=True)
         refuse(~np.isfinite(values), "a value is not a finite number with a decimal point.")

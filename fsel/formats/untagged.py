@@ -19,6 +19,8 @@ from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.arguments import TextOrPath
 from fsel.spec.options.layout import LayoutOptions
+lazy from fsel.formats import ptb, szeged
+lazy from fsel.linguistics.tokens import Tokeniser
 
 SAMPLE = 200  # lines
 _TABS = LayoutOptions(separator="tab")
@@ -73,8 +75,6 @@ def _is_running(lines: list[str]) -> bool:
 
 def _running(text: str) -> str:
     """Tokens and sentences as `ingest text` has them, but with hyphenated words whole."""
-    from fsel.linguistics.tokens import Tokeniser
-
     tokeniser = Tokeniser(newlines=2, rule=HYPHENATED_WORDS)
     tokeniser.add(text)
     ids, words = tokeniser.result()
@@ -83,8 +83,6 @@ def _running(text: str) -> str:
 
 
 def _parsed(source: Input, with_chunks: bool) -> str:
-    from fsel.formats import ptb, szeged
-
     is_szeged = source.name.endswith(".xml") or b"##" in (source.data or b"")[:1000]
     (szeged if is_szeged else ptb).read(source, corpus := Corpus())
     if not corpus.sentences:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import polars as pl
 
 from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError
@@ -12,15 +14,11 @@ from fsel.spec.results.ingested import Ingested
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
-
-if TYPE_CHECKING:
-    import polars as pl
-
-    from fsel.io.inputs import Input
+lazy from fsel.io.inputs import Input
 
 
 class NewPiece(NamedTuple):
-    tables: "dict[str, pl.DataFrame]"
+    tables: dict[str, pl.DataFrame]
     files: list[str]  # their fingerprints
     facts: Record
 
@@ -54,14 +52,14 @@ class Target:
         pieces = {k: piece for k, piece in old.pieces.items() if k in new or k not in clashes}
         return None if whole else replace(old, pieces=pieces)
 
-    def check_split(self, store: Catalog, split: str, inputs: "list[Input]") -> list[str]:
+    def check_split(self, store: Catalog, split: str, inputs: list[Input]) -> list[str]:
         """The fingerprints of `inputs`, if they may become `split`."""
         files = [each.fingerprint for each in inputs]
         self.other_splits(store, {split: files}, inputs)
         return files
 
     def other_splits(
-        self, store: Catalog, files: dict[str, list[str]], inputs: "list[Input]"
+        self, store: Catalog, files: dict[str, list[str]], inputs: list[Input]
     ) -> dict[str, Piece]:
         """The pieces that stay when `inputs`, with these fingerprints, become these splits."""
         old = self.kept(store.manifest(), files)
@@ -86,7 +84,7 @@ class Target:
         self,
         store: Catalog,
         key: str,
-        tables: "dict[str, pl.DataFrame]",
+        tables: dict[str, pl.DataFrame],
         files: Iterable[str],
         facts: Record,
         line_counts: LineCounts,
@@ -130,7 +128,7 @@ def lost_pieces(old: dict[str, list[str]], new: dict[str, list[str]]) -> list[st
     ]
 
 
-def refuse_reuse(others: dict[str, list[str]], inputs: "list[Input]") -> None:
+def refuse_reuse(others: dict[str, list[str]], inputs: list[Input]) -> None:
     """Refuse a file that is among those of the other splits."""
     for split, fingerprints in others.items():
         known = set(fingerprints)

@@ -7,16 +7,15 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, TypeVar
+from typing import IO
 from urllib.parse import urlsplit
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+lazy from fsel.io.http import Body
 
 PAUSES = (0.5, 1, 2, 4, 8)  # seconds before each new try
 LONGEST_PAUSE = 300  # seconds that a server may ask for, in Retry-After
-
-T = TypeVar("T")
 
 
 class DownloadError(FselError):
@@ -42,8 +41,6 @@ class Interrupted(Passing):
 @contextmanager
 def fetch(url: str) -> Iterator[IO[bytes]]:
     """The body at `url`, as it arrives. A body shorter than announced is an error."""
-    from fsel.io.http import Body  # loads requests
-
     with io.BufferedReader(Body(url)) as body:
         if urlsplit(url).path.lower().endswith(".zip"):
             yield from _unzipped(url, body)
@@ -51,7 +48,7 @@ def fetch(url: str) -> Iterator[IO[bytes]]:
             yield body
 
 
-def retrying(read: Callable[[], T], failure: type[Passing] = Interrupted) -> T:
+def retrying[T](read: Callable[[], T], failure: type[Passing] = Interrupted) -> T:
     """Call `read` again after each such `failure`, a few times, with growing pauses."""
     pauses = iter(PAUSES)
     while True:

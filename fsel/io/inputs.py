@@ -15,6 +15,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
+lazy from gzip import BadGzipFile
+
+lazy from isal.igzip_lib import IsalError
+lazy from xopen import xopen
 
 from fsel.io.download import Interrupted, fetch
 from fsel.runtime.errors import InputError
@@ -79,8 +83,6 @@ class Input:
     @contextmanager
     def open(self, advance: Advance | None = None) -> Iterator[IO[bytes]]:
         """The decompressed bytes. `advance` hears of the bytes read, up to `size`."""
-        from xopen import xopen
-
         with ExitStack() as stack:
             counted = _Counted(self._raw(stack), advance, known_size=not self.remote)
             try:
@@ -130,7 +132,7 @@ class Input:
     def lines(self) -> list[str]:
         return split_lines(self.text())
 
-    def in_memory(self) -> "Input":
+    def in_memory(self) -> Input:
         """The same input, held so that it can be read twice even if it is a pipe."""
         return replace(self, data=self.whole())
 
@@ -192,10 +194,6 @@ def _open_zip(path: Path, *version: int) -> zipfile.ZipFile:
 
 
 def is_damage(error: Exception) -> bool:
-    from gzip import BadGzipFile
-
-    from isal.igzip_lib import IsalError
-
     archives: tuple[Any, ...] = (zipfile.BadZipFile, tarfile.TarError, IsalError)
     return (
         isinstance(error, (EOFError, BadGzipFile, zlib.error, lzma.LZMAError, *archives))

@@ -17,7 +17,7 @@ class LineCounts:
         if lines:
             self.dropped[reason] += int(lines)
 
-    def add(self, other: "LineCounts") -> None:
+    def add(self, other: LineCounts) -> None:
         self.kept += other.kept
         self.dropped.update(other.dropped)
 

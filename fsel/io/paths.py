@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+lazy import polars as pl
+
 from fsel.io.inputs import CHUNK, MAX_WHOLE, Input, is_damage, is_url, opened_zip
 from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError
@@ -130,8 +132,6 @@ def is_frame(value: object) -> bool:
 
 
 def _frame(frame: Any) -> Input:
-    import polars as pl
-
     try:
         pl.DataFrame(frame).write_parquet(data := io.BytesIO(), compression="uncompressed")
     except (TypeError, ValueError, pl.exceptions.PolarsError) as error:

@@ -74,14 +74,14 @@ class Records:
             return self.text(place)
         return f"{self.source.path.name}:" + self.lines.cast(pl.String)
 
-    def only(self, keep: pl.Series) -> "Records":
+    def only(self, keep: pl.Series) -> Records:
         """The rows under a mask."""
         if keep.all():
             return self
         columns = [column.filter(keep) for column in self.columns]
         return replace(self, columns=columns, lines=self.lines.filter(keep))
 
-    def with_columns(self, new: Mapping[str, pl.Series]) -> "Records":
+    def with_columns(self, new: Mapping[str, pl.Series]) -> Records:
         """With these columns at the end, in place of any of the same name."""
         keys = set(map(header_key, new))
         kept = [p for p, name in enumerate(self.header.names) if header_key(name) not in keys]

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import polars as pl
+lazy import arff
 
 from fsel.io.cells import check_cells
 from fsel.io.inputs import Input, split_lines
@@ -123,8 +124,6 @@ def is_arff(source: Input, text: str) -> bool:
 
 def read_arff(source: Input, text: str, line_counts: LineCounts) -> Table:
     """Weka's format, dense or sparse. A missing value, `?`, becomes an empty cell."""
-    import arff
-
     line, lines = 0, split_lines(text)
 
     def counted() -> Iterator[str]:

@@ -3,6 +3,8 @@
 import io
 import unicodedata
 
+lazy from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
 from fsel.io.cells import Row, check_cells
 from fsel.io.inputs import Input
 from fsel.runtime.errors import InputError
@@ -13,8 +15,6 @@ SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 
 def read_workbook(source: Input) -> list[Row]:
     """The rows of the first visible sheet that is more than a cover, under their numbers in the sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
-
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.whole()))
         names = [x.name for x in book.sheets_metadata if x.visible == SheetVisibleEnum.Visible]

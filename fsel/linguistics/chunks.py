@@ -23,7 +23,7 @@ class Chunks(NamedTuple):
     last: np.ndarray
     kind: np.ndarray
 
-    def among(self, kinds: Sequence[int]) -> "Chunks":
+    def among(self, kinds: Sequence[int]) -> Chunks:
         return Chunks(*(column[np.isin(self.kind, kinds)] for column in self))
 
 

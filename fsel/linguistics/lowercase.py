@@ -4,15 +4,9 @@ Python and Polars follow it. Arrow and DuckDB map one letter to one letter, whic
 two: `İ` becomes `i` with a combining dot, and `Σ` becomes `ς` at the end of a word.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, TypeVar
-
-if TYPE_CHECKING:
-    import polars as pl
-    import pyarrow as pa
-
-Column = TypeVar("Column", "pl.Expr", "pl.Series")
+lazy import polars as pl
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 # Unicode's Cased and Case_Ignorable, spelt out for RE2, which Arrow and DuckDB both use.
 _CASED = r"\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉"
@@ -28,16 +22,13 @@ def lower(text: str) -> str:
     return text.lower()
 
 
-def lower_polars(column: Column) -> Column:
+def lower_polars[Column: ("pl.Expr", "pl.Series")](column: Column) -> Column:
     """A Polars expression or Series in lower case."""
     return column.str.to_lowercase()
 
 
 def lower_arrow(array: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     """An Arrow array of `string` or `large_string` in lower case."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     if isinstance(array, pa.ChunkedArray):
         return pa.chunked_array(map(lower_arrow, array.chunks), array.type)
     # A look at all the text at once is much faster than a search in each string.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
+lazy from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from fsel.models.linear import LinearModel
 from fsel.models.registry import BayesOptions
@@ -28,8 +29,6 @@ class Bayes:
 
 @job_by_job
 def fit_bernoulli(sample: Sample, options: BayesOptions) -> Bayes:
-    from sklearn.naive_bayes import BernoulliNB  # slow to import, and not needed to predict
-
     bayes = BernoulliNB(alpha=max(options.alpha, LEAST_ALPHA), binarize=None)
     bayes.fit((sample.x != 0).astype(float), sample.y, sample.weights)
     absent = np.log(-np.expm1(np.minimum(bayes.feature_log_prob_, -1e-15)))
@@ -39,8 +38,6 @@ def fit_bernoulli(sample: Sample, options: BayesOptions) -> Bayes:
 
 @job_by_job
 def fit_multinomial(sample: Sample, options: BayesOptions) -> LinearModel:
-    from sklearn.naive_bayes import MultinomialNB
-
     if sample.x.data.min() < 0:
         raise FselError("nb-multinomial is for counts, but some cells are negative.")
     bayes = MultinomialNB(alpha=max(options.alpha, LEAST_ALPHA))

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 
 from fsel.models.linear import LinearModel, class_pairs
 from fsel.models.weighting import Weighting
+lazy from fsel.models.columns import take_columns
 
 
 class FittedClassifier(Protocol):
@@ -91,8 +92,6 @@ class Weighted:
 
     def cells(self, x: sp.csr_array) -> sp.csr_array:
         if len(self.columns) < x.shape[1]:  # never so in a saved model, which need not load Numba
-            from fsel.models.columns import take_columns
-
             x = take_columns(x, self.columns)
         return Weighting(self.kind, self.factors).apply(x)
 

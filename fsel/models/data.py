@@ -36,11 +36,11 @@ class Data:
             return self.y[rows].sum(axis=0)
         return np.bincount(self.y[rows], minlength=self.n_classes)
 
-    def unlabelled(self) -> "Data":
+    def unlabelled(self) -> Data:
         """With every row in one class, for counting columns."""
         return Data(self.x, np.zeros(len(self.y), np.intp), 1)
 
-    def one_label(self, label: int) -> "Data":
+    def one_label(self, label: int) -> Data:
         return Data(self.x, self.y[:, label].astype(np.intp), 2)
 
 

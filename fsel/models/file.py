@@ -6,7 +6,7 @@ import zipfile
 from dataclasses import dataclass, fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import IO, Any, Generic, TypeVar
+from typing import IO, Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -32,11 +32,9 @@ _SHARED_CLASSES = {
     "Crf": "fsel.models.crf.model",
 }
 
-R = TypeVar("R", bound=Recipe, covariant=True)
-
 
 @dataclass(frozen=True)
-class Model(Generic[R]):
+class Model[R: Recipe]:
     """A classifier over the features `names` alone, and the recipe that computes them."""
 
     classifier: Any

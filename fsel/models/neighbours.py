@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
+lazy from sklearn.neighbors import NearestNeighbors
 
 from fsel.models.registry import NeighboursOptions
 from fsel.models.training import Sample, job_by_job
@@ -24,8 +25,6 @@ class Neighbours:
         return self.log_proba(x).argmax(axis=1)
 
     def log_proba(self, x: sp.csr_array) -> np.ndarray:
-        from sklearn.neighbors import NearestNeighbors
-
         search = NearestNeighbors(n_neighbors=self.k, metric=self.metric).fit(self.rows)
         nearest = search.kneighbors(x[:, self.columns].astype(np.float64), return_distance=False)
         with np.errstate(divide="ignore"):

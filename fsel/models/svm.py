@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy.sparse as sp
+lazy from sklearn.metrics.pairwise import rbf_kernel
+lazy from sklearn.svm import SVC, LinearSVC
 
 from fsel.models.linear import LinearModel
 from fsel.models.registry import Penalised
@@ -27,8 +29,6 @@ class Kernel:
         return self.log_proba(x).argmax(axis=1)
 
     def log_proba(self, x: sp.csr_array) -> np.ndarray:
-        from sklearn.metrics.pairwise import rbf_kernel
-
         x = x[:, self.columns].astype(np.float64)
         blocks = (x[start : start + BLOCK] for start in range(0, x.shape[0], BLOCK))
         return np.vstack(
@@ -38,8 +38,6 @@ class Kernel:
 
 @job_by_job
 def fit_linear(sample: Sample, options: Penalised) -> LinearModel:
-    from sklearn.svm import LinearSVC
-
     machine = LinearSVC(C=sample.C, random_state=sample.training.seed, max_iter=10_000)
     machine.fit(sample.x, sample.y, sample.weights)
     return sample.linear_model(machine.coef_, machine.intercept_, "ovr")
@@ -48,9 +46,6 @@ def fit_linear(sample: Sample, options: Penalised) -> LinearModel:
 @job_by_job
 def fit_rbf(sample: Sample, options: Penalised) -> Kernel:
     """One-vs-rest machines on one kernel matrix, with scikit-learn's gamma="scale"."""
-    from sklearn.metrics.pairwise import rbf_kernel
-    from sklearn.svm import SVC
-
     x, y, classes = sample.x, sample.y, sample.classes
     if len(y) > MAX_KERNEL_ROWS:
         raise FselError(

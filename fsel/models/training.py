@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
-from typing import Generic, Protocol, Self, TypeVar
+from typing import Protocol, Self
 
 import numpy as np
 import polars as pl
@@ -15,8 +15,6 @@ from fsel.models.linear import CERTAIN, LinearModel
 from fsel.models.registry import ClassWeights
 from fsel.runtime.parallel import map_jobs
 from fsel.spec.options.base import Options
-
-OwnOptions = TypeVar("OwnOptions", bound=Options)
 
 
 class Rows(Protocol):
@@ -31,11 +29,8 @@ class Rows(Protocol):
     def split(self, data: Data, count: int) -> Sequence[Self]: ...
 
 
-SomeRows = TypeVar("SomeRows", bound=Rows, covariant=True)
-
-
 @dataclass(frozen=True)
-class Job(Generic[SomeRows]):
+class Job[SomeRows: Rows]:
     """One classifier to fit: on `rows.train`, with these columns or with all."""
 
     rows: SomeRows
@@ -90,7 +85,7 @@ class Sample:
         return LinearModel(self.columns, weights, intercept, scheme, n_classes, 0.0, 0.0, True)
 
 
-def job_by_job(
+def job_by_job[OwnOptions: Options](
     fit: Callable[[Sample, OwnOptions], FittedClassifier],
 ) -> Callable[[Training, Sequence[Job], OwnOptions], list[FittedClassifier]]:
     """Make a classifier's code out of a function that fits one sample."""

@@ -42,7 +42,7 @@ class Tree:
             ends[waiting[node]] = node
         return ends
 
-    def pruned(self, x: sp.csr_array, y: np.ndarray) -> "Tree":
+    def pruned(self, x: sp.csr_array, y: np.ndarray) -> Tree:
         """Make a leaf of each node whose subtree gets no more of these held-out rows right."""
         reached = np.zeros_like(self.counts)
         np.add.at(reached, (self.ends(x), y), 1)

@@ -3,13 +3,10 @@
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
-from typing import TYPE_CHECKING
 
 from fsel.report import plots
 from fsel.report.tables import LONG, Table
-
-if TYPE_CHECKING:
-    from fsel.report.document import Section
+lazy from fsel.report.document import Section
 
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; background: #fff;
@@ -33,7 +30,7 @@ tbody tr:nth-child(even) { background: #f3f5f7 }
 """
 
 
-def render(title: str, sections: "Sequence[Section]") -> str:
+def render(title: str, sections: Sequence[Section]) -> str:
     links = "".join(f'<a href="#s{n}">{escape(s.title)}</a>' for n, s in enumerate(sections))
     body = "\n".join(
         f'<h2 id="s{n}">{escape(section.title)}</h2>\n' + "\n".join(map(_block, section.blocks))

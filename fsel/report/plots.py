@@ -6,7 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+lazy from matplotlib import rc_context, ticker
+lazy from matplotlib.axes import Axes
+lazy from matplotlib.figure import Figure
+lazy from matplotlib.lines import Line2D
 
 from fsel.report import rows
 from fsel.runtime.errors import FselError
@@ -15,10 +20,6 @@ from fsel.select.registry import SELECTORS
 from fsel.spec.options.showing import PLOT_FORMATS
 from fsel.spec.results.runs import Swept, Tuned
 from fsel.spec.results.scores import Estimate
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
 
 # A method looks the same in every plot. The colours are Okabe and Ito's, which colour-blind
 # readers can tell apart; the markers serve grey print.
@@ -51,7 +52,7 @@ class Mark(NamedTuple):
     hollow: bool = False  # the chart's caption says why
 
     @classmethod
-    def of(cls, point: Estimate, metric: str) -> "Mark":
+    def of(cls, point: Estimate, metric: str) -> Mark:
         return cls(point.count, point[metric], point.low, point.high)
 
 
@@ -131,10 +132,7 @@ def svg(chart: Chart) -> str:
 
 
 @contextmanager
-def _drawn(chart: Chart) -> Iterator["Figure"]:
-    from matplotlib import rc_context, ticker
-    from matplotlib.figure import Figure
-
+def _drawn(chart: Chart) -> Iterator[Figure]:
     style = {
         "text.parse_math": False,  # a name such as $x$ is text
         "text.usetex": False,
@@ -184,10 +182,8 @@ def styles_of(curves: Sequence[Curve]) -> list[tuple[str, str]]:
     ]
 
 
-def _draw_curves(axes: "Axes", chart: Chart) -> list[tuple[Any, str]]:
+def _draw_curves(axes: Axes, chart: Chart) -> list[tuple[Any, str]]:
     """Draw each with its bars and its line for all features, and return the legend's entries."""
-    from matplotlib.lines import Line2D
-
     if places := [max(mark.features, 1) for curve in chart.curves for mark in curve.marks]:
         axes.set_xlim(min(places) / 1.3, max(places) * 1.3)
     handles: list[tuple[Any, str]] = []
@@ -231,6 +227,6 @@ def _legend_columns(labels: Sequence[str]) -> int:
     return 1
 
 
-def _decades(axes: "Axes") -> int:
+def _decades(axes: Axes) -> int:
     low, high = axes.get_xlim()
     return len(str(int(high / low))) - 1

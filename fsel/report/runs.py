@@ -4,7 +4,8 @@ import json
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from duckdb import DuckDBPyConnection
 
 from fsel.report import answer, document, kept, plots, rows
 from fsel.report.document import Section
@@ -30,9 +31,6 @@ from fsel.spec.results.showing import Reported
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.query import plain_rows
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 LATEST, SHOWN = 20, 20
 
@@ -69,7 +67,7 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     return Reported(runs=numbers, files=files)
 
 
-def _section(db: "DuckDBPyConnection", number: int) -> Section:
+def _section(db: DuckDBPyConnection, number: int) -> Section:
     [record] = plain_rows(db.sql(f"from runs where run = {number}"))
     run = BY_COMMAND[record["command"]].from_json(json.loads(record["summary"]))
     section = Section(f"Run {number}: {record['command']} {run.dataset}")
@@ -147,7 +145,7 @@ def _focus(run: Run) -> Setting | None:
     return run if isinstance(run, Setting) else None
 
 
-def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
+def _top_features(db: DuckDBPyConnection, where: str, about: str) -> Table:
     query = f"""
         with heaviest as (
             select
@@ -174,7 +172,7 @@ def _top_features(db: "DuckDBPyConnection", where: str, about: str) -> Table:
     return Table(f"Top features and their stability ({about})", found)
 
 
-def _mistakes(db: "DuckDBPyConnection", where: str, about: str, focus: Setting) -> list[Table]:
+def _mistakes(db: DuckDBPyConnection, where: str, about: str, focus: Setting) -> list[Table]:
     query = f"""
         select label as "true", predicted, count(*) as rows,
             array_to_string(min(name, 6), '  ') as "for example"

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+lazy from xlsxwriter import Workbook
+
 from fsel.report.terminal import cell, is_numeric, safe
 from fsel.runtime.files import replacing, write_text
 
@@ -76,8 +78,6 @@ def _csv(table: Table) -> str:
 
 
 def _excel(tables: Sequence[Table], path: Path) -> None:
-    from xlsxwriter import Workbook
-
     with Workbook(data := io.BytesIO(), {"in_memory": True}) as book:
         for table in tables:
             sheet = book.add_worksheet()

@@ -27,7 +27,7 @@ class Score(Quantity):
     filled_up: bool  # whether on some fold L1 kept too few, and brain damage gave the rest
 
     @classmethod
-    def of(cls, by_seed: Sequence[Pooled]) -> "Score":
+    def of(cls, by_seed: Sequence[Pooled]) -> Score:
         return cls(
             tuple(each.score for each in by_seed),
             tuple(each.uncertainty for each in by_seed),

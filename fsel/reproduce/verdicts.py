@@ -7,6 +7,7 @@ from statistics import fmean, variance
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import stdtrit
 
 from fsel.evaluate.intervals import LEVEL, Uncertainty
 
@@ -24,14 +25,12 @@ class Interval(NamedTuple):
         return f"{self.value:+.2f}{ends}"
 
     @classmethod
-    def exactly(cls, value: float) -> "Interval":
+    def exactly(cls, value: float) -> Interval:
         return cls(value, value, value)
 
     @classmethod
-    def of_mean(cls, values: Sequence[float]) -> "Interval":
+    def of_mean(cls, values: Sequence[float]) -> Interval:
         """Student's, for independent measurements."""
-        from scipy.special import stdtrit
-
         count, mean = len(values), fmean(values)
         reach = float(stdtrit(count - 1, (1 + LEVEL) / 2)) * math.sqrt(variance(values) / count)
         return cls(mean, mean - reach, mean + reach)
@@ -48,7 +47,7 @@ class Quantity:
     def value(self) -> float:
         return fmean(self.values)
 
-    def __sub__(self, other: "Quantity") -> "Quantity":
+    def __sub__(self, other: Quantity) -> Quantity:
         return _weighted_sum([self, other], [1, -1])
 
     def interval(self) -> Interval:

@@ -7,6 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+lazy import polars as pl
+
 from fsel.runtime.errors import FselError
 
 PathLike = str | os.PathLike[str]
@@ -111,8 +113,6 @@ def write_text(target: PathLike, text: str) -> None:
 
 def write_lines(stream: IO[bytes], items: Iterable[str]) -> None:
     """One item a line; a line break inside an item becomes a space."""
-    import polars as pl
-
     lines, breaks = pl.Series(items, dtype=pl.String), list("\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029")
     if lines.str.contains_any(breaks).any():
         lines = lines.str.replace_many(breaks, [" "])

@@ -6,12 +6,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing, contextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import Any
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import progress
-
-T = TypeVar("T")
 
 WORKER_SECONDS = 20.0  # how long a cluster may be without a worker, while one starts or restarts
 
@@ -21,7 +19,7 @@ def cores() -> int:
     return len(available) if available else os.cpu_count() or 1
 
 
-def run_jobs(
+def run_jobs[T](
     job: Callable[..., T],
     arguments: Sequence[tuple[Any, ...]],
     scheduler: str | None = None,
@@ -59,7 +57,7 @@ def run_jobs(
                 future.cancel()
 
 
-def map_jobs(
+def map_jobs[T](
     job: Callable[..., T],
     arguments: Sequence[tuple[Any, ...]],
     title: str | None = None,

@@ -11,6 +11,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+lazy from rich.console import Console
+lazy from rich.markup import escape
+lazy from rich.progress import Progress
+
 from fsel.runtime.wording import for_caller
 
 
@@ -26,7 +30,7 @@ QUIET_SECONDS = 1.0  # work shorter than this shows nothing
 LINE_SECONDS = 10.0  # between progress lines when stderr is not a terminal
 
 _outermost = threading.Lock()
-_showing: list["_Display"] = []  # the outermost task's, while there is one
+_showing: list[_Display] = []  # the outermost task's, while there is one
 
 
 @contextmanager
@@ -83,10 +87,6 @@ class _Display:
 
 @contextmanager
 def _bar(task: str, total: float) -> Iterator[Callable[[float], None]]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
     with Progress(console=Console(stderr=True), transient=True) as bar:
         handle = bar.add_task(escape(task), total=total)
         yield lambda done: bar.update(handle, completed=done)

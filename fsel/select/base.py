@@ -30,7 +30,7 @@ class Request:
     def candidates(self, width: int) -> np.ndarray:
         return np.arange(width) if self.columns is None else self.columns
 
-    def renumbered(self, columns: np.ndarray) -> "Request":
+    def renumbered(self, columns: np.ndarray) -> Request:
         """The same request, for a matrix that has only the candidates `columns`."""
         attributes = None if self.attributes is None else self.attributes[columns]
         kept = np.searchsorted(columns, self.kept)
@@ -44,7 +44,7 @@ class Selection:
     C: float | None = None  # for L1, the value that gave it
     every_score: np.ndarray | None = None  # by candidate
 
-    def first(self, k: int) -> "Selection":
+    def first(self, k: int) -> Selection:
         return replace(self, columns=self.columns[:k], scores=self.scores[:k])
 
 

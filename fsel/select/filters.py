@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 import scipy.sparse as sp
+lazy from duckdb import DuckDBPyConnection
 
 from fsel import sql
 from fsel.models.columns import take_columns
@@ -21,9 +21,6 @@ from fsel.select.discoveries import benjamini_hochberg
 from fsel.spec.options.base import Options
 from fsel.spec.options.learning import Size
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
-
 
 @dataclass(frozen=True)
 class Filter:
@@ -32,7 +29,7 @@ class Filter:
     per_label: str  # SQL over a, b, c and d
     combine: Callable[..., np.ndarray] = np.maximum  # over the labels
     sums: bool = False  # a and b sum the cells' values, where the others count them
-    multi_label: "Filter | None" = None  # what to use instead where a row has several labels
+    multi_label: Filter | None = None  # what to use instead where a row has several labels
 
     def __call__(
         self, data: Data, requests: Sequence[Request], options: Options
@@ -64,7 +61,7 @@ def _select(statistic: Filter, data: Data, requests: Sequence[Request]) -> list[
 
 
 def _selections(
-    cursor: "DuckDBPyConnection",
+    cursor: DuckDBPyConnection,
     statistic: Filter,
     data: Data,
     request: Request,
@@ -90,12 +87,12 @@ def _selections(
 
 
 @cache
-def _connection() -> "DuckDBPyConnection":
+def _connection() -> DuckDBPyConnection:
     return sql.connect()
 
 
 def _scores(
-    cursor: "DuckDBPyConnection",
+    cursor: DuckDBPyConnection,
     statistic: Filter,
     data: Data,
     rows: np.ndarray,
@@ -126,7 +123,7 @@ def _p_limit(size: Size) -> float | None:
 
 
 def _log10_p(
-    cursor: "DuckDBPyConnection", data: Data, request: Request, counts: np.ndarray, limit: float
+    cursor: DuckDBPyConnection, data: Data, request: Request, counts: np.ndarray, limit: float
 ) -> np.ndarray:
     """Each feature's smallest exact p-value over the labels, corrected for their number.
 
@@ -143,7 +140,7 @@ def _log10_p(
 
 
 def _deflated_surprise(
-    cursor: "DuckDBPyConnection",
+    cursor: DuckDBPyConnection,
     data: Data,
     request: Request,
     sums: sp.csr_array,
@@ -174,7 +171,7 @@ def _among(passing: np.ndarray, scores: np.ndarray, columns: np.ndarray | None) 
     return best(scores[places], len(places), places if columns is None else columns[places])
 
 
-def _evaluate(cursor: "DuckDBPyConnection", expression: str, **columns: np.ndarray) -> np.ndarray:
+def _evaluate(cursor: DuckDBPyConnection, expression: str, **columns: np.ndarray) -> np.ndarray:
     # Through the Arrow C stream both ways: the other routes import PyArrow's datasets and pandas.
     cursor.register("counts", pl.DataFrame(columns).__arrow_c_stream__())
     return cursor.execute(f"select {expression} as value from counts").fetchnumpy()["value"]

@@ -21,7 +21,7 @@ class Conflicts:
     groups: Array  # of those rows, numbered from 0
 
     @classmethod
-    def of(cls, x: Matrix, y: Array) -> "Conflicts":
+    def of(cls, x: Matrix, y: Array) -> Conflicts:
         hashes = np.empty(len(y), np.uint64)
         _hash_rows(x, x.values.view(np.uint64), hashes)
         _, first, groups = np.unique(hashes, return_index=True, return_inverse=True)

@@ -24,7 +24,7 @@ class Narrowed:
     reach: Array | None = None
 
     @classmethod
-    def of(cls, x: Matrix, width: int, problems: Sequence[Problem], l1: bool) -> "Narrowed":
+    def of(cls, x: Matrix, width: int, problems: Sequence[Problem], l1: bool) -> Narrowed:
         reach = None
         if l1 and width >= WORTH_COLUMNS and sum(p.outputs for p in problems) >= WORTH_LANES:
             prints, reach = fingerprints.with_sizes(x, width)
@@ -32,7 +32,7 @@ class Narrowed:
             _clear_copies(prints, reach, table)
         return cls(x, np.arange(width), reach).for_problems(problems)
 
-    def for_problems(self, problems: Sequence[Problem]) -> "Narrowed":
+    def for_problems(self, problems: Sequence[Problem]) -> Narrowed:
         used = np.zeros(len(self.ids), bool)
         for columns in {id(p.columns): p.columns for p in problems}.values():
             used[slice(None) if columns is None else self.places(columns)] = True

@@ -31,7 +31,7 @@ class Shape:
     empty: bool  # whether it has no columns, or its rows seem to have no cells at all
 
     @classmethod
-    def of(cls, sample: sp.csr_array, n: int, columns: Array | None) -> "Shape":
+    def of(cls, sample: sp.csr_array, n: int, columns: Array | None) -> Shape:
         """From a sample of its `n` rows."""
         width, kept = sample.shape[1], sample.data != 0
         if columns is not None:

@@ -11,6 +11,8 @@ from fsel.solver.newton.design import Cells, Design
 from fsel.solver.problem import Poll, Problem, Settings, Solution
 from fsel.solver.routes import Shape, shapes_of
 from fsel.solver.threads import run, sharing
+lazy from fsel.solver import lanes
+lazy from fsel.solver.newton import solve as newton
 
 # A toy gets every digit. The gap is linear in the weights' error under L1, and square under L2.
 TOY_L1, TOY_L2 = 1e-14, 1e-20
@@ -24,8 +26,6 @@ def solve_all(
     budgets = [shape.epochs(p.outputs) for shape, p in zip(shapes, problems, strict=True)]
     solutions: dict[int, Solution] = {}
     if suited := [k for k, budget in enumerate(budgets) if budget]:
-        from fsel.solver import lanes  # Numba is slow to import
-
         some, limits = [problems[k] for k in suited], [budgets[k] for k in suited]
         solved = lanes.solve(sp.csr_array(x), some, limits, settings, threads)
         solutions.update(zip(suited, solved, strict=True))
@@ -44,8 +44,6 @@ def _by_newton(
     threads: int,
 ) -> dict[int, Solution]:
     """Problems on the same cells share a design. Threads that are left over share its slabs."""
-    from fsel.solver.newton import solve as newton  # and so is SciPy's LAPACK
-
     if all(shape.toy for shape in shapes.values()):
         threads = 1  # a toy's time goes to Python itself, so threads would only wait for each other
     solutions: dict[int, Solution] = {}

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from typing import TypeVar
 
 import numpy as np
 
@@ -14,12 +13,10 @@ from fsel.runtime.progress import progress
 from fsel.solver.newton.design import Mapper
 from fsel.solver.problem import Poll
 
-Work = TypeVar("Work")
-
 TOTAL_BYTES = 4 << 30  # fewer pieces run at a time rather than exceed this
 
 
-def run(
+def run[Work](
     work: Callable[[Work, Poll], None], pieces: Sequence[Work], threads: int, piece_bytes: float
 ) -> None:
     """An error or Ctrl-C stops the others at their next poll."""

@@ -37,13 +37,13 @@ class Dataset:
         labels = instances["label"] if "label" in instances else instances["labels"].explode()
         return labels.drop_nulls().alias("label").value_counts().sort("label")
 
-    def rows(self, keep: np.ndarray) -> "Dataset":
+    def rows(self, keep: np.ndarray) -> Dataset:
         """The rows under a mask."""
         if keep.all():
             return self
         return replace(self, x=self.x[keep], instances=self.instances.filter(keep))
 
-    def columns(self, names: list[str]) -> "Dataset":
+    def columns(self, names: list[str]) -> Dataset:
         """The columns called `names`, in that order."""
         wanted = pl.DataFrame({"name": names}, {"name": pl.String})
         if len(unknown := wanted.join(self.features, "name", "anti", maintain_order="left")):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from fsel.runtime.errors import check_choice
 from fsel.spec.options.base import Options
@@ -29,10 +29,7 @@ class Component:
         return load(self.code)
 
 
-C = TypeVar("C", bound=Component)
-
-
-class Registry(Generic[C]):
+class Registry[C: Component]:
     """Components by name. Iterating gives the names, so a registry can be an option's choices."""
 
     def __init__(self, what: str, *components: C) -> None:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+lazy import duckdb
+lazy from duckdb import DuckDBPyConnection
 
 # Macros over numbers alone, and then what reads the store's views; each after those it uses.
 MACROS = ("ratio", "chi2", "log10_p", "exact_log10_p", "entropy", "g2")
@@ -37,10 +36,8 @@ def script(names: Iterable[str]) -> str:
     return "\n".join(map(text, names))
 
 
-def connect() -> "DuckDBPyConnection":
+def connect() -> DuckDBPyConnection:
     """An in-memory DuckDB with the macros, which downloads nothing and writes nowhere."""
-    import duckdb
-
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": ""}
     )

@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from duckdb import DuckDBPyConnection
+lazy from filelock import FileLock
 
 from fsel import sql
 from fsel.runtime.errors import FselError
@@ -13,9 +15,7 @@ from fsel.runtime.files import PathLike, check_writable, fingerprint, write_text
 from fsel.store import manifest as manifests
 from fsel.store import views
 from fsel.store.manifest import Entry, Manifest
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+lazy from fsel.store.damage import damaged
 
 NOT_UTF8 = re.compile(r"[\udc80-\udcff]")  # how Python holds such bytes of a path
 
@@ -91,8 +91,6 @@ class Catalog:
 
     def check(self, manifest: Manifest, tables: Collection[str] | None = None) -> None:
         """Read the parts of `manifest`, and raise an error that names the first damaged one."""
-        from fsel.store.damage import damaged
-
         owners = {
             part: (name, entry.role)
             for name, entry in (*manifest.entries.items(), *manifest.runs.items())
@@ -110,7 +108,7 @@ class Catalog:
         self,
         entries: dict[str, Entry] | Manifest | None = None,
         tables: Collection[str] | None = None,
-    ) -> "DuckDBPyConnection":
+    ) -> DuckDBPyConnection:
         """An in-memory DuckDB with the store's views; only `entries` and `tables`, if given.
 
         Every part behind those views is checked first, so ask for no more than will be read.
@@ -121,7 +119,7 @@ class Catalog:
 
     def connect_unchecked(
         self, manifest: Manifest, tables: Collection[str] | None
-    ) -> "DuckDBPyConnection":
+    ) -> DuckDBPyConnection:
         """As `connect`, for a caller that has just checked the parts."""
         return sql.connect().execute(self.root_statement() + views.script(manifest, tables))
 
@@ -132,8 +130,6 @@ class Catalog:
     @contextmanager
     def locked(self) -> Iterator[Manifest]:
         """Hold the store's lock, making the store if there is none, and yield its manifest."""
-        from filelock import FileLock
-
         self.manifest()  # a folder that is not ours is refused before anything is put in it
         try:
             self.path.mkdir(parents=True, exist_ok=True)

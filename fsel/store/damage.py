@@ -8,11 +8,13 @@ import threading
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+lazy from concurrent.futures import CancelledError
 
 from isal.isal_zlib import crc32
 
 from fsel.runtime.progress import progress
 from fsel.store.manifest import Part
+lazy from fsel.runtime.parallel import run_jobs
 
 SMALL = 1 << 20  # bytes; a quick check reads no larger part
 MANY_BYTES = 128 << 20  # to check fewer is quicker than to plan a query, or to start threads
@@ -49,10 +51,6 @@ def damaged(root: Path, parts: Sequence[Part]) -> list[Part]:
     """The parts that are missing or changed."""
     if are_small(parts):
         return [part for part in parts if not is_whole(root, part)]
-    from concurrent.futures import CancelledError
-
-    from fsel.runtime.parallel import run_jobs
-
     stop = threading.Event()
     with progress("Checking the store's files", sum(part.bytes for part in parts)) as advance:
 

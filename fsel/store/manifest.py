@@ -63,7 +63,7 @@ class Entry:
     def as_json(self) -> str:
         return json.dumps(self, default=_fields)
 
-    def only(self, keep: Callable[[Part], bool]) -> "Entry":
+    def only(self, keep: Callable[[Part], bool]) -> Entry:
         pieces = {
             key: replace(piece, parts=list(filter(keep, piece.parts)))
             for key, piece in self.pieces.items()
@@ -88,7 +88,7 @@ class Manifest:
         for entry in (*self.entries.values(), *self.runs.values()):
             yield from entry.parts()
 
-    def only(self, keep: Callable[[str, Part], bool]) -> "Manifest":
+    def only(self, keep: Callable[[str, Part], bool]) -> Manifest:
         """The same entries and runs with fewer parts. `keep` gets the owner's name and the part."""
 
         def narrowed(owners: dict[str, Entry]) -> dict[str, Entry]:

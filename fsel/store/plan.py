@@ -4,7 +4,9 @@ import re
 import stat
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import duckdb
+lazy from duckdb import DuckDBPyConnection, StatementType
 
 from fsel import sql
 from fsel.store import views
@@ -12,9 +14,6 @@ from fsel.store.catalog import Catalog
 from fsel.store.damage import are_small, damaged
 from fsel.store.manifest import Entry, Manifest, Part
 from fsel.store.schema import TABLES, Table
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
 
 _STAND_IN = "fsel_stand_in_"
 
@@ -46,8 +45,6 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     files, since a damaged file could mislead the planner. A condition such as `source = 'x'` drops
     the other stand-ins from the plan.
     """
-    import duckdb
-
     needed = views.needed(query, manifest)
     tables = {*views.own_names(), *sql.DERIVED, views.SAVED} if needed is None else needed
     store.check(manifest, _SHAPING & tables)
@@ -92,10 +89,8 @@ def _no_rows(parts: list[Part], table: Table) -> str:
     return views.no_rows(views.stored_columns(table))
 
 
-def _plan(db: "DuckDBPyConnection", query: str) -> str | None:
+def _plan(db: DuckDBPyConnection, query: str) -> str | None:
     """None for anything but one plain query: what a later statement reads depends on the earlier."""
-    from duckdb import StatementType
-
     # Statistics would show that the stand-ins are empty.
     db.execute("set disabled_optimizers = 'statistics_propagation'")
     if [each.type for each in db.extract_statements(query)] != [StatementType.SELECT]:

@@ -12,7 +12,11 @@ from decimal import Decimal
 from functools import partial
 from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import duckdb
+lazy import polars as pl
+lazy from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -22,10 +26,6 @@ from fsel.store import plan, statements, views
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Manifest
 
-if TYPE_CHECKING:
-    import polars as pl
-    from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement
-
 KEEPING_WORK = """\
 What you create here is lost when you quit. To keep a query's rows:
   as a table of the store, outside this shell:  fsel sql --save NAME "QUERY"
@@ -33,13 +33,11 @@ What you create here is lost when you quit. To keep a query's rows:
 
 
 @contextmanager
-def connected(store: Catalog, query: str) -> Iterator[tuple["DuckDBPyConnection", Manifest]]:
+def connected(store: Catalog, query: str) -> Iterator[tuple[DuckDBPyConnection, Manifest]]:
     """A connection with the views that `query` needs, and the manifest that they show.
 
     DuckDB's errors become fsel's.
     """
-    import duckdb
-
     manifest = store.manifest()
     checked = plan.checked_for(store, manifest, query)
     with (
@@ -62,13 +60,13 @@ def _note_stale(manifest: Manifest, query: str) -> None:
             log.warning("%r is stale: %s changed after it was saved.", name, " and ".join(stale))
 
 
-def sql(store: Catalog, query: str) -> "pl.DataFrame":
+def sql(store: Catalog, query: str) -> pl.DataFrame:
     """The rows of an SQL query over the store's views and macros."""
     with connected(store, query) as (db, _):
         return statements.run(db, query, partial(_frame, db))
 
 
-def _frame(db: "DuckDBPyConnection", statement: "Statement") -> "pl.DataFrame":
+def _frame(db: DuckDBPyConnection, statement: Statement) -> pl.DataFrame:
     # `db.sql` opens a query's files twice, and would find a pipe empty the second time.
     if statements.kind_of(statement) == "SELECT" and plan.reads_a_pipe(statement.query):
         result = statements.as_table(db, statement)
@@ -91,7 +89,7 @@ def rows(store: Catalog, query: str) -> list[Json]:
         return statements.run(db, query, lambda last: plain_rows(db.execute(last.query)))
 
 
-def plain_rows(result: "DuckDBPyConnection | DuckDBPyRelation") -> list[Json]:
+def plain_rows(result: DuckDBPyConnection | DuckDBPyRelation) -> list[Json]:
     names: dict[str, None] = {}
     for name, *_ in result.description:
         repeats = (f"{name}_{n}" for n in count(1))

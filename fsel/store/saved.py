@@ -1,7 +1,9 @@
 """`sql --save`: a query's rows, kept as a table of the store."""
 
 import re
-from typing import TYPE_CHECKING
+
+lazy from duckdb import DuckDBPyConnection, DuckDBPyRelation
+lazy from duckdb.sqltypes import DuckDBPyType
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -10,10 +12,6 @@ from fsel.store import plan, query, statements, views
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry, Manifest, Part, Piece
 from fsel.store.writes import Write, committing, writing
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection, DuckDBPyRelation
-    from duckdb.sqltypes import DuckDBPyType
 
 _AS_THEY_ARE = re.compile(
     r"boolean|u?(tinyint|smallint|integer|bigint)|float|double|decimal|varchar|blob|bit|uuid|enum"
@@ -72,7 +70,7 @@ def _check_name(manifest: Manifest, name: str, replace: bool) -> None:
             raise FselError(f"SQL cannot tell {name!r} from the table {other!r}. Use one spelling.")
 
 
-def _check_not_sql(db: "DuckDBPyConnection", name: str) -> None:
+def _check_not_sql(db: DuckDBPyConnection, name: str) -> None:
     taken = """
         select keyword_name from duckdb_keywords() where keyword_category in ('reserved', 'type_function')
         union all select view_name from duckdb_views() where internal and schema_name != 'information_schema'
@@ -82,7 +80,7 @@ def _check_not_sql(db: "DuckDBPyConnection", name: str) -> None:
 
 
 def _write(
-    db: "DuckDBPyConnection", write: Write, result: "DuckDBPyRelation"
+    db: DuckDBPyConnection, write: Write, result: DuckDBPyRelation
 ) -> tuple[Part, dict[str, str]]:
     """The result as a part, and the types that its view gives the columns."""
     kinds = dict(zip(result.columns, result.types, strict=True))
@@ -94,7 +92,7 @@ def _write(
     return part, shown
 
 
-def _type(column: str, kind: "DuckDBPyType", in_file: bool) -> str:
+def _type(column: str, kind: DuckDBPyType, in_file: bool) -> str:
     """A type that Parquet keeps exactly and that older DuckDBs know, or an error."""
 
     def inner(place: int) -> str:

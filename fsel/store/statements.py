@@ -1,15 +1,11 @@
 """Telling whether a user's statements leave work behind that ends with the connection."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+
+lazy from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement, token_type, tokenize
 
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection, DuckDBPyRelation, Statement
-
-Rows = TypeVar("Rows")
 
 _CHANGES = {"CREATE", "INSERT", "UPDATE", "DELETE", "MERGE_INTO", "ALTER", "DROP"}
 _OUTPUTS = {"SELECT", "COPY", "COPY_DATABASE", "EXPORT", "EXECUTE", "EXPLAIN", "PRAGMA", "CALL"}
@@ -26,10 +22,8 @@ _IN_MEMORY = """
 """
 
 
-def kind_of(statement: "Statement") -> str:
+def kind_of(statement: Statement) -> str:
     """Such as SELECT or CREATE. Any statement with a PIVOT has the type MULTI."""
-    from duckdb import token_type, tokenize
-
     if statement.type.name != "MULTI":
         return statement.type.name
     first = next(at for at, token in tokenize(statement.query) if token == token_type.keyword)
@@ -37,7 +31,7 @@ def kind_of(statement: "Statement") -> str:
     return next((kind for kind in _CHANGES if start.startswith(kind)), "SELECT")
 
 
-def run(db: "DuckDBPyConnection", query: str, fetch: Callable[["Statement"], Rows]) -> Rows:
+def run[Rows](db: DuckDBPyConnection, query: str, fetch: Callable[[Statement], Rows]) -> Rows:
     """Run the statements, the last one through `fetch`. A change that nothing uses is an error."""
     statements = db.extract_statements(query)
     kinds = list(map(kind_of, statements))
@@ -63,17 +57,17 @@ def run(db: "DuckDBPyConnection", query: str, fetch: Callable[["Statement"], Row
     return rows
 
 
-def _note_forgotten(db: "DuckDBPyConnection") -> None:
+def _note_forgotten(db: DuckDBPyConnection) -> None:
     """Name the tables that were made on the way, unless they were declared temporary."""
     if names := sorted(name for name, temporary, *_ in _in_memory(db) if not temporary):
         log.warning("Not kept after this command: %s. %s", ", ".join(names), _HOW_TO_KEEP)
 
 
-def as_table(db: "DuckDBPyConnection", statement: "Statement") -> "DuckDBPyRelation":
+def as_table(db: DuckDBPyConnection, statement: Statement) -> DuckDBPyRelation:
     """A query's rows, from running it exactly once."""
     db.execute(f"create temp table _fsel_result as {statement.query}").fetchall()
     return db.table("_fsel_result")
 
 
-def _in_memory(db: "DuckDBPyConnection") -> set[tuple]:
+def _in_memory(db: DuckDBPyConnection) -> set[tuple]:
     return set(db.execute(_IN_MEMORY).fetchall())

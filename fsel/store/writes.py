@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import polars as pl
+lazy from duckdb import DuckDBPyConnection
+lazy from filelock import FileLock, Timeout
 
 from fsel import sql
 from fsel.runtime.files import needing_room, sync, token, write_text
@@ -13,10 +16,7 @@ from fsel.runtime.progress import log
 from fsel.store.catalog import Catalog
 from fsel.store.damage import checksum, is_whole
 from fsel.store.manifest import Manifest, Part
-
-if TYPE_CHECKING:
-    import polars as pl
-    from duckdb import DuckDBPyConnection
+lazy from fsel.store.columns import storable
 
 LOCK = "running.lock"  # held while the write runs, so that `clean` spares it
 RESUME = "resume.key"  # present while an unfinished write can be taken up again
@@ -53,20 +53,18 @@ class Write:
         """An SQL table function over parts of this write."""
         return sql.read_parquet(sql.unglobbed(self.file(part)) for part in parts)
 
-    def frame(self, table: str, frame: "pl.DataFrame") -> Part:
-        from fsel.store.columns import storable  # loads Polars
-
+    def frame(self, table: str, frame: pl.DataFrame) -> Part:
         with (file := self.new_file(table)).open("wb") as stream:
             storable(table, frame).write_parquet(stream, compression_level=1)
         return self.seal(file)
 
-    def query(self, table: str, connection: "DuckDBPyConnection", query: str) -> Part:
+    def query(self, table: str, connection: DuckDBPyConnection, query: str) -> Part:
         file = self.new_file(table)
         options = "format parquet, compression zstd, compression_level 1, write_bloom_filter false"
         connection.execute(f"copy ({query}) to {sql.literal(file)} ({options})")
         return self.seal(file)
 
-    def spilling(self, connection: "DuckDBPyConnection") -> "DuckDBPyConnection":
+    def spilling(self, connection: DuckDBPyConnection) -> DuckDBPyConnection:
         """Let `connection` work on more than fits in memory, inside this write's folder."""
         spill = sql.literal(self.folder / SPILL)
         return connection.execute(
@@ -81,8 +79,6 @@ def writing(store: Catalog, resume_key: str | None = None) -> Iterator[Write]:
     With a `resume_key`, a write that fails after finishing some files stays on disk, and the next
     with that key gets it.
     """
-    from filelock import FileLock
-
     with store.locked() as manifest:
         folder = _resumable(store, manifest, resume_key) or store.path / "parts" / token()
         folder.mkdir(parents=True, exist_ok=True)
@@ -119,8 +115,6 @@ def committing(store: Catalog, write: Write) -> Iterator[Manifest]:
 
 
 def is_running(folder: Path) -> bool:
-    from filelock import FileLock, Timeout
-
     if not (folder / LOCK).exists():
         return False
     try:

@@ -28,12 +28,12 @@ class Items:
     values: np.ndarray  # the bits of each cell's value; empty if only its column matters
 
     @classmethod
-    def of(cls, x: sp.csr_array, rows: np.ndarray) -> "Items":
+    def of(cls, x: sp.csr_array, rows: np.ndarray) -> Items:
         counts = np.zeros(x.shape[1], np.int32)
         _count_columns(counts, rows, x.indptr, x.indices)
         return cls(x, rows, counts, np.empty(0, np.uint64))
 
-    def with_values(self) -> "Items":
+    def with_values(self) -> Items:
         """Cells are then equal only if their values are."""
         if is_binary(self.x) or (self.x.data[self.cell_mask()] == 1).all():
             return self

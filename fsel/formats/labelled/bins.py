@@ -8,6 +8,7 @@ import polars as pl
 from fsel.formats.values.cells import LOOKS_LIKE_NUMBER, BadCell
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
+lazy from fsel.formats.values.numbers import read_numbers
 
 MOST_WHOLE = 20  # different whole numbers can be classes without being numbered from 0 or 1
 MOST_FRACTIONAL = 11  # different fractions can be classes, as half stars from 0 to 5 are
@@ -30,8 +31,6 @@ def refuse_measured(labels: pl.Series) -> None:
 
 
 def measurements(rows: pl.DataFrame) -> pl.Series:
-    from fsel.formats.values.numbers import read_numbers  # documents otherwise need no NumPy
-
     if "label" not in rows:
         raise FselError("Only one number a row can be cut into bins, and these rows have lists.")
     try:

@@ -56,7 +56,7 @@ def _unquoted(item: str) -> str:
     try:
         text = json.loads(item) if item[0] == '"' else ast.literal_eval(item)
         text.encode()
-    except (ValueError, SyntaxError):  # an escape that stands for no character
+    except ValueError, SyntaxError:  # an escape that stands for no character
         return item[1:-1]
     return str(text)
 

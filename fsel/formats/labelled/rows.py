@@ -31,7 +31,7 @@ class Shipped:
     split_place: int | None = None  # the column that names the splits
     labels_are_folders: bool = False
 
-    def only(self, keep: pl.Series) -> "Shipped":
+    def only(self, keep: pl.Series) -> Shipped:
         return replace(self, records=self.records.only(keep), splits=self.splits.filter(keep))
 
 

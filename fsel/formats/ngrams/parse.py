@@ -44,7 +44,7 @@ class Batch:
     def key(self, row: int) -> list[str]:
         return [column[row].as_py() for column in self.words]
 
-    def without_first(self) -> "Batch":
+    def without_first(self) -> Batch:
         words = [column[1:] for column in self.words]
         return Batch(self.order, words, self.counts[1:], self.lines[1:], self.rising)
 

@@ -8,6 +8,7 @@ from fsel.io.inputs import Input
 from fsel.io.layout import Expected, starts_with_names
 from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import InputError
+lazy from fsel.io.records import read_records
 
 TOTALS = re.compile(r"total|.*total[_-]?counts.*|totals?\.\w+")  # their names
 _MATCHES = ("match count", "matches")
@@ -35,8 +36,6 @@ def _named(source: Input, lines: list[str]) -> Iterator[Row]:
     """Version 1: a table under a header, or under a line of prose."""
     if not starts_with_names(source, "\n".join(lines), _COLUMNS):
         return _groups(source, ["", *lines[1:]])
-    from fsel.io.records import read_records  # loads Polars, which Google's own files do without
-
     records = read_records(source, LineCounts(), _COLUMNS)
     return records.rows(*(records.header.require(None, x) for x in (["year"], _MATCHES)))
 

@@ -4,13 +4,10 @@ A call to Polars costs as much as thousands of cells do, so short columns are la
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import polars as pl
 
 from fsel.runtime.parallel import map_jobs
-
-T = TypeVar("T")
 
 BATCH_CELLS = 200_000
 # What stands for no number or date, in lower case.
@@ -25,7 +22,7 @@ class BadCell(Exception):
         self.column, self.row, self.problem = column, row, problem
 
 
-def map_batches(job: Callable[[pl.Series, range], T], columns: Sequence[pl.Series]) -> list[T]:
+def map_batches[T](job: Callable[[pl.Series, range], T], columns: Sequence[pl.Series]) -> list[T]:
     """Call `job` with the cells of some columns, end to end, and those columns' places."""
 
     def run(places: range) -> T:

@@ -153,7 +153,7 @@ class _Ingest:
 
     def _finishing(
         self, inputs: list[Input], filters: Filters, advance: Advance
-    ) -> Generator[tuple[int, Done], None, None]:
+    ) -> Generator[tuple[int, Done]]:
         """Each file's place and result. Ctrl-C stops the files under way; a bad file does not."""
         if self.scheduler:
             arguments = [(_absolute(each), filters, self.write, self.partial) for each in inputs]

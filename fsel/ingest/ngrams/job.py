@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+lazy import pyarrow.compute as pc
 
 from fsel.formats.ngrams.parse import TAGGED_WORDS, Batch, Parser
 from fsel.ingest.ngrams.outputs import Filters, Output
@@ -59,7 +60,7 @@ def finished(source: Input, write: Write, filters: Filters) -> Done | None:
     """What an earlier run made of `source`, if it got to its end and all of that is undamaged."""
     try:
         record = checked_json.loads(_record(write, source.fingerprint, filters).read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return None
     outputs = [Output(**{**each, "part": Part(**each["part"])}) for each in record["outputs"]]
     first_words = Part(**record["first_words"]) if record["first_words"] else None
@@ -127,8 +128,6 @@ class _PosFilter:
         self._first_in_vocabulary = np.zeros(len(self._vocabulary), bool)
 
     def needs(self, first: pa.Array, second: pa.Array) -> np.ndarray:
-        import pyarrow.compute as pc
-
         as_diagnostic = pc.index_in(first, self._diagnostics)
         in_vocabulary = pc.index_in(first, self._vocabulary)
         self._first_diagnostics[as_diagnostic.drop_null().to_numpy()] = True

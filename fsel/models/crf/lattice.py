@@ -47,7 +47,7 @@ class Lattice(NamedTuple):
     ahead: Array  # of the tokens from this one on: `factors` times `backward`
 
     @classmethod
-    def of(cls, moves: Array, longest: int) -> "Lattice":
+    def of(cls, moves: Array, longest: int) -> Lattice:
         """`moves` are weights, with -inf where a label may not follow."""
         labels, width = len(moves) - 1, whole_blocks(len(moves))
         is_label = padded(np.arange(len(moves))[None] < labels)

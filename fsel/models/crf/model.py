@@ -40,7 +40,7 @@ class Crf:
         """(columns, labels): what each feature adds to each label's score."""
         return self.weights @ self.outputs.astype(np.float32)
 
-    def narrowed(self) -> "Crf":
+    def narrowed(self) -> Crf:
         """For a matrix of its own columns alone."""
         return replace(self, columns=np.arange(len(self.columns)))
 

@@ -34,7 +34,7 @@ class Chunkers:
     fitted: Sequence[Mapping[Point, Fitted]]
 
     @classmethod
-    def of(cls, experiment: Experiment, seeds: range) -> "Chunkers":
+    def of(cls, experiment: Experiment, seeds: range) -> Chunkers:
         """With none fitted yet. Without a test split, each seed holds out a tenth."""
         examples = experiment.examples
         if examples.training.all():
@@ -53,7 +53,7 @@ class Chunkers:
         ]
         return cls(experiment, held, lambdas, [{} for _ in seeds])
 
-    def with_points(self, points: Sequence[Point]) -> "Chunkers":
+    def with_points(self, points: Sequence[Point]) -> Chunkers:
         new = _fit(self.experiment, self.folds, points)
         return replace(self, fitted=[{**a, **b} for a, b in zip(self.fitted, new, strict=True)])
 

@@ -30,7 +30,7 @@ class Design:
     @classmethod
     def of(
         cls, x: Cells, rows: Array, columns: Array | None, dense: bool, centre: bool, mapper: Mapper
-    ) -> "Design":
+    ) -> Design:
         """`rows` and `columns` are rising ids. With `centre`, columns such as years move to 0."""
 
         def take(some: Array) -> Cells:
@@ -76,20 +76,20 @@ class Design:
             total += other
         return total
 
-    def on_columns(self, columns: Array) -> "Design":
+    def on_columns(self, columns: Array) -> Design:
         if len(columns) == self.shape[1]:
             return self
         slabs = self.each(lambda x, _: x.take(columns, axis=1) if self.dense else x[:, columns])
         return replace(self, slabs=slabs, shift=self.shift[columns])._joined_if_small()
 
-    def on_rows(self, kept: Array) -> "Design":
+    def on_rows(self, kept: Array) -> Design:
         """The rows where the mask holds."""
         slabs = self.each(
             lambda x, span: x.compress(kept[span], axis=0) if self.dense else x[kept[span]]
         )
         return replace(self, slabs=slabs)._joined_if_small()
 
-    def _joined_if_small(self) -> "Design":
+    def _joined_if_small(self) -> Design:
         if len(self.slabs) == 1 or self.cells > SLAB_CELLS / 4:
             return self
         whole = np.vstack(self.slabs) if self.dense else sp.vstack(self.slabs, format="csr")

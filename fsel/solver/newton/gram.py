@@ -3,6 +3,7 @@
 import numpy as np
 
 from fsel.solver.newton.design import Array, Cells, Design, column_sums
+lazy from fsel.solver.newton.products import add_products
 
 COMPILED_FROM = 5000  # cells; a smaller sparse slab is made dense rather than compile for it
 
@@ -44,8 +45,6 @@ def _of_dense(slab: Array, weights: Array) -> Array:
 
 
 def _of_sparse(slab: Cells, weights: Array) -> Array:
-    from fsel.solver.newton.products import add_products
-
     half = np.zeros((slab.shape[1] + 1,) * 2)
     places = slab.indices.astype(np.int32, copy=False).view(np.uint32)
     add_products(slab.indptr.astype(np.uint64), places, slab.data, weights, half)

@@ -28,10 +28,10 @@ class Objective:
     outputs: int
     settings: Settings
 
-    def on_columns(self, columns: Array) -> "Objective":
+    def on_columns(self, columns: Array) -> Objective:
         return replace(self, design=self.design.on_columns(columns))
 
-    def on_rows(self, kept: Array, cost: Array) -> "Objective":
+    def on_rows(self, kept: Array, cost: Array) -> Objective:
         design = self.design.on_rows(kept)
         return replace(self, design=design, target=self.target[kept], cost=cost[kept])
 

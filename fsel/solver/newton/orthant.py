@@ -6,6 +6,7 @@ from fsel.solver.newton import conjugate
 from fsel.solver.newton.design import Array
 from fsel.solver.newton.hessian import Hessian
 from fsel.solver.newton.objective import Objective
+lazy from fsel.solver.newton.lasso import minimise
 
 MAX_PINNINGS = 6
 LEAST_DAMPING = 1e-11
@@ -64,8 +65,6 @@ def _blockwise(hessian: Hessian, w: Array, pull: Array, damping: float) -> Array
 
 def _by_parts(hessian: Hessian, w: Array, pull: Array, damping: float) -> Array:
     """The exact step in each formed part of the Hessian, as if the others stood still."""
-    from fsel.solver.newton.lasso import minimise
-
     found = np.zeros(w.shape)
     for ids, matrix in hessian.damped(damping):
         damped, reached = matrix.copy(), w.take(ids)

@@ -2,6 +2,7 @@
 
 import csv
 import math
+from annotationlib import get_annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import MISSING, Field, field, fields
 from functools import cache
@@ -10,10 +11,8 @@ from typing import (
     TYPE_CHECKING,
     Any,
     ClassVar,
-    Generic,
     NamedTuple,
     Protocol,
-    TypeVar,
     dataclass_transform,
     get_args,
     get_origin,
@@ -23,9 +22,6 @@ from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike
 from fsel.runtime.wording import flag_of
 from fsel.spec.frozen import Frozen
-
-T = TypeVar("T")
-Group = TypeVar("Group", bound="Options")
 
 
 class Frame(Protocol):
@@ -38,7 +34,7 @@ class Frame(Protocol):
 Paths = PathLike | Sequence[PathLike] | Frame
 
 
-class Listed(Generic[T]):
+class Listed[T]:
     """The type of a parameter that takes a list, one value, or text such as "a,b".
 
     Whichever is given, the options hold a tuple.
@@ -81,7 +77,7 @@ def option(help: str, *, default: Any = MISSING, kw_only: bool = True, **declare
 class Options(Frozen):
     """A frozen dataclass of parameters, which checks its values. Inherit to share parameters."""
 
-    parameters: ClassVar[tuple["Parameter", ...]] = ()  # in the order to show them
+    parameters: ClassVar[tuple[Parameter, ...]] = ()  # in the order to show them
     given: ClassVar[frozenset[str]] = frozenset()  # on a command's options: what its caller named
 
     def __init_subclass__(cls) -> None:
@@ -96,7 +92,7 @@ class Options(Frozen):
     def as_keywords(self) -> Mapping[str, Any]:
         return {each.name: getattr(self, each.name) for each in self.parameters}
 
-    def only(self, group: type[Group]) -> Group:
+    def only[Group: Options](self, group: type[Group]) -> Group:
         """The options that belong to `group`, which is one of this class's bases."""
         return group(**{each.name: getattr(self, each.name) for each in group.parameters})
 
@@ -204,7 +200,7 @@ def _parameters(options: type[Options]) -> tuple[Parameter, ...]:
     declared = {each.name: each for each in fields(options)}
     names = [name for name, each in declared.items() if not each.kw_only]
     for base in options.__mro__:
-        names += [name for name in vars(base).get("__annotations__", ()) if name in declared]
+        names += [name for name in get_annotations(base) if name in declared]
     return tuple(_parameter(declared[name]) for name in dict.fromkeys(names))
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import field
-from typing import TYPE_CHECKING, Any, Protocol, Self
+from typing import Any, Protocol, Self
+
+lazy import polars as pl
 
 from fsel.spec.record import Record
 from fsel.spec.results.scores import Details, Difference, Estimate
-
-if TYPE_CHECKING:
-    import polars as pl
 
 
 class Setting(Record):
@@ -37,7 +36,7 @@ class Heading(Record):
 
 
 class Tables(Protocol):
-    def frame(self, table: str) -> "pl.DataFrame": ...
+    def frame(self, table: str) -> pl.DataFrame: ...
 
 
 class Run(Heading):
@@ -51,10 +50,8 @@ class Run(Heading):
         return [self]
 
     @property
-    def points(self) -> "pl.DataFrame":
+    def points(self) -> pl.DataFrame:
         """The printed table: a sweep's points, the models compared, or the methods tuned."""
-        import polars as pl
-
         plain = [
             {key: value for key, value in row.items() if not isinstance(value, list | dict)}
             for row in self.table_rows()
@@ -62,31 +59,31 @@ class Run(Heading):
         return pl.DataFrame(plain, infer_schema_length=None)
 
     @property
-    def results(self) -> "pl.DataFrame":
+    def results(self) -> pl.DataFrame:
         """The scores on each fold."""
         return self._frame("results")
 
     @property
-    def selections(self) -> "pl.DataFrame":
+    def selections(self) -> pl.DataFrame:
         """The features kept on each fold, by rank."""
         return self._frame("selections")
 
     @property
-    def stability(self) -> "pl.DataFrame":
+    def stability(self) -> pl.DataFrame:
         """How many folds chose each feature, and its mean rank where it was chosen."""
         return self._frame("stability")
 
     @property
-    def weights(self) -> "pl.DataFrame":
+    def weights(self) -> pl.DataFrame:
         """The weights of each linear model. The row with a null feature is the intercept."""
         return self._frame("weights")
 
     @property
-    def predictions(self) -> "pl.DataFrame":
+    def predictions(self) -> pl.DataFrame:
         """The class predicted for each held-out instance."""
         return self._frame("predictions")
 
-    def _frame(self, table: str) -> "pl.DataFrame":
+    def _frame(self, table: str) -> pl.DataFrame:
         if self.tables is None:
             raise AttributeError(f"This run was read from JSON. Query the store for its {table}.")
         return self.tables.frame(table)
