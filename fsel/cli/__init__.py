@@ -11,7 +11,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.files import NO_ROOM
 from fsel.runtime.progress import log
 from fsel.runtime.wording import in_shell
-lazy from fsel.cli.tree import tree
+lazy from fsel.cli.tree import tree as command_tree
 
 
 def main(arguments: list[str] | None = None) -> None:
@@ -26,7 +26,7 @@ def main(arguments: list[str] | None = None) -> None:
     _show_notes()
     with in_shell():
         try:
-            tree().main(arguments, prog_name="fsel")
+            command_tree().main(arguments, prog_name="fsel")
         except BrokenPipeError:  # as in `fsel ... | head`
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(141)

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
-
-lazy import polars as pl
+from typing import TYPE_CHECKING, NamedTuple
 
 from fsel.io.line_counts import LineCounts
 from fsel.runtime.errors import FselError, InputError
@@ -15,6 +13,9 @@ from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry, Manifest, Piece
 from fsel.store.writes import committing, writing
 lazy from fsel.io.inputs import Input
+
+if TYPE_CHECKING:  # not a lazy import: a named tuple looks at its annotations, and would load it
+    import polars as pl
 
 
 class NewPiece(NamedTuple):

@@ -8,7 +8,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
 
 _CHANGES = {"CREATE", "INSERT", "UPDATE", "DELETE", "MERGE_INTO", "ALTER", "DROP"}
-_OUTPUTS = {"SELECT", "COPY", "COPY_DATABASE", "EXPORT", "EXECUTE", "EXPLAIN", "PRAGMA", "CALL"}
+_OUTPUTS = {"SELECT", "COPY", "COPY_DATABASE", "EXPORT", "EXECUTE", "EXPLAIN", "PRAGMA"}
 _HOW_TO_KEEP = "To keep a query's rows as a table of the store, give the query alone with --save."
 
 # All that is in memory, with enough about each table to see it change.

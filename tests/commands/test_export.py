@@ -35,7 +35,7 @@ def test_exports_read_back_equal(store, tmp_path, format, binary):
         assert y.tolist() == svm_read_problem(str(out))[0] == [1, 0, 0, 1]
         assert svm_read_problem(str(out))[1][2] == {2: dense[2, 1], 3: dense[2, 2]}
     else:
-        back = sp.load_npz(out) if format == "npz" else mmread(out.open("rb"))
+        back = sp.load_npz(out) if format == "npz" else mmread(out.open("rb"), spmatrix=False)
     assert np.array_equal(back.toarray(), dense)
     assert (tmp_path / "out.features.txt").read_text("utf-8") == '=1+1\nb c\n"\nő\n'
     assert (tmp_path / "out.labels.txt").read_text() == "b\na\na\nb\n"

@@ -59,9 +59,11 @@ def test_known_answers(form):
 
 @pytest.fixture(scope="module")
 def characters():
-    """Those of Unicode 14, which every supported Python knows."""
+    """Those of Unicode 14, which all the libraries know, but for two that it has since redefined."""
     chars = [chr(code) for code in range(0x20000) if unicodedata.category(chr(code)) != "Cs"]
-    old = pl.Series(chars).filter(pl.Series(chars).str.contains(r"[\p{Age=14.0}--\p{Co}]"))
+    old = pl.Series(chars).filter(
+        pl.Series(chars).str.contains(r"[\p{Age=14.0}--[\p{Co}\x{295}\x{1171e}]]")
+    )
     return old.to_list()
 
 
