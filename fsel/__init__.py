@@ -9,6 +9,7 @@ lazy from fsel.estimators import (
     L1Selector,
     LogisticClassifier,
     StepwiseSelector,
+    TextVectorizer,
 )
 lazy from fsel.loading import LoadedModel, load
 lazy from fsel.models.copies import representatives
@@ -25,6 +26,7 @@ __all__ = [
     "NotConvergedWarning",
     "StepwiseSelector",
     "Store",
+    "TextVectorizer",
     "__version__",
     "fit_many",
     "load",

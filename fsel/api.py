@@ -5,9 +5,13 @@ each command loads only the libraries that it needs. `@command` reads a method's
 that is imported lazily stays in quotes.
 """
 
+import os
+import weakref
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Concatenate
+from typing import Any, Concatenate, Self
+lazy import shutil
+lazy import tempfile
 
 lazy import polars as pl
 
@@ -111,6 +115,24 @@ class Store:
 
     def __init__(self, path: PathLike | None = None) -> None:
         self._catalog = Catalog(path)
+        self._delete: Callable[[], object] | None = None
+
+    @classmethod
+    def temporary(cls) -> Self:
+        """A store whose folder is deleted once it is no longer used, or at the end of a `with`."""
+        store = cls(folder := tempfile.mkdtemp(prefix="fsel-"))
+        store._delete = weakref.finalize(store, _delete, folder, os.getpid())
+        return store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._delete:
+            self._delete()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.path,)  # a copy never deletes the folder
 
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"
@@ -406,7 +428,8 @@ class Store:
     def report(self, options: ReportOptions) -> Reported:
         """Lay out recorded runs for reading: curves, top features, confusions and errors.
 
-        The newest run comes first. A CSV file has only each run's main table.
+        An HTML page works offline. Its features can be sorted and searched, and a click on one, or
+        on a count of errors, shows examples. The newest run comes first. A CSV file has only each run's main table.
 
         Example: fsel report --out report.html
         """
@@ -502,6 +525,11 @@ class Store:
 
     def _build(self, task: str, options: Options) -> Any:
         return self._run(TASKS[task].load().build, options)
+
+
+def _delete(folder: str, owner: int) -> None:
+    if os.getpid() == owner:  # and not a forked worker
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @storeless(ScoreFileOptions)

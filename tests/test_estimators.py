@@ -1,14 +1,19 @@
+import pickle
+
 import numpy as np
+import polars as pl
 import pytest
-from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
-from sklearn.multiclass import OneVsOneClassifier
+from sklearn.multiclass import OneVsOneClassifier, OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator, parametrize_with_checks
 
 import fsel
 from fsel.estimators import LogisticClassifier
+from tests.support.documents import REVIEWS
 from tests.support.solver import make
 
 
@@ -84,3 +89,41 @@ def test_any_type_of_number_is_taken(data, dtype):
     np.testing.assert_allclose(LogisticClassifier().fit(other, y).predict_proba(other), expected)
     for kind in (fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector):
         assert (kind(k=3).fit_transform(other, y) == kind(k=3).fit_transform(x, y)).all()
+
+
+SELECTORS = [fsel.Chi2Selector, fsel.BrainDamageSelector, fsel.L1Selector, fsel.StepwiseSelector]
+
+
+@pytest.mark.parametrize("kind", SELECTORS)
+def test_a_frames_names_and_several_labels_go_through_a_pipeline(kind):
+    rng = np.random.default_rng(0)
+    frame = pl.DataFrame({name: rng.integers(0, 2, 200) for name in "abcdef"})
+    y = frame["e", "b"].to_numpy()
+    pipeline = make_pipeline(kind(k=2), LogisticClassifier()).set_output(transform="polars")
+    assert (pipeline.fit(frame, y).predict(frame) == y).all()
+    assert pipeline[0].transform(frame).columns == [*pipeline[1].feature_names_in_] == ["b", "e"]
+    peer = OneVsRestClassifier(LogisticRegression(tol=1e-8)).fit(y[:, ::-1], y)
+    assert pipeline.predict_proba(frame) == pytest.approx(peer.predict_proba(y[:, ::-1]), abs=0.02)
+
+
+def test_the_vectorizer_equals_scikit_learns_under_its_rule():
+    train, new = REVIEWS["text"].to_list(), ["A fine, fine FILM", "", "unheard of"]
+    ours = fsel.TextVectorizer(values="tfidf", word_rule="sklearn", min_count=2).fit(train)
+    peer = TfidfVectorizer(ngram_range=(1, 2), min_df=2).fit(train)
+    assert ours.get_feature_names_out().tolist() == peer.get_feature_names_out().tolist()
+    assert ours.transform(new).toarray() == pytest.approx(peer.transform(new).toarray())
+    with pytest.raises(fsel.FselError, match="not one text"):
+        ours.transform("a film")
+
+
+def test_a_pipeline_on_texts_gives_the_model_that_a_store_does(store, tmp_path):
+    store.ingest_documents(REVIEWS)
+    store.features_text()
+    store.train("text", tmp_path / "m", refit_C=10)
+    pipeline = clone(make_pipeline(fsel.TextVectorizer(), LogisticClassifier(C=10)))
+    pipeline = pickle.loads(pickle.dumps(pipeline.fit(REVIEWS["text"], REVIEWS["label"])))
+    new, model = ["a fine film", "dull"], fsel.load(tmp_path / "m")
+    order = np.argsort(model.classes)
+    assert pipeline.predict_proba(new) == pytest.approx(
+        model.predict_proba(new)[:, order], abs=0.01
+    )

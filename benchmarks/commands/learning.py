@@ -19,7 +19,7 @@ def loaded(text):
 
 def liblinear(l1=False, C=1.0, jobs=None):
     """The dual solver is the faster one for L2 on wide matrices."""
-    model = LogisticRegression(solver="liblinear", C=C, l1_ratio=float(l1), dual=not l1)
+    model = LogisticRegression(solver="liblinear", alpha=1 / C, l1_ratio=float(l1), dual=not l1)
     return OneVsRestClassifier(model, n_jobs=jobs)
 
 

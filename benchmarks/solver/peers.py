@@ -67,7 +67,7 @@ def _sklearn(solver: str, l1: bool, x, y, C, tolerance) -> Answer:
 
     warnings.simplefilter("ignore")
     model = LogisticRegression(
-        C=C,
+        alpha=1 / C,
         l1_ratio=float(l1),
         solver=solver,
         tol=tolerance,

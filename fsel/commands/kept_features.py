@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from fsel.commands.experiment import Experiment
 from fsel.evaluate.examples import Examples
-from fsel.features.registry import TASKS
+from fsel.features.contexts import excerpts
 from fsel.models.columns import take_columns
 from fsel.models.copies import fingerprints
 from fsel.models.registry import Sees
@@ -17,11 +17,10 @@ from fsel.models.weighting import kind_for
 from fsel.select.base import Request, Selection
 from fsel.select.effects import effects
 from fsel.select.stand_ins import stand_ins
-from fsel.spec.registry import load
 from fsel.spec.results.runs import KeptFeature, StandIn
 
 MOST_COPIES = 20  # named for one feature
-AROUND = 3  # tokens on each side of an example
+AROUND = 24  # characters on each side of an example
 
 
 def kept_features(
@@ -103,23 +102,16 @@ def _presence(
 
 
 def _examples(experiment: Experiment, rows: np.ndarray, columns: np.ndarray) -> list[str | None]:
-    """The rows' names; for a token its neighbours too, and for a text the feature in its place."""
-    dataset, sentences = experiment.examples.dataset, experiment.examples.sentences
-    names = dataset.instances["name"]
-    shown: list[str] = names.gather(rows).to_list()
-    if sentences is not None:
-        shown = [_in_sentence(names, sentences, row) for row in np.maximum(rows, 0).tolist()]
-    elif (task := dataset.recipe.task) in TASKS and (code := TASKS[task].excerpts):
-        features = dataset.names.gather(columns).to_list()
-        excerpts = load(code)(experiment.store, experiment.entry, shown, features)
-        shown = [excerpt or name for excerpt, name in zip(excerpts, shown, strict=True)]
-    return [text if row >= 0 else None for text, row in zip(shown, rows, strict=True)]
-
-
-def _in_sentence(tokens: pl.Series, sentences: np.ndarray, row: int) -> str:
-    near = range(max(row - AROUND, 0), min(row + AROUND + 1, len(tokens)))
-    own = (n for n in near if sentences[n] == sentences[row])
-    return " ".join(f"[{tokens[n]}]" if n == row else tokens[n] for n in own)
+    """Each feature, in brackets, in its place in its row; or else the row's name."""
+    dataset, usable = experiment.examples.dataset, np.maximum(rows, 0)
+    features = dataset.names.gather(columns).to_list()
+    found = excerpts(experiment.store, experiment.entry, dataset, usable, features, AROUND)
+    return [
+        None if row < 0 else "{}[{}]{}".format(*excerpt) if excerpt else name
+        for row, excerpt, name in zip(
+            rows, found, dataset.instances["name"].gather(usable), strict=True
+        )
+    ]
 
 
 def _stand_ins(

@@ -40,17 +40,7 @@ class DocumentsRecipe(TextRecipe):
 
 def build(store: Catalog, options: TextOptions) -> Built:
     check_name(store.manifest(), options.name, "dataset")
-    words = "1:2" if options.words is None and options.chars is None else options.words
-    recipe = DocumentsRecipe(
-        task="text",
-        words=_orders("--words", words),
-        chars=_orders("--chars", options.chars),
-        cells=options.values,
-        keep_case=options.keep_case,
-        word_rule=options.word_rule,
-        min_count=options.min_count or 1,
-        weighting=_WEIGHTINGS.get(options.values),
-    )
+    recipe = recipe_for(options)
     documents, entry, table, reading = stored_documents(store, options.documents, options)
     recipe = replace(recipe, reading=reading)
     x, names = ngram_matrix(table["text"].to_list(), recipe)
@@ -60,11 +50,31 @@ def build(store: Catalog, options: TextOptions) -> Built:
         x, names = x[:, seen], names.filter(seen)
     if not len(names):
         raise FselError("These documents have no n-gram of that length. Try --chars 1:3.")
-    if options.min_count is None and options.values == "weighted" and len(names) > MANY_NGRAMS:
-        recipe = replace(recipe, min_count=2)
-        log.info("Models will leave out the n-grams that only one document has: --min-count 2.")
+    recipe = with_min_count(recipe, options, len(names))
     dataset = Dataset(x, table.drop("text"), names.to_frame("name"), recipe)
     return datasets.save(store, options.name, dataset, {documents: entry})
+
+
+def recipe_for(options: TextOptions) -> DocumentsRecipe:
+    words = "1:2" if options.words is None and options.chars is None else options.words
+    return DocumentsRecipe(
+        task="text",
+        words=_orders("--words", words),
+        chars=_orders("--chars", options.chars),
+        cells=options.values,
+        keep_case=options.keep_case,
+        word_rule=options.word_rule,
+        min_count=options.min_count or 1,
+        weighting=_WEIGHTINGS.get(options.values),
+    )
+
+
+def with_min_count(recipe: DocumentsRecipe, options: TextOptions, ngrams: int) -> DocumentsRecipe:
+    """The default for so many n-grams."""
+    if options.min_count is None and options.values == "weighted" and ngrams > MANY_NGRAMS:
+        log.info("Models will leave out the n-grams that only one document has: --min-count 2.")
+        return replace(recipe, min_count=2)
+    return recipe
 
 
 def featurise(model: Model[DocumentsRecipe], new: NewInput) -> Dataset:

@@ -5,52 +5,69 @@ from collections.abc import Iterator, Sequence
 
 import polars as pl
 
+from fsel.features.contexts import Excerpt
 from fsel.features.text_ngrams import CHARS
+from fsel.linguistics.lowercase import lower
 from fsel.store import datasets
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry
 
-AROUND = 24  # characters on each side
 _SEPARATORS = re.compile(r"[\W_]+")
 
 
 def excerpts(
-    store: Catalog, dataset: Entry, rows: Sequence[str], features: Sequence[str]
-) -> list[str | None]:
-    """For each training row's name and a feature of it. None if the documents have changed."""
+    store: Catalog,
+    dataset: Entry,
+    rows: pl.DataFrame,
+    features: Sequence[str | None],
+    around: int,
+) -> list[Excerpt | None]:
+    """As `contexts.excerpts`, for these instances. All are None if the documents have changed."""
     [(source, version)] = dataset.inputs.items()
     entry = store.manifest().entries.get(source)
     if entry is None or entry.version != version:
         return [None] * len(rows)
     documents = datasets.read_table(store, source, entry, "documents")
-    wanted = documents.filter(pl.col.split != "test", pl.col.name.is_in(list(rows)))
-    texts: dict[str, list[str]] = {}  # two files' documents can have one name
-    for name, text in wanted.select("name", "text").iter_rows():
-        texts.setdefault(name, []).append(" ".join(text.split()))
+    wanted = documents.join(rows, ["split", "name"], "semi").select("split", "name", "text")
+    texts: dict[tuple[str, str], list[tuple[str, str]]] = {}  # two files' rows can have one name
+    for split, name, written in wanted.iter_rows():
+        text = " ".join(written.split())
+        texts.setdefault((split, name), []).append((text, lower(text)))
     return [
-        next(filter(None, (excerpt(text, feature) for text in texts.get(row, []))), None)
-        for row, feature in zip(rows, features, strict=True)
+        _excerpt(texts.get(row, []), feature, around)
+        for row, feature in zip(rows.select("split", "name").iter_rows(), features, strict=True)
     ]
 
 
-def excerpt(text: str, feature: str) -> str | None:
-    """A place where the n-gram stands as whole words, or else any. Punctuation
-    between its words does not count."""
-    gram = feature.removeprefix(CHARS).strip().lower()
-    places = list(_places(text.lower(), gram)) if len(text.lower()) == len(text) else []
-    if not places:
-        return None
-    whole = (
-        (start, end)
-        for start, end in places
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum())
-    )
-    start, end = next(whole, places[0])
-    start, end = max(start - AROUND, 0), end + AROUND
-    return f"{'…' if start else ''}{text[start:end].strip()}{'…' if end < len(text) else ''}"
+def _excerpt(texts: list[tuple[str, str]], feature: str | None, around: int) -> Excerpt | None:
+    """`texts` are those of one name, each with its lower case. Without a feature: its start."""
+    if feature is None:
+        return _cut(texts[0][0], 0, 0, 4 * around) if len(texts) == 1 else None
+    gram = lower(feature.removeprefix(CHARS).strip())
+    for text, lowered in texts:
+        if len(lowered) == len(text) and (place := _best_place(lowered, gram)):
+            return _cut(text, *place, around)
+    return None
+
+
+def _cut(text: str, start: int, end: int, around: int) -> Excerpt:
+    before = f"…{text[start - around : start].lstrip()}" if start > around else text[:start]
+    after = f"{text[end : end + around].rstrip()}…" if end + around < len(text) else text[end:]
+    return Excerpt(before, text[start:end], after)
+
+
+def _best_place(text: str, gram: str) -> tuple[int, int] | None:
+    """The first where the n-gram stands as whole words, or else the first of all."""
+    first = None
+    for start, end in _places(text, gram):
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+            return start, end
+        first = first or (start, end)
+    return first
 
 
 def _places(text: str, gram: str) -> Iterator[tuple[int, int]]:
+    """Punctuation between the n-gram's words does not count."""
     first, *others = gram.split(" ")
     start = text.find(first)
     while start >= 0:

@@ -8,17 +8,23 @@ _HELD_OUT = ("test", "dev")
 
 def sentences(run: Swept, answer: Answer) -> list[str]:
     """The verdict, then the figures behind it. The `train` command comes last."""
+    return [*verdict(run, answer), *details(run, answer)]
+
+
+def details(run: Swept, answer: Answer) -> list[str]:
+    if answer.best is None:
+        return []
+    lines = [_figures(run, answer, answer.best), _aside(run, answer)]
+    return [*filter(None, lines), f"To train that model: {answer.command}"]
+
+
+def verdict(run: Swept, answer: Answer) -> list[str]:
     if answer.best is None:  # recorded by 0.2.0
         return [
             f"Answer, as an estimate: {_set(run, answer, answer.k)}. On {answer.held_out:,} rows that "
             f"took no part in that choice, {run.metric} is {answer.score:.2f}, against "
             f"{answer.full_score:.2f} with all features."
         ]
-    lines = [*_verdict(run, answer), _figures(run, answer, answer.best), _aside(run, answer)]
-    return [*filter(None, lines), f"To train that model: {answer.command}"]
-
-
-def _verdict(run: Swept, answer: Answer) -> list[str]:
     own, within = (
         _set(run, answer, answer.k),
         f"within {_count(answer.tolerance, 'point')} of the best",

@@ -19,6 +19,8 @@ FORMATS = ("html", *TABLE_FORMATS, *PLOT_FORMATS)
 class Section:
     title: str
     blocks: list[str | Table | Chart] = field(default_factory=list)
+    lead: str = ""  # the finding, which a page puts first
+    small_print: str = ""
 
 
 def check_ending(out: PathLike) -> None:

@@ -1,79 +1,102 @@
-"""A report as one HTML file that loads nothing and runs nothing."""
+"""A report as one HTML file that loads nothing. Its only script is `page.js`."""
 
+import json
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import sha256
 from html import escape
+from pathlib import Path
 
-from fsel.report import plots
+from fsel.report import columns, plots
 from fsel.report.tables import LONG, Table
 lazy from fsel.report.document import Section
 
-STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1c2127; background: #fff;
-       max-width: 68rem; margin: 0 auto; padding: 1rem 1rem 4rem; overflow-wrap: break-word }
-h2 { margin-top: 2.5rem; padding-top: 1rem; border-top: 1px solid #d5d9de; font-size: 1.25rem }
-p { max-width: 48rem }
-nav a { display: block; color: #0063a0 }
-nav { columns: 22rem; font-size: .9rem }
-figure { margin: 1rem 0 }
-figcaption { font-weight: 600; font-size: .95rem; margin-bottom: .3rem }
-.plot { display: inline-block; vertical-align: top; width: 32rem; max-width: 100%; margin-right: 1rem }
-.plot img { width: 100% }
-.plot figcaption { font-weight: 400; font-size: .82rem; color: #444 }
-figure div { overflow-x: auto }
-table { border-collapse: collapse; font-size: .88rem; font-variant-numeric: tabular-nums }
-th, td { padding: .2rem .6rem; text-align: left; vertical-align: top; white-space: pre }
-td.long { white-space: pre-wrap; min-width: 13rem }
-th { border-bottom: 1px solid #1c2127 }
-tbody tr:nth-child(even) { background: #f3f5f7 }
-.number { text-align: right }
-"""
+FIRST_ROWS = 25  # of a table whose other rows the script shows on request
 
 
 def render(title: str, sections: Sequence[Section]) -> str:
-    links = "".join(f'<a href="#s{n}">{escape(s.title)}</a>' for n, s in enumerate(sections))
-    body = "\n".join(
-        f'<h2 id="s{n}">{escape(section.title)}</h2>\n' + "\n".join(map(_block, section.blocks))
-        for n, section in enumerate(sections)
+    style, script = (
+        Path(__file__).with_suffix(ending).read_text("utf-8") for ending in (".css", ".js")
     )
-    policy = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+    links = "".join(
+        f'<li><a href="#s{n}">{escape(each.title)}</a> {escape(each.lead)}</li>'
+        for n, each in enumerate(sections)
+    )
+    body = "\n".join(_section(each, n) for n, each in enumerate(sections))
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{policy}">
-<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{STYLE}</style></head>
+<title>{escape(title)}</title><link rel="icon" href="data:,"><style>{style}</style></head>
 <body><h1>{escape(title)}</h1>
-{f"<nav>{links}</nav>" if len(sections) > 1 else ""}
+{f"<nav><ul>{links}</ul></nav>" if len(sections) > 1 else ""}
 {body}
+<dialog aria-labelledby="quoted">
+<form method="dialog"><button>Close</button></form><h3 id="quoted"></h3><ul></ul></dialog>
+<script>{script}</script>
 </body></html>
 """
 
 
-def _block(block: str | Table | plots.Chart) -> str:
-    if isinstance(block, str):
-        return f"<p>{escape(block)}</p>"
-    if isinstance(block, Table):
-        return _table(block) if block.rows else ""
-    data = b64encode(plots.svg(block).encode()).decode()
+def _section(section: Section, number: int) -> str:
+    return "\n".join(
+        [
+            f'<h2 id="s{number}">{escape(section.title)}</h2>',
+            f'<p class="lead">{escape(section.lead)}</p>' if section.lead else "",
+            *map(block, section.blocks),
+            f"<p><small>{escape(section.small_print)}</small></p>" if section.small_print else "",
+        ]
+    )
+
+
+def block(shown: str | Table | plots.Chart) -> str:
+    if isinstance(shown, str):
+        return f"<p>{escape(shown)}</p>"
+    if isinstance(shown, Table):
+        return _table(shown) if shown.rows else ""
+    data = b64encode(plots.svg(shown).encode()).decode()
     return (
-        f'<figure class="plot"><img alt="{escape(block.title)}" src="data:image/svg+xml;base64,{data}">'
-        f"<figcaption>{escape(block.caption)}</figcaption></figure>"
+        f'<figure class="plot"><img alt="{escape(shown.title)}" src="data:image/svg+xml;base64,{data}">'
+        f"<figcaption>{escape(shown.caption)}</figcaption></figure>"
     )
 
 
 def _table(table: Table) -> str:
-    numeric = table.numeric()
+    """What a reader can ask for is in JSON beside it. Without a script, the first rows still show."""
+    whole = replace(table, rows=[*table.rows, *(table.more_rows or ())])
+    numeric, (header, *rows) = whole.numeric(), whole.texts()
+    kinds = [
+        "number" if right else "long" if max(map(len, texts)) > LONG else ""
+        for right, texts in zip(numeric, zip(*rows, strict=True), strict=True)
+    ]
 
     def line(tag: str, texts: list[str]) -> str:
-        cells = (
-            f'<{tag} class="{"number" if right else "long" if len(text) > LONG else ""}">{escape(text)}</{tag}>'
-            for text, right in zip(texts, numeric, strict=True)
+        cells = zip(kinds, map(escape, texts), strict=True)
+        return (
+            f"<tr>{''.join(f'<{tag} class="{kind}">{text}</{tag}>' for kind, text in cells)}</tr>\n"
         )
-        return f"<tr>{''.join(cells)}</tr>\n"
 
-    header, *rows = table.texts()
+    sortable, data = table.more_rows is not None, ""
+    if sortable or table.examples:
+        examples = {f"{row},{column}": own for (row, column), own in table.examples.items()}
+        fields = {"rows": rows, "sortable": sortable, "examples": examples}
+        # With no `<` in it, no text can end the element.
+        text = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+        data = f'<script type="application/json">{text}</script>'
+    body = "".join(line("td", row) for row in (rows[:FIRST_ROWS] if sortable else rows))
     return (
-        f"<figure><figcaption>{escape(table.caption)}</figcaption><div><table>"
-        f"<thead>{line('th', header)}</thead><tbody>{''.join(line('td', row) for row in rows)}"
-        "</tbody></table></div></figure>"
+        f'<figure><figcaption>{escape(table.caption)}</figcaption><div class="scroll"><table>'
+        f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table></div>"
+        f"{_legend(table, header)}{data}</figure>"
+    )
+
+
+def _legend(table: Table, header: list[str]) -> str:
+    meanings = columns.legend(header) if table.legend is None else table.legend
+    entries = "".join(f"<dt>{escape(k)}</dt><dd>{escape(v)}</dd>" for k, v in meanings.items())
+    return (
+        entries and f"<details><summary>What the columns mean</summary><dl>{entries}</dl></details>"
     )

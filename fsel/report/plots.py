@@ -3,7 +3,7 @@
 import io
 import textwrap
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -114,7 +114,7 @@ def check_path(path: PathLike) -> None:
 def save(chart: Chart, path: PathLike) -> None:
     """A file travels alone, so it has the caption in it."""
     check_path(path)
-    with _drawn(chart) as figure, replacing(path) as scratch:
+    with drawn(chart) as figure, replacing(path) as scratch:
         if chart.caption:
             caption = textwrap.fill(chart.caption, CAPTION_WIDTH)
             figure.supxlabel(caption, x=0.01, ha="left", fontsize=8, color="#444444")
@@ -122,7 +122,7 @@ def save(chart: Chart, path: PathLike) -> None:
 
 
 def svg(chart: Chart) -> str:
-    with _drawn(chart) as figure:
+    with drawn(chart) as figure:
         figure.savefig(
             text := io.StringIO(),
             format="svg",
@@ -131,8 +131,7 @@ def svg(chart: Chart) -> str:
     return text.getvalue()
 
 
-@contextmanager
-def _drawn(chart: Chart) -> Iterator[Figure]:
+def styled() -> AbstractContextManager[None]:
     style = {
         "text.parse_math": False,  # a name such as $x$ is text
         "text.usetex": False,
@@ -141,8 +140,13 @@ def _drawn(chart: Chart) -> Iterator[Figure]:
         "axes.spines.top": False,
         "axes.spines.right": False,
     }
-    with rc_context(style):  # type: ignore[arg-type]
-        figure = Figure((6.4, 4.4), layout="constrained")
+    return rc_context(style)  # type: ignore[arg-type]
+
+
+@contextmanager
+def drawn(chart: Chart, kind: type[Figure] | None = None) -> Iterator[Figure]:
+    with styled():
+        figure = (kind or Figure)((6.4, 4.4), layout="constrained")
         axes = figure.add_subplot(xscale="log", xlabel=f"{chart.unit}s kept (bars: 95% intervals)")
         axes.set(ylabel=f"{_METRICS.get(chart.metric, chart.metric)} (%)")
         figure.suptitle(chart.title, fontsize=11, wrap=True)

@@ -17,6 +17,7 @@ from fsel.spec.results.scores import MEASURES, Details, Difference
 
 Row = Mapping[str, object]  # from a column's heading to its cell
 WIDEST_CONFUSION = 12  # classes
+TRUE_CLASS = "true \\ predicted"
 
 
 def heading(run: Run) -> str:
@@ -170,6 +171,6 @@ def by_class(details: Details) -> list[Row]:
 
 def confusion(classes: Sequence[str], matrix: Sequence[Sequence[int]]) -> list[Row]:
     return [
-        {"true \\ predicted": name, **dict(zip(classes, row, strict=True))}
+        {TRUE_CLASS: name, **dict(zip(classes, row, strict=True))}
         for name, row in zip(classes, matrix, strict=True)
     ]

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 lazy from xlsxwriter import Workbook
 
@@ -29,11 +29,25 @@ _LATEX = {
 }
 
 
+class Example(NamedTuple):
+    """A row of the user's data, with the part that matters in its context."""
+
+    name: str
+    label: str
+    before: str = ""
+    found: str = ""
+    after: str = ""
+
+
 @dataclass(frozen=True)
 class Table:
     caption: str
     rows: Sequence[Mapping[str, Any]]
     digits: str = ".2f"
+    # The rest is for a page alone.
+    legend: Mapping[str, str] | None = None  # what the columns mean, if not what columns.py says
+    more_rows: Sequence[Mapping[str, Any]] | None = None  # if set, a reader can sort and search
+    examples: Mapping[tuple[int, int], Sequence[Example]] = field(default_factory=dict)  # by cell
 
     @property
     def columns(self) -> list[str]:

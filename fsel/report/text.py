@@ -8,6 +8,7 @@ from typing import Any
 
 from fsel.report import answer, kept, rows
 from fsel.report.rows import WIDEST_CONFUSION, Row
+from fsel.report.tables import Table
 from fsel.report.terminal import lines, safe, table
 from fsel.spec.options.shared import SPLITS
 from fsel.spec.results.ingested import Built, Ingested, LinesRead
@@ -254,13 +255,17 @@ def _demo(demo: Demo) -> str:
 
 @describe.register
 def _explanation(result: Explanation) -> str:
-    """The sentence, and then each table under its key."""
-    tables = (
-        f"{key.replace('_', ' ').capitalize()}:\n{table(value, '.5g')}"
+    tables = (f"{t.caption}:\n{table(t.rows, t.digits)}" for t in explanation_tables(result))
+    return "\n\n".join([safe(result.summary), *tables])
+
+
+def explanation_tables(result: Explanation) -> list[Table]:
+    """Each under its key."""
+    return [
+        Table(key.replace("_", " ").capitalize(), value, ".5g", legend={})
         for key, value in result.items()
         if isinstance(value, list) and value
-    )
-    return "\n\n".join([safe(result.summary), *tables])
+    ]
 
 
 @describe.register

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import MISSING, Field, field
+from itertools import islice
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
 from fsel.spec.frozen import Frozen
+lazy from fsel.spec.registry import load
 
 Json = dict[str, Any]
+MOST_SHOWN = 10  # fields in a repr
 
 
 @dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(field,))
@@ -30,6 +33,14 @@ class Record(Frozen, Json):
             if each.default is MISSING or value != each.default:
                 self[key] = value
 
+    def __repr__(self) -> str:
+        """Short, for a prompt. `dict(record)` has everything."""
+        shown = [f"{key}={_brief(value)}" for key, value in islice(self.items(), MOST_SHOWN)]
+        return f"{type(self).__name__}({', '.join(shown + ['...'] * (len(self) > MOST_SHOWN))})"
+
+    def _repr_html_(self) -> str | None:
+        return load("fsel.report.notebook:html")(self)  # by name, since it is in a layer above
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """The record that `data` spells out. Keys that are no fields stay in the dict."""
@@ -43,6 +54,16 @@ class Record(Frozen, Json):
         record.clear()
         record.update(decoded)  # in the order of `data`
         return record
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, Record):
+        return f"{type(value).__name__}(...)"
+    if isinstance(value, list | dict) and (len(value) > MOST_SHOWN or len(repr(value)) > 60):
+        return f"<{len(value):,} items>"
+    return repr(value)
 
 
 def _decoded(annotation: Any, value: Any) -> Any:

@@ -70,7 +70,7 @@ def test_a_texts_example_shows_the_feature_in_its_place(store):
     store.ingest_documents(pl.DataFrame({"text": texts, "label": ["neg", "pos", "pos"]}))
     store.features_text()
     [feature] = store.select("text", features=["not good"]).features
-    assert feature.example == "The plot, well... was Not, good at all, whatever the po…"
+    assert feature.example == "The plot, well... was [Not, good] at all, whatever the po…"
 
 
 def test_frequencies_and_stand_ins(store, table, cli):

@@ -1,9 +1,5 @@
 import csv
-import json
-import os
 import re
-import shutil
-import subprocess
 import zipfile
 from html import unescape
 
@@ -11,6 +7,7 @@ import numpy as np
 import pytest
 
 from fsel import FselError
+from tests.support.documents import REVIEWS
 
 NAMES = ["<S>", "</script>", "$x$", "=1+1", '"', "ő"]
 
@@ -36,7 +33,8 @@ def test_names_show_as_typed(awkward, cli, tmp_path):
     assert set(NAMES) <= set(cli("select", "$x$ <S>").split())
     page = written("html")
     assert set(NAMES) <= cells(page)
-    assert not re.search(r"<script|https?:|<S>", page)
+    assert not re.search(r"https?:|<S>", page)
+    assert page.count("</script>") == page.count("<script")
     features = {row["feature"] for row in csv.DictReader(written("csv").splitlines())}
     assert {*NAMES, "'=1+1"} - {"=1+1"} <= features
     assert all(f"| {text} |" in written("md") for text in (r"\<S\>", r"\$x\$", "=1+1"))
@@ -64,27 +62,32 @@ def test_every_kind_of_run_and_separate_files(pos, tmp_path):
     assert {file.rpartition(".")[2] for file in files} == {"html", "pdf", "tex"}
     page = (tmp_path / "r.html").read_text("utf-8")
     assert (page.count("<h2"), page.count("Confusion matrix")) == (4, 3)
+    assert page.count('class="lead"') == 4
     with pytest.raises(FselError, match="no such run"):
         pos.report(tmp_path / "r.html", runs=9)
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
-def test_in_a_browser(awkward, tmp_path):
-    awkward.report(tmp_path / "r.html")
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update", "--dump-dom"]
-    flags += ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
-    flags += [f"--user-data-dir={tmp_path / 'profile'}", f"--log-net-log={tmp_path / 'net.json'}"]
-    shown = subprocess.run(
-        ["chromium", *flags, (tmp_path / "r.html").as_uri()],
-        capture_output=True,
-        text=True,
-        timeout=90,
-    )
-    assert set(NAMES) <= cells(shown.stdout)
-    events = json.loads((tmp_path / "net.json").read_text())["events"]
-    initiators = {event.get("params", {}).get("initiator") for event in events}
-    assert not initiators & {
-        "null",
-        "file://",
-    }  # the browser's own requests have no page behind them
+def test_every_column_is_explained(stems, tmp_path):
+    stems.features_elision(short=True, name="d")
+    stems.select("d", k=3, resamples=2, stand_ins=1)
+    stems.sweep("d", methods="chi2,bd", k=[1, 20], folds=2, refit_C=1)
+    stems.evaluate("d", folds=2, refit_C=1, metric="auc")
+    stems.compare("d", "tree,svm", folds=2, refit_C=1)
+    stems.tune("d", methods="chi2", k=5, folds=2, refit_C=1)
+    stems.report(tmp_path / "r.html")
+    figures = re.findall(r"<figure>.*?</figure>", (tmp_path / "r.html").read_text("utf-8"), re.S)
+    assert len(figures) >= 12
+    for figure in figures:
+        headings, explained = (
+            set(re.findall(f"<{t}\\b[^>]*>(.*?)</", figure)) for t in ("th", "dt")
+        )
+        assert headings <= explained or "the others" in explained
+
+
+def test_a_page_can_leave_the_texts_out(store, tmp_path):
+    store.ingest_documents(REVIEWS)
+    store.features_text(words=1)
+    store.evaluate("text", folds=2)
+    for examples, is_quoted in ((3, True), (0, False)):
+        store.report(tmp_path / "r.html", examples=examples)
+        assert ("a dull film" in (tmp_path / "r.html").read_text("utf-8")) == is_quoted

@@ -96,6 +96,13 @@ class SeparateFiles(Options):
 class ReportOptions(SeparateFiles):
     out: PathLike = option(_REPORT_FILE, kw_only=False, flags=("--out",), metavar="FILE")
     runs: Listed[int] = option("The numbers of the runs. By default the last 20.", default=())
+    examples: int = option(
+        "In an HTML page: how many rows to quote for each feature and each kind of error. "
+        "With 0, it quotes none of your texts.",
+        default=3,
+        least=0,
+        most=20,
+    )
 
 
 class ReproduceOptions(SeparateFiles):

@@ -5,8 +5,10 @@ from dataclasses import field
 from typing import Any, Protocol, Self
 
 lazy import polars as pl
+lazy from matplotlib.figure import Figure
 
 from fsel.spec.record import Record
+from fsel.spec.registry import load
 from fsel.spec.results.scores import Details, Difference, Estimate
 
 
@@ -44,6 +46,13 @@ class Run(Heading):
 
     run: int | None
     tables: Tables | None = field(default=None, metadata={"key": None})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_json, (dict(self),)  # without the tables, which hold the dataset
+
+    def plot(self) -> Figure:
+        """A Matplotlib figure: a sweep's curves, the compared models, or the kept features' effects."""
+        return load("fsel.report.figures:figure")(self)
 
     def table_rows(self) -> Sequence[Record]:
         """The rows of the table that the command prints."""
@@ -85,7 +94,9 @@ class Run(Heading):
 
     def _frame(self, table: str) -> pl.DataFrame:
         if self.tables is None:
-            raise AttributeError(f"This run was read from JSON. Query the store for its {table}.")
+            raise AttributeError(
+                f"This run was read from JSON or a pickle. Query the store for its {table}."
+            )
         return self.tables.frame(table)
 
 

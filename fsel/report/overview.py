@@ -1,0 +1,73 @@
+"""What a run found, from its result alone: for a report's page and for a notebook."""
+
+from collections.abc import Sequence
+
+from fsel.report import answer, kept, plots, rows
+from fsel.report.tables import Table
+from fsel.select.registry import ALL
+from fsel.spec.results.runs import (
+    Compared,
+    Evaluated,
+    Run,
+    ScoredRun,
+    Selected,
+    Setting,
+    Swept,
+    Trained,
+    Tuned,
+)
+
+SHOWN = 200  # kept features, where a reader cannot ask for more
+
+
+def lead(run: Run) -> str:
+    """The finding, in a sentence or two."""
+    if isinstance(run, Selected):
+        return kept.summary(run)
+    if isinstance(run, Swept) and run.answer:
+        return " ".join(answer.verdict(run, run.answer))
+    if isinstance(run, Trained):
+        return f"Trained {run.model} on {run.features:,} features, and wrote {run.out}."
+    best = focus(run)
+    assert isinstance(run, ScoredRun) and best is not None
+    features = f"{best['features']:,.0f} features"
+    features = f"all {features}" if best.method == ALL else f"{features} by {best.method}"
+    return (
+        f"{'' if isinstance(run, Evaluated) else 'Best: '}{best.model} on {features} scores "
+        f"{run.metric} {best[run.metric]:.2f} (95% interval {best['low']:.2f} to {best['high']:.2f})."
+    )
+
+
+def blocks(run: Run, caption: str) -> list[str | Table | plots.Chart]:
+    """What follows the lead."""
+    found: list[str | Table | plots.Chart] = [f"{rows.heading(run)}."]
+    match run:
+        case Selected():
+            every = kept.table(run)
+            found += [Table(kept.summary(run), every[:SHOWN], ".5g", more_rows=every[SHOWN:])]
+        case Evaluated():
+            found += [Table(caption, rows.evaluated(run))]
+        case Compared():
+            found += [Table(caption, rows.compared(run))]
+        case Tuned():
+            found += [plots.sweep_chart(run), Table(caption, rows.tuned(run))]
+        case Swept():
+            found[:0] = answer.details(run, run.answer) if run.answer else []
+            found += [
+                plots.sweep_chart(run),
+                Table(caption, rows.swept(run)),
+                Table("Paired differences with p < 0.05", rows.clear_differences(run)),
+            ]
+    if isinstance(run, ScoredRun) and (baseline := rows.baseline(run)):
+        found.append(baseline)
+    return found
+
+
+def focus(run: Run) -> Setting | None:
+    """The one setting whose features and errors are shown: the answer, or else the best."""
+    if isinstance(run, Swept) and run.answer and run.answer.method != ALL:
+        return run.answer
+    if isinstance(run, Swept | Tuned | Compared):
+        points: Sequence[Setting] = run.table_rows()
+        return max(points, key=lambda point: point[run.metric])
+    return run if isinstance(run, Setting) else None

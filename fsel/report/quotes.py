@@ -1,0 +1,100 @@
+"""Examples for a page: rows of the dataset that have a feature, or that a model got wrong."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any
+
+lazy import numpy as np
+lazy import polars as pl
+
+from fsel.report.tables import Example, Table
+from fsel.spec.results.runs import Run
+from fsel.store.catalog import Catalog
+lazy from fsel.features.contexts import excerpts
+lazy from fsel.spec.dataset import Dataset
+lazy from fsel.store import datasets
+
+AROUND = 64  # characters on each side
+FEW_CELLS = 40  # a row with no more, and with no text of its own, is shown by its cells
+
+
+@dataclass(frozen=True)
+class Quotes:
+    store: Catalog
+    count: int  # for each feature or cell
+    most_features: int  # of one table
+    _latest: dict[str, Any] = field(default_factory=dict)  # the last dataset, by its name
+
+    def of_features(self, run: Run, table: Table) -> Table:
+        """`table`; if it lists features, with training rows that have each of the first ones."""
+        if not (self.count and table.more_rows is not None and "feature" in table.columns):
+            return table
+        dataset, listed = self._dataset(run), [*table.rows, *table.more_rows][: self.most_features]
+        names = [row["feature"] for row in listed]
+        columns = dataset.features.with_row_index().join(
+            pl.DataFrame({"name": names}), "name", maintain_order="right"
+        )
+        training = np.flatnonzero((dataset.instances["split"] != "test").to_numpy())
+        shuffled = np.random.default_rng(0).permutation(training)
+        cells = dataset.x[:, columns["index"].to_numpy()][shuffled].tocsc()
+        cells.eliminate_zeros()
+        owners = np.repeat(np.arange(len(names)), np.diff(cells.indptr))
+        early = np.arange(cells.nnz) - cells.indptr[owners] < self.count
+        features = [names[owner] for owner in owners[early]]
+        found = self._examples(run, shuffled[cells.indices[early]], features)
+        examples: dict[tuple[int, int], list[Example]] = {}
+        place = table.columns.index("feature")
+        for owner, example in zip(owners[early].tolist(), found, strict=True):
+            examples.setdefault((owner, place), []).append(example)
+        return replace(table, examples=examples)
+
+    def of_instances[Key](
+        self, run: Run, wanted: Mapping[Key, Sequence[int]]
+    ) -> dict[Key, list[Example]]:
+        """For each list of instances, the first ones."""
+        if not (self.count and wanted):
+            return {}
+        ids = self._dataset(run).instances["instance"]
+        # A treebank's ambiguous words have no id, and are not in the stored matrix.
+        own = {key: some[: self.count] for key, some in wanted.items() if some and None not in some}
+        rows = np.searchsorted(ids.to_numpy(), [each for some in own.values() for each in some])
+        found = iter(self._examples(run, rows, [None] * len(rows)))
+        return {key: list(islice(found, len(some))) for key, some in own.items()}
+
+    def _examples(
+        self, run: Run, rows: np.ndarray, features: Sequence[str | None]
+    ) -> list[Example]:
+        dataset, entry = self._dataset(run), self.store.entry(run.dataset)
+        instances = dataset.instances[rows]
+        labels = instances["label"] if "label" in instances else instances["labels"].list.join(", ")
+        found = excerpts(self.store, entry, dataset, rows, features, AROUND)
+        return [
+            Example(name, label or "", *(excerpt or _cells(dataset, row, feature)))
+            for row, feature, name, label, excerpt in zip(
+                rows.tolist(), features, instances["name"], labels, found, strict=True
+            )
+        ]
+
+    def _dataset(self, run: Run) -> Dataset:
+        if run.dataset not in self._latest:
+            self._latest.clear()
+            self._latest[run.dataset] = datasets.load(self.store, run.dataset)
+        return self._latest[run.dataset]
+
+
+def _cells(dataset: Dataset, row: int, feature: str | None) -> tuple[str, str, str]:
+    """A short row's features, with the values that are not 1: those before `feature`, it, and the rest."""
+    x = dataset.x
+    span = slice(x.indptr[row], x.indptr[row + 1])
+    if span.stop - span.start > FEW_CELLS:
+        return "", "", ""
+    names = [dataset.names[column] for column in x.indices[span].tolist()]
+    texts = [
+        name if value == 1 else f"{name}={value:.10g}"
+        for name, value in zip(names, x.data[span].tolist(), strict=True)
+    ]
+    if feature not in names:
+        return "", "", ", ".join(texts)
+    at = names.index(feature)
+    return ", ".join([*texts[:at], ""]), texts[at], ", ".join(["", *texts[at + 1 :]])
