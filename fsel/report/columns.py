@@ -15,7 +15,7 @@ _METRICS = {
 }
 _MEANINGS = _METRICS | {
     "model": "The classifier.",
-    "method": "How the features were selected. `all` keeps all that --min-count and any lists allow.",
+    "method": 'How the features were selected. "all" keeps all that --min-count and any lists allow.',
     "size": "What the method was asked for: k is a number to keep.",
     "features": "How many features there are; over folds, the mean.",
     "attributes": "How many whole table columns, templates or diagnostic words were kept.",

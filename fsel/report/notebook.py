@@ -16,7 +16,7 @@ MOST_ROWS = 25
 def html(result: Record) -> str | None:
     """None for a record that is only a part of a result."""
     if isinstance(result, Run):
-        blocks = overview.blocks(result, "Scores in percent")
+        blocks = overview.blocks(result, "Scores in percent", with_plot=False)
         if isinstance(result, Evaluated):
             blocks.append(Table("By class", rows.by_class(result)))
         return f"<p><b>{escape(overview.lead(result))}</b></p>{_joined(blocks)}"
@@ -32,7 +32,7 @@ def html(result: Record) -> str | None:
 
 
 def _joined(blocks: list[str | Table | Chart]) -> str:
-    """Without the plot, which `.plot()` draws, and with long tables cut short."""
+    """With long tables cut short."""
     parts = []
     for each in blocks:
         if isinstance(each, str):

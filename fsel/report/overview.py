@@ -38,9 +38,11 @@ def lead(run: Run) -> str:
     )
 
 
-def blocks(run: Run, caption: str) -> list[str | Table | plots.Chart]:
+def blocks(run: Run, caption: str, with_plot: bool = True) -> list[str | Table | plots.Chart]:
     """What follows the lead."""
-    found: list[str | Table | plots.Chart] = [f"{rows.heading(run)}."]
+    chart = [plots.sweep_chart(run)] if with_plot and isinstance(run, Swept | Tuned) else []
+    # A chart's caption is the heading.
+    found: list[str | Table | plots.Chart] = [] if chart else [f"{rows.heading(run)}."]
     match run:
         case Selected():
             every = kept.table(run)
@@ -50,11 +52,11 @@ def blocks(run: Run, caption: str) -> list[str | Table | plots.Chart]:
         case Compared():
             found += [Table(caption, rows.compared(run))]
         case Tuned():
-            found += [plots.sweep_chart(run), Table(caption, rows.tuned(run))]
+            found += [*chart, Table(caption, rows.tuned(run))]
         case Swept():
             found[:0] = answer.details(run, run.answer) if run.answer else []
             found += [
-                plots.sweep_chart(run),
+                *chart,
                 Table(caption, rows.swept(run)),
                 Table("Paired differences with p < 0.05", rows.clear_differences(run)),
             ]

@@ -13,6 +13,7 @@ from fsel.report.tables import LONG, Table
 lazy from fsel.report.document import Section
 
 FIRST_ROWS = 25  # of a table whose other rows the script shows on request
+MANY_COLUMNS = 10  # of numbers; their headings are then turned upright
 
 
 def render(title: str, sections: Sequence[Section]) -> str:
@@ -86,9 +87,10 @@ def _table(table: Table) -> str:
         # With no `<` in it, no text can end the element.
         text = json.dumps(fields, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
         data = f'<script type="application/json">{text}</script>'
+    kind = ' class="matrix"' * (len(header) > MANY_COLUMNS and all(numeric[1:]))
     body = "".join(line("td", row) for row in (rows[:FIRST_ROWS] if sortable else rows))
     return (
-        f'<figure><figcaption>{escape(table.caption)}</figcaption><div class="scroll"><table>'
+        f'<figure><figcaption>{escape(table.caption)}</figcaption><div class="scroll"><table{kind}>'
         f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table></div>"
         f"{_legend(table, header)}{data}</figure>"
     )

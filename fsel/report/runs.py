@@ -14,7 +14,7 @@ from fsel.report.tables import Table
 from fsel.runtime.errors import FselError
 from fsel.spec.options.showing import ReportOptions
 from fsel.spec.record import Json
-from fsel.spec.results.runs import BY_COMMAND
+from fsel.spec.results.runs import BY_COMMAND, Selected
 from fsel.spec.results.showing import Reported
 from fsel.store.catalog import Catalog
 from fsel.store.query import plain_rows
@@ -38,7 +38,10 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     is_page = Path(out).suffix.lower() == ".html"
     quotes = Quotes(store, options.examples if is_page else 0, MOST_QUOTED // len(numbers))
     with store.connect(chosen, ("runs", "selections", "weights", "predictions")) as db:
-        sections = [_section(db, n, None if str(n) in stale else quotes) for n in numbers]
+        sections = [
+            _section(db, n, None if str(n) in stale else quotes, options.examples > 0)
+            for n in numbers
+        ]
     sections = [
         _marked_stale(section) if str(number) in stale else section
         for number, section in zip(numbers, sections, strict=True)
@@ -57,9 +60,13 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     return Reported(runs=numbers, files=files)
 
 
-def _section(db: DuckDBPyConnection, number: int, quotes: Quotes | None) -> Section:
+def _section(
+    db: DuckDBPyConnection, number: int, quotes: Quotes | None, with_examples: bool
+) -> Section:
     [record] = plain_rows(db.sql(f"from runs where run = {number}"))
     run = BY_COMMAND[record["command"]].from_json(json.loads(record["summary"]))
+    if isinstance(run, Selected) and not with_examples:
+        run = replace(run, features=[replace(each, example=None) for each in run.features])
     lead, blocks = overview.lead(run), overview.blocks(run, f"Scores in percent, run {number}")
     if focus := overview.focus(run):
         blocks += focus_tables(db, run, focus, quotes)

@@ -88,6 +88,8 @@ def test_a_page_can_leave_the_texts_out(store, tmp_path):
     store.ingest_documents(REVIEWS)
     store.features_text(words=1)
     store.evaluate("text", folds=2)
+    store.select("text", k=2)
     for examples, is_quoted in ((3, True), (0, False)):
         store.report(tmp_path / "r.html", examples=examples)
-        assert ("a dull film" in (tmp_path / "r.html").read_text("utf-8")) == is_quoted
+        page = (tmp_path / "r.html").read_text("utf-8")
+        assert bool(re.search("dull.? (film|acting)", page)) == is_quoted

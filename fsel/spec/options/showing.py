@@ -98,7 +98,7 @@ class ReportOptions(SeparateFiles):
     runs: Listed[int] = option("The numbers of the runs. By default the last 20.", default=())
     examples: int = option(
         "In an HTML page: how many rows to quote for each feature and each kind of error. "
-        "With 0, it quotes none of your texts.",
+        "With 0, a report has the names of features and rows, but quotes no text.",
         default=3,
         least=0,
         most=20,
