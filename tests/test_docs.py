@@ -82,7 +82,6 @@ def test_the_manual(run, write):
     store = fsel.Store()
     for query in blocks("docs/cookbook.md", "sql"):
         assert len(store.sql(query)), query
-    exec("\n".join(blocks("docs/tutorial.md", "python")), {})
     exec("\n".join(blocks("docs/python.md", "python")), {})
     [config] = blocks("docs/tutorial.md", "toml")
     assert store.features_chunk(config=write("chunk.toml", config))["features"] > 0

@@ -41,8 +41,10 @@ def connect() -> DuckDBPyConnection:
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": ""}
     )
-    connection.execute("set enable_progress_bar = false;" + script(MACROS))
-    return connection
+    # Only if it is on: in Jupyter without ipywidgets it is off, and setting it is an error.
+    if connection.execute("select current_setting('enable_progress_bar')").fetchall()[0][0]:
+        connection.execute("set enable_progress_bar = false")
+    return connection.execute(script(MACROS))
 
 
 def literal(value: object) -> str:

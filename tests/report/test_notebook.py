@@ -1,5 +1,7 @@
 import gc
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -58,3 +60,18 @@ def test_a_temporary_store_leaves_nothing_behind(tmp_path):
     with fsel.Store(tmp_path):
         pass
     assert tmp_path.exists()
+
+
+@pytest.mark.slow
+def test_the_tutorial_runs_under_jupyter(tmp_path):
+    from nbclient import execute
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    tutorial = (Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8")
+    cells = map(new_code_cell, re.findall(r"```python\n(.*?)```", tutorial, re.S))
+    notebook = execute(new_notebook(cells=list(cells)), cwd=tmp_path)
+    shown = [
+        kind for cell in notebook.cells for out in cell.outputs for kind in out.get("data", ())
+    ]
+    assert (shown.count("image/png"), shown.count("text/html")) == (2, 5)
+    assert not list(tmp_path.iterdir())
