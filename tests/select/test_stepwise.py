@@ -58,12 +58,12 @@ def test_equal_and_empty_columns_come_last():
 def test_the_student_converges_to_scikit_learns_fit_of_the_soft_targets():
     x, y = echoes(1)
     task = lesson(Data(sp.csr_array(x), y, 2), Request(np.ones(len(y), bool), ()))
-    student = fitted(task, task.x.tocsc(), np.arange(8), np.zeros((9, 1), np.float32), 60)
-    chances = task.targets[:, 0]
+    student = fitted(task, task.x.tocsc(), np.arange(8), np.zeros((1, 9, 8), np.float32), 60)
+    chances = task.targets[0, :, 0]
     peer = LogisticRegression(alpha=task.penalty, tol=1e-8, max_iter=1000).fit(
         np.vstack([x, x]), np.repeat([1, 0], len(x)), np.append(chances, 1 - chances)
     )
-    assert student.weights[:, 0] == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=0.02)
+    assert student.weights[0, :, 0] == pytest.approx([*peer.coef_[0], *peer.intercept_], abs=0.02)
 
 
 def test_the_estimator_is_not_misled_by_the_columns_scales():

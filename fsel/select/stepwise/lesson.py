@@ -8,17 +8,19 @@ from scipy.special import expit
 
 from fsel.models.columns import take_columns
 from fsel.models.copies import representatives
-from fsel.models.data import Data, logistic_models
+from fsel.models.data import Data
 from fsel.models.linear import LinearModel
-from fsel.models.logistic import Fit
+from fsel.models.logistic import Fit, fit_many
 from fsel.models.weighted_data import squared_row_length, weighted
 from fsel.models.weighting import RELEVANCE, TFIDF
 from fsel.select.base import Request, Selection
 from fsel.select.steering import whole_attributes
+from fsel.select.stepwise.kernels import WIDTH
 from fsel.spec.dataset import is_binary
 
 # For rows of length 1. All were chosen on the training parts of the manual's datasets.
 TEACHER_C, STUDENT_C, STUDENT_C_OF_TEXTS = 15.0, 30.0, 10.0
+TEACHER_TOLERANCE = 0.02
 WORDS_KEPT = 0.6  # of a text, in the shortened copy that the student also learns from
 # The search looks only at a pool of the columns that mean most to the teacher.
 SMALLEST_POOL, POOL_PER_FEATURE, POOL_OF_ATTRIBUTES = 2000, 4, 30_000
@@ -42,7 +44,8 @@ class Lesson:
     """
 
     x: sp.csr_array  # the rows that the student sees, with all columns
-    targets: np.ndarray  # (rows, outputs): a probability for each binary model
+    targets: np.ndarray  # (blocks, rows, WIDTH): a probability for each binary model
+    n_outputs: int  # those models; the last block is filled up with targets of a half
     penalty: float  # on the student's squared weights
     renormalised: bool  # whether the classifier will make each row's kept cells of length 1
     by_attribute: bool
@@ -75,7 +78,9 @@ def lesson(data: Data, request: Request) -> Lesson:
         data, _ = weighted(data, RELEVANCE, request.rows, np.arange(data.x.shape[1]))
     length = squared_row_length(data, None, request.rows, request.columns) or 1.0
     fit = Fit(request.rows, TEACHER_C / length, request.columns)
-    [teacher] = logistic_models(data, [fit], "l2", "ovr")
+    [teacher] = fit_many(
+        data.x, data.y, [fit], n_classes=data.n_classes, tolerance=TEACHER_TOLERANCE
+    )
     x = data.x[request.rows].astype(np.float32, copy=False)
     # The student sees only a few cells of a long row, so its penalty stops at the size of one.
     penalty = min(length / STUDENT_C, length * x.shape[0] / max(x.nnz, 1))
@@ -94,10 +99,15 @@ def lesson(data: Data, request: Request) -> Lesson:
         if renormalised or counts:
             x = sp.vstack([x, _shortened(x, request.seed)], format="csr")
             penalty *= 2
-        targets = expit(teacher.decision(x))
+        weights = np.zeros(
+            (x.shape[1], len(teacher.intercept)), np.float32
+        )  # twice as fast as doubles
+        weights[teacher.columns] = teacher.weights
+        targets = expit(x @ weights + teacher.intercept)
     return Lesson(
         x,
-        targets.astype(np.float32),
+        _in_blocks(targets),
+        targets.shape[1],
         penalty,
         renormalised,
         request.attributes is not None,
@@ -106,6 +116,13 @@ def lesson(data: Data, request: Request) -> Lesson:
         len(np.unique(members[: len(request.kept)])),
         n_useful,
     )
+
+
+def _in_blocks(targets: np.ndarray) -> np.ndarray:
+    whole = np.pad(
+        targets.astype(np.float32), ((0, 0), (0, -targets.shape[1] % WIDTH)), constant_values=0.5
+    )
+    return np.ascontiguousarray(whole.reshape(len(whole), -1, WIDTH).swapaxes(0, 1))
 
 
 def _ranking(x: sp.csr_array, teacher: LinearModel, request: Request) -> tuple[np.ndarray, int]:

@@ -12,6 +12,7 @@ from fsel.models.data import Data
 from fsel.runtime.blas import one_blas_thread
 from fsel.runtime.parallel import map_jobs
 from fsel.select.base import Request, Selection, best
+from fsel.select.stepwise.kernels import WIDTH
 from fsel.select.stepwise.lesson import Lesson, Pool, lesson
 from fsel.select.stepwise.student import Student, fitted, gains, saliencies
 from fsel.spec.options.base import Options
@@ -52,8 +53,8 @@ def _selection(task: Lesson, rungs: list[_Set], k: int) -> Selection:
 def _rung_below(task: Lesson, rungs: list[_Set], k: int) -> _Set:
     """It climbs as far as it must, and adds to `rungs`. The first holds the kept members."""
     if not rungs:
-        shares = task.targets.mean(axis=0, keepdims=True).clip(1e-6, 1 - 1e-6)
-        empty = _Set(np.arange(0), np.arange(0), np.log(shares / (1 - shares)))
+        shares = task.targets.mean(axis=1, keepdims=True, dtype=float).clip(1e-6, 1 - 1e-6)
+        empty = _Set(np.arange(0), np.arange(0), np.log(shares / (1 - shares)).astype(np.float32))
         kept = np.arange(task.n_kept)
         rungs.append(_refitted(task, task.pool(len(kept)), empty, kept, STEPS_AFTER_ADDING)[0])
     while (size := round(len(rungs[-1].members) * GROWTH + 1)) < k:
@@ -82,7 +83,7 @@ def _refitted(
 ) -> tuple[_Set, Student]:
     """The columns that stay start from their weights."""
     places = np.flatnonzero(np.isin(pool.members, members))
-    weights = np.zeros((len(pool.members) + 1, old.weights.shape[1]), np.float32)
-    weights[np.append(old.places, -1)] = old.weights
-    student = fitted(task, pool.x, places, weights[np.append(places, -1)], steps)
+    weights = np.zeros((len(old.weights), len(pool.members) + 1, WIDTH), np.float32)
+    weights[:, np.append(old.places, -1)] = old.weights
+    student = fitted(task, pool.x, places, weights[:, np.append(places, -1)], steps)
     return _Set(np.sort(members), places, student.weights), student

@@ -1,122 +1,145 @@
-"""The student: binary logistic models on a few columns, fitted roughly to the teacher's targets."""
+"""The student: binary logistic models on a few columns, fitted roughly to the teacher's targets.
 
-from collections.abc import Callable
+The models share nothing but their columns, so blocks of them are fitted side by side.
+"""
+
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
+from fsel.runtime.parallel import map_jobs
+from fsel.select.stepwise import kernels
+from fsel.select.stepwise.kernels import WIDTH, Columns
 from fsel.select.stepwise.lesson import Lesson, Pool
 
 SHORTEST = 0.05  # added to a row's squared length before it is made 1, so faint words stay faint
 MOST_HALVINGS = 12
 
 
+class _Block(NamedTuple):
+    """`WIDTH` of the models. Arrays by column have the intercept last."""
+
+    weights: np.ndarray
+    curvatures: np.ndarray  # by column
+    errors: np.ndarray  # by row: the targets minus the probabilities
+    variances: np.ndarray  # by row
+
+
 @dataclass(frozen=True)
 class Student:
     places: np.ndarray  # of its columns in the pool
-    weights: np.ndarray  # (columns + 1, outputs), with the intercepts last
-    errors: np.ndarray  # (rows, outputs): the targets minus its probabilities
-    variances: np.ndarray  # (rows, outputs)
+    blocks: list[_Block]
     lengths: np.ndarray | None  # the rows' squared lengths, if it makes them 1
-    x: sp.csc_array  # its cells, with a last column of ones
+
+    @property
+    def weights(self) -> np.ndarray:
+        """(blocks, columns + 1, WIDTH)."""
+        return np.array([block.weights for block in self.blocks])
 
 
 def fitted(
     lesson: Lesson, pool: sp.csc_array, places: np.ndarray, weights: np.ndarray, steps: int
 ) -> Student:
-    """After so many steps of preconditioned conjugate gradients from `weights`."""
-    x, lengths = pool[:, places], None
+    """After so many steps from `weights`."""
+    x, lengths = _columns(pool[:, places]), None
     if lesson.renormalised:
-        lengths = (np.bincount(x.indices, np.square(x.data), x.shape[0]) + SHORTEST).astype("f4")
-        x.data /= np.sqrt(lengths)[x.indices]
-    x = sp.hstack([x, sp.csc_array(np.ones((x.shape[0], 1), np.float32))], format="csc")
-    penalties = np.append(np.full(len(places), lesson.penalty), 1e-6).astype(np.float32)[:, None]
+        squares = np.bincount(x.rows.view(np.int32), np.square(x.values), pool.shape[0])
+        lengths = (squares + SHORTEST).astype(np.float32)
+        kernels.shorten(x, lengths, False, x.values)
+    jobs = [(x, *own, lesson.penalty, steps) for own in zip(lesson.targets, weights, strict=True)]
+    return Student(places, map_jobs(_fitted_block, jobs), lengths)
 
-    def objective(scores: np.ndarray, weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = np.minimum(scores, 60)  # or single precision would overflow
-        odds = np.exp(scores)
-        sums = odds + 1
-        odds /= sums
-        loss = np.log(sums, out=sums).sum() - np.vdot(lesson.targets, scores)
-        return loss + np.vdot(penalties * weights, weights) / 2, odds
 
-    scores = x @ weights
-    loss, chances = objective(scores, weights)
-    newton = _newton_steps(x, chances * (1 - chances), penalties) if steps else np.zeros_like
-    direction, before, gain = np.zeros_like(weights), np.zeros_like(weights), 1.0
+def _fitted_block(
+    x: Columns, targets: np.ndarray, weights: np.ndarray, penalty: float, steps: int
+) -> _Block:
+    """Preconditioned conjugate gradients. Each model has step sizes of its own."""
+    weights = np.array(weights, order="C")
+    penalties = np.append(np.full(len(weights) - 1, penalty), 1e-6).astype(np.float32)[:, None]
+    scores, moved, change, errors, variances = np.empty((5, *targets.shape), np.float32)
+    sizes, bends = np.zeros((2, WIDTH), np.float32)
+
+    def losses_after(change: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        losses = np.empty(WIDTH)
+        kernels.evaluate(scores, change, sizes, targets, moved, errors, variances, losses)
+        return losses + (penalties * weights**2).sum(axis=0) / 2
+
+    kernels.multiply(x, weights, scores)
+    losses, (means, curvatures) = losses_after(scores, weights), _moments(x, variances)
+    direction, before, gain = np.zeros_like(weights), np.zeros_like(weights), np.float32(1)
     for _ in range(steps):
-        slope = x.T @ (lesson.targets - chances) - penalties * weights
-        step = newton(slope)
-        direction = step + max(np.vdot(step, slope - before) / gain, 0) * direction
-        before, gain = slope, np.vdot(step, slope) or 1.0
-        change = x @ direction
-        bend = np.vdot(chances * (1 - chances) * change, change)
-        size = np.vdot(slope, direction) / ((bend + (penalties * direction**2).sum()) or 1)
-        for _ in range(MOST_HALVINGS):
-            moved = (scores + size * change, weights + size * direction)
-            if (tried := objective(*moved))[0] <= loss * (1 + 1e-6):
-                (scores, weights), (loss, chances) = moved, tried
+        slope = _slopes(x, errors) - penalties * weights
+        # A Newton step for each weight, as if the columns were centred and uncorrelated.
+        step = (slope - means * slope[-1]) / (curvatures + penalties)
+        step[-1] -= (means * step).sum(axis=0)
+        direction = step + np.maximum((step * (slope - before)).sum(axis=0) / gain, 0) * direction
+        before, gain = slope, (step * slope).sum(axis=0) + 1e-12
+        kernels.multiply(x, direction, change)
+        kernels.bend(change, variances, bends)
+        bends += (penalties * direction**2).sum(axis=0) + 1e-12
+        sizes[:] = (slope * direction).sum(axis=0) / bends
+        for halvings in range(MOST_HALVINGS + 1):
+            tried = losses_after(change, weights + sizes * direction)
+            if not (worse := tried > losses * (1 + 1e-5)).any():
                 break
-            size /= 2
-    variances = chances * (1 - chances)
-    return Student(places, weights, lesson.targets - chances, variances, lengths, x)
-
-
-def _newton_steps(
-    x: sp.csc_array, variances: np.ndarray, penalties: np.ndarray
-) -> Callable[[np.ndarray], np.ndarray]:
-    """From the slopes to a step for each weight, as if the columns were centred and uncorrelated."""
-    totals = variances.sum(axis=0) + 1e-6
-    means, curvatures = (
-        (x.T @ variances)[:-1] / totals,
-        (_curvatures(x, variances) + penalties)[:-1],
-    )
-
-    def steps(slopes: np.ndarray) -> np.ndarray:
-        own = (slopes[:-1] - means * slopes[-1]) / curvatures
-        return np.vstack([own, slopes[-1] / totals - (means * own).sum(axis=0)])
-
-    return steps
+            sizes[worse] *= 0.5 if halvings < MOST_HALVINGS - 1 else 0
+        scores, moved, weights, losses = moved, scores, weights + sizes * direction, tried
+    return _Block(weights, _moments(x, variances)[1] if steps else curvatures, errors, variances)
 
 
 def gains(lesson: Lesson, pool: Pool, student: Student) -> np.ndarray:
     """For each member, twice what one damped Newton step on its columns would gain."""
-    x = pool.x
+    x, damping = _columns(pool.x), 2 * lesson.penalty
     if student.lengths is not None:
-        x = _with_values(x, x.data / np.sqrt(student.lengths[x.indices] + np.square(x.data)))
-    curvatures, damping = _curvatures(x, student.variances), 2 * lesson.penalty
-    found = np.square(x.T @ student.errors) / (curvatures + damping)
-    return np.bincount(pool.members, _less_chance(lesson, found, curvatures, damping))
+        kernels.shorten(x, student.lengths, True, values := np.empty_like(x.values))
+        x = x._replace(values=values)
+
+    def of_block(block: _Block) -> tuple[np.ndarray, np.ndarray]:
+        return _slopes(x, block.errors), _moments(x, block.variances)[1]
+
+    slopes, curvatures = map(
+        np.hstack, zip(*map_jobs(of_block, [(b,) for b in student.blocks]), strict=True)
+    )
+    found = np.square(slopes) / (curvatures + damping)
+    return np.bincount(pool.members, _by_column(lesson, found, curvatures, damping))
 
 
 def saliencies(lesson: Lesson, pool: Pool, student: Student) -> np.ndarray:
     """For each member, twice what the loss would rise by without it."""
-    curvatures = _curvatures(student.x, student.variances)
-    found = student.weights**2 * (curvatures + lesson.penalty)
-    by_column = _less_chance(lesson, found, curvatures, lesson.penalty)[:-1]
-    return np.bincount(pool.members[student.places], by_column, pool.n_members)
+    weights = np.hstack([block.weights for block in student.blocks])
+    curvatures = np.hstack([block.curvatures for block in student.blocks])
+    found = _by_column(
+        lesson, weights**2 * (curvatures + lesson.penalty), curvatures, lesson.penalty
+    )
+    return np.bincount(pool.members[student.places], found, pool.n_members)
 
 
-def _less_chance(
+def _by_column(
     lesson: Lesson, merits: np.ndarray, curvatures: np.ndarray, penalty: float
 ) -> np.ndarray:
-    """Summed over the outputs. An attribute pays for each weight's freedom, as in Akaike's
-    criterion: otherwise one of many values would win by chance."""
+    """Summed over the outputs, and without the intercept. An attribute pays for each weight's
+    freedom, as in Akaike's criterion: otherwise one of many values would win by chance."""
     if lesson.by_attribute:
         merits = merits - 2 * curvatures / (curvatures + penalty)
-    return merits.sum(axis=1)
+    return merits[:-1, : lesson.n_outputs].sum(axis=1)
 
 
-def _curvatures(x: sp.csc_array, variances: np.ndarray) -> np.ndarray:
-    """The loss's second derivative in each weight, if the intercept follows it."""
-    shared = np.square(x.T @ variances) / (variances.sum(axis=0) + 1e-9)
-    return np.maximum(_squared(x).T @ variances - shared, 0)
+def _moments(x: Columns, variances: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    means, curvatures = np.empty((2, len(x.starts), WIDTH), np.float32)
+    kernels.moments(x, variances, means, curvatures)
+    return means, curvatures
 
 
-def _squared(x: sp.csc_array) -> sp.csc_array:
-    return _with_values(x, np.square(x.data))
+def _slopes(x: Columns, errors: np.ndarray) -> np.ndarray:
+    kernels.slopes(x, errors, sums := np.empty((len(x.starts), WIDTH), np.float32))
+    return sums
 
 
-def _with_values(x: sp.csc_array, values: np.ndarray) -> sp.csc_array:
-    return sp.csc_array((values, x.indices, x.indptr), x.shape)
+def _columns(x: sp.csc_array) -> Columns:
+    """Always in the same types, or the kernels would compile again."""
+    starts, rows = (
+        np.require(each, np.int32, "CW").view(np.uint32) for each in (x.indptr, x.indices)
+    )
+    return Columns(starts, rows, np.require(x.data, np.float32, "CW"))
