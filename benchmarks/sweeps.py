@@ -58,7 +58,7 @@ def sklearn_fold(x, y, train, test, mapper=map):
 
     rungs = []
     for power in count(-9):
-        rungs.append(merit(l1_ratio=1, C=2.0**power, tol=1e-4))
+        rungs.append(merit(l1_ratio=1, alpha=2.0**-power, tol=1e-4))
         if np.count_nonzero(rungs[-1]) >= SIZES[-1] or power == 6:
             break
     l1 = [next((rung for rung in rungs if np.count_nonzero(rung) >= k), rungs[-1]) for k in SIZES]

@@ -140,6 +140,6 @@ def _slopes(x: Columns, errors: np.ndarray) -> np.ndarray:
 def _columns(x: sp.csc_array) -> Columns:
     """Always in the same types, or the kernels would compile again."""
     starts, rows = (
-        np.require(each, np.int32, "CW").view(np.uint32) for each in (x.indptr, x.indices)
+        np.require(each, np.int32, ["C", "W"]).view(np.uint32) for each in (x.indptr, x.indices)
     )
-    return Columns(starts, rows, np.require(x.data, np.float32, "CW"))
+    return Columns(starts, rows, np.require(x.data, np.float32, ["C", "W"]))
