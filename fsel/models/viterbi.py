@@ -10,9 +10,12 @@ import numpy as np
 
 from fsel.runtime.jit import allocating, inline, kernel
 from fsel.runtime.parallel import cores, map_jobs
+from fsel.solver.simd import double, load, maximum, store, zeros
 
 FORBIDDEN = -1e40  # a move below any score, and still finite, so that there is always a path
 _LEAST_SHARE = 20_000  # tokens that are worth a thread
+_WIDTH = 8  # labels in a vector
+_LANES = (0,) * _WIDTH
 
 
 def sentence_bounds(starts: np.ndarray) -> np.ndarray:
@@ -32,40 +35,52 @@ def sentence_runs(bounds: np.ndarray, count: int) -> list[np.ndarray]:
 
 def best_paths(scores: np.ndarray, starts: np.ndarray, moves: np.ndarray) -> np.ndarray:
     """Viterbi: exact, for scores that do not depend on earlier labels. They may be padded."""
-    path, jobs = np.empty(len(scores), np.int64), []
+    path, jobs, labels = np.empty(len(scores), np.int64), [], len(moves) - 1
+    onward = np.zeros((labels + 1, labels + -labels % _WIDTH))
+    onward[:, :labels], back = moves[:, :labels], np.ascontiguousarray(moves.T)
     for some in shared_out(sentence_bounds(starts)):
-        jobs.append((scores, some, moves, np.empty((np.diff(some).max(), len(moves) - 1)), path))
+        best = np.empty((np.diff(some).max(), onward.shape[1]))
+        jobs.append((scores, some, onward, back, best, path))
     map_jobs(_viterbi, jobs)
     return path
 
 
 @kernel
 def _viterbi(
-    scores: np.ndarray, bounds: np.ndarray, moves: np.ndarray, best: np.ndarray, path: np.ndarray
+    scores: np.ndarray,
+    bounds: np.ndarray,
+    onward: np.ndarray,
+    back: np.ndarray,
+    best: np.ndarray,
+    path: np.ndarray,
 ) -> None:
     """`best[t, b]` becomes the score of the best labels up to token t that end in b.
 
-    Without back pointers the inner loop is vector code. The way back finds them again.
+    `onward` is the moves with rows of whole vectors, and `back` is the moves transposed. Without
+    back pointers the inner loop is vector code. The way back finds them again.
     """
-    labels = len(moves) - 1
+    labels, blocks = len(back) - 1, onward.shape[1] // _WIDTH
     for s in range(len(bounds) - 1):
         first, length = bounds[s], bounds[s + 1] - bounds[s]
         for t in range(length):
-            here = best[t]
+            for block in range(blocks):
+                if t:
+                    before, reached = best[t - 1], double(zeros(_LANES)) - np.inf
+                    for a in range(labels):
+                        moved = before[a] + load(onward, a * blocks + block, _LANES)
+                        reached = maximum(moved, reached)
+                else:
+                    reached = load(onward, labels * blocks + block, _LANES)
+                store(best, t * blocks + block, reached)
+            here, own = best[t], scores[first + t]
             for b in range(labels):
-                here[b] = -np.inf if t else moves[labels, b]
-            for a in range(labels if t else 0):
-                before, onward = best[t - 1, a], moves[a]
-                for b in range(labels):
-                    here[b] = before + onward[b] if before + onward[b] > here[b] else here[b]
-            for b in range(labels):
-                here[b] += scores[first + t, b]
+                here[b] += own[b]
         after = labels
         for t in range(length - 1, -1, -1):
-            label, top = 0, -np.inf
+            label, top, here, into = 0, -np.inf, best[t], back[after]
             for a in range(labels):
-                if best[t, a] + moves[a, after] > top:
-                    label, top = a, best[t, a] + moves[a, after]
+                if here[a] + into[a] > top:
+                    label, top = a, here[a] + into[a]
             path[first + t] = after = label
 
 

@@ -48,3 +48,14 @@ def test_output_is_always_well_formed():
     ):
         texts = pl.Series(["".join(labels[c] + " " for c in row) for row in path.reshape(-1, 6)])
         assert texts.str.contains(r"^(O |1-A |B-A (I-A )*E-A |B-B E-B )+$").all()
+
+
+@pytest.mark.parametrize("labels", [8, 9, 41])
+def test_more_labels_than_a_vector_holds(labels):
+    rng = np.random.default_rng(labels)
+    scores, moves = rng.normal(size=(3, labels)), rng.normal(size=(labels + 1,) * 2)
+    a, b, c = np.indices((labels,) * 3)
+    totals = scores[0, a] + scores[1, b] + scores[2, c]
+    totals += moves[-1, a] + moves[a, b] + moves[b, c] + moves[c, -1]
+    best = np.unravel_index(totals.argmax(), totals.shape)
+    assert tuple(best_paths(scores, np.arange(3) == 0, moves)) == best
