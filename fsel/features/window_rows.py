@@ -17,7 +17,7 @@ class Lookup(NamedTuple):
 
     ids: np.ndarray  # at each place of the padded sentences
     shift: int  # from the token's place to the one whose id counts
-    values: sp.csr_array | None  # (ids, values); None where each id is its one value
+    values: np.ndarray | sp.csr_array  # each id's one value; or (ids, values), if it has several
     columns: np.ndarray  # of each value, or -1
 
 
@@ -58,14 +58,14 @@ def _tables(lookups: list[Lookup]) -> _Tables:
     starts = {key: n * len(ids) for n, (key, ids) in enumerate(distinct.items())}
     plan, entries, lists, at, listed = [], [], [np.empty(0, np.int32)], 0, 0
     for ids, shift, values, columns in lookups:
-        if values is None:
-            entries.append(columns)
+        if isinstance(values, np.ndarray):
+            entries.append(columns[values])
         else:
             mapped = columns[values.indices]
             entries.append(listed + np.append(0, np.cumsum(mapped >= 0))[values.indptr])
             lists.append(mapped[mapped >= 0])
             listed += len(lists[-1])
-        plan.append((starts[id(ids)] + shift, at, values is not None))
+        plan.append((starts[id(ids)] + shift, at, sp.issparse(values)))
         at += len(entries[-1])
     ids, *others = (
         np.concatenate(x, dtype=np.int32) for x in ([*distinct.values()], entries, lists)

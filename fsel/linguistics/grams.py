@@ -21,16 +21,21 @@ def distinct(columns: Sequence[np.ndarray], inverse: bool = True) -> Distinct:
         joined = distinct([head.inverse, columns[-1]], inverse)
         members = [member[joined.members[0]] for member in head.members]
         return joined._replace(members=[*members, joined.members[1]])
-    keys = columns[0].astype(np.int64)
-    for column, width in zip(columns[1:], bits[1:], strict=True):
-        keys <<= width
-        keys |= column
-    values, counts, places = _unique(keys, sum(bits), inverse)
+    values, counts, places = _unique(packed(columns, bits), sum(bits), inverse)
     members = []
     for width in reversed(bits):
         members.insert(0, (values & ((1 << width) - 1)).astype(np.int32))
         values = values >> width
     return Distinct(members, counts, places)
+
+
+def packed(columns: Sequence[np.ndarray], bits: Sequence[int]) -> np.ndarray:
+    """Each tuple as one integer, in which each place takes so many `bits`."""
+    keys = columns[0].astype(np.int64)
+    for column, width in zip(columns[1:], bits[1:], strict=True):
+        keys <<= width
+        keys |= column
+    return keys
 
 
 def _unique(
@@ -62,6 +67,15 @@ def _unique(
         places[origins] = np.cumsum(is_new, dtype=np.int32) - 1
     firsts = np.flatnonzero(is_new)
     return keys[firsts], np.diff(firsts, append=n), places
+
+
+def coded(texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """The distinct `texts` in any order, null included, and the place of each given one."""
+    categories = pl.Categories.random()
+    codes = texts.cast(pl.Categorical(categories))
+    found = categories.to_series()
+    places = codes.to_physical().fill_null(len(found)).to_numpy()
+    return found.extend_constant(None, int(texts.has_nulls())), places
 
 
 def in_name_order(names: pl.Series) -> tuple[pl.Series, np.ndarray]:

@@ -2,6 +2,7 @@ from itertools import pairwise
 
 import numpy as np
 import polars as pl
+import pytest
 
 from fsel.features import templates, windows
 
@@ -46,3 +47,23 @@ def test_windows_equal_brute_force():
     assert [names.gather(x.indices[a:b]).to_list() for a, b in pairwise(x.indptr)] == expected
     known = windows.rows(table, parsed, known=names[::3]).matrix()
     assert (known != x[:, ::3]).nnz == 0
+
+
+@pytest.mark.parametrize("many_tokens", [0, 10**9])
+def test_new_text_gets_the_known_features_that_it_has(monkeypatch, many_tokens):
+    def text(seed, words):
+        forms = np.random.default_rng(seed).zipf(1.3, 3000) % words
+        return pl.DataFrame({"sentence": np.arange(3000) // 7, "form": [f"w {n}" for n in forms]})
+
+    too_wide = "|".join(f"form[{offset}]" for offset in range(-4, 5))  # for a key of 64 bits
+    parsed = templates.parse(
+        ["form[-1]|form[0]", "form[0]|form[1]", "form[1]|suffix1[-1]|form[0]", too_wide]
+    )
+    new = text(1, 300)
+    x, own = windows.build(new, parsed)
+    known = pl.concat([windows.build(text(0, 900), parsed)[1], own[::9]]).unique().sort()
+    monkeypatch.setattr(windows, "MANY_TOKENS", many_tokens)
+    found, _ = windows.build(new, parsed, known=known)
+    shared = x[:, own.is_in(known.implode()).to_numpy()]
+    assert found.nnz == shared.nnz > 3000
+    assert (found[:, known.is_in(own.implode()).to_numpy()] != shared).nnz == 0
