@@ -87,7 +87,7 @@ class LoadedModel:
             return self._exported.predict(given)
         if isinstance(given, list) and not given:
             return []
-        found = self.predict_frame(given)
+        found = self._frame(given, labels_only=True)
         return found["labels" if "labels" in found else "label"].to_list()
 
     def predict_proba(self, inputs: Inputs) -> np.ndarray:
@@ -112,12 +112,18 @@ class LoadedModel:
 
         A chunker or tagger gives a row for each token. `encoding` is that of any files.
         """
-        given = _listed(inputs)
+        return self._frame(_listed(inputs), encoding)
+
+    def _frame(
+        self, given: Any, encoding: str = "utf-8", labels_only: bool = False
+    ) -> pl.DataFrame:
+        if self._model.recipe.sequence and isinstance(given, list) and not given:
+            given = [""]  # a text with no tokens
         if isinstance(given, list) and given and all(isinstance(x, Mapping) for x in given):
             given = _frame_of(given)
         elif isinstance(given, list) and all(isinstance(each, str) for each in given):
             given = np.array(given, object)  # so that none is even looked for on the disk
-        found = predictions(self._model, NewInput(self._store, given, encoding))
+        found = predictions(self._model, NewInput(self._store, given, encoding), labels_only)
         if self._model.recipe.sequence:
             return _tokens(found)
         return found

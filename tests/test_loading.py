@@ -95,3 +95,4 @@ def test_a_crf_gives_each_token_its_sentence_and_probabilities(store, write, tmp
     assert model.predict_frame(sentences)["sentence"].to_list() == [0, 0, 0, 1]
     likeliest = [model.classes[place] for place in model.predict_proba(sentences).argmax(axis=1)]
     assert model.predict(sentences) == likeliest == ["O", "B-PER", "I-PER", "O"]
+    assert model.predict_frame([])["label"].to_list() == model.predict([]) == []

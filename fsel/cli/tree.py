@@ -25,6 +25,7 @@ GROUPS = {
     "explain": "Trace a word, a feature or a prediction back to its counts.",
 }
 SHELL = "shell"  # the command that hands its arguments and its exit status on
+PREDICT = "predict"  # its plain output has no place for a token's probabilities
 
 
 class _Group(click.Group):
@@ -154,6 +155,8 @@ def _run(declared: Command, /, store: str | None, as_json: bool, **values: objec
             given[each.name] = as_in_shell(given[each.name])
     if declared.in_shell == SHELL and as_json:
         given["arguments"] = ("-json", *click.get_current_context().params["arguments"])
+    if declared.in_shell == PREDICT and not as_json:
+        given["labels_only"] = True
     options, opened = declared.checked((), given), Store(store)
     try:
         with interruptible():

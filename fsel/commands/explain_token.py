@@ -48,8 +48,13 @@ def explain_token(
     moves = tagger.moves[_steps(tagger, given)].sum() - tagger.moves[_steps(tagger, other)].sum()
     weights, bias, of_history = _weights(model, at, given, other)
     features = additions(model.names, _cells(x, at), weights)
+    features = features.filter(
+        pl.col.weight != 0
+    )  # pruning leaves a feature weights for few labels
     parts = {
-        f"its {len(features)} features": float(features["adds"].sum()),
+        f"its {len(features)} feature{'' if len(features) == 1 else 's'}": float(
+            features["adds"].sum()
+        ),
         "the intercept": bias,
         "the transitions": float(moves + of_history),
         "the other tokens": float(by_token.sum() - by_token[at]),

@@ -20,7 +20,8 @@ lazy from fsel.features.tagging import tag_files
 
 def predict(store: Catalog, options: PredictOptions) -> pl.DataFrame:
     model = load_model(options.model)
-    return predictions(model, NewInput(store, options.inputs, options.encoding, options))
+    new = NewInput(store, options.inputs, options.encoding, options)
+    return predictions(model, new, options.labels_only)
 
 
 def load_model(path: PathLike) -> Model[Any]:
@@ -42,9 +43,9 @@ def featurised(model: Model[Any], new: NewInput) -> tuple[pl.DataFrame, sp.csr_a
     return dataset.instances, dataset.aligned(pl.Series(model.names, dtype=pl.String))
 
 
-def predictions(model: Model[Any], new: NewInput) -> pl.DataFrame:
+def predictions(model: Model[Any], new: NewInput, labels_only: bool = False) -> pl.DataFrame:
     if model.recipe.sequence:
-        return tag_files(model, new)
+        return tag_files(model, new, probabilities=not labels_only)
     (instances, x), classes = featurised(model, new), pl.Series(model.classes)
     codes, chances = model.classifier.predict(x), np.exp(model.classifier.log_proba(x))
     if codes.ndim == 2:

@@ -14,8 +14,8 @@ from fsel.runtime.progress import log
 from fsel.spec.options.corpora import LARGE_CORPUS, THESIS, ChunkOptions
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.ingested import Built
-from fsel.store import datasets
 from fsel.store.catalog import Catalog
+lazy from fsel.store import datasets
 
 # The thesis's tokens on each side. For flat chunks the far words only add noise.
 MAXIMAL_RADIUS, FLAT_RADIUS = 5, 2

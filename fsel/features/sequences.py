@@ -12,9 +12,9 @@ from fsel.spec.dataset import Dataset
 from fsel.spec.options.corpora import WindowOptions
 from fsel.spec.recipes import SequenceRecipe, layout_in
 from fsel.spec.results.ingested import Built
-from fsel.store import datasets
 from fsel.store.catalog import Catalog, check_name
 from fsel.store.manifest import Entry
+lazy from fsel.store import datasets
 
 # `misc` repeats other columns, so a template could read the answer there.
 _NOT_ATTRIBUTES = {"split", "sentence", "position", "misc"}
@@ -66,7 +66,9 @@ def template_texts(corpus: LabelledCorpus, own: Sequence[str], usual: Sequence[s
     columns, answers = corpus.columns, _answers(corpus)
 
     def answers_in(text: str) -> set[str]:
-        return {x for each in templates.parse([text], columns) for x in each.columns} & answers
+        return {
+            x for each in templates.parse([text], columns, answers) for x in each.columns
+        } & answers
 
     for text in own:
         if read := answers_in(text):

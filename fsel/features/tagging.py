@@ -1,7 +1,7 @@
 """A saved chunker or tagger on new sentences."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import polars as pl
@@ -27,15 +27,15 @@ from fsel.spec.recipes import FileColumn, SequenceRecipe
 BLOCK = 16_000  # tokens that a CRF tags together; their cells and scores stay in the cache
 
 
-def tag_files(model: Model[SequenceRecipe], new: NewInput) -> pl.DataFrame:
+def tag_files(model: Model[SequenceRecipe], new: NewInput, probabilities: bool) -> pl.DataFrame:
     """One row per line of the input: its token's `name` and `label`, and the `line` with it added."""
     frames = []
     for columns, tokens in read_tokens(model, new):
-        found = tokens.select("sentence", name="form").hstack(tagged(model, tokens))
-        token_at = pl.repeat(None, len(columns.lines), dtype=pl.UInt32, eager=True)
+        found = tokens.select("sentence", name="form").hstack(tagged(model, tokens, probabilities))
+        token_at = pl.repeat(None, len(columns.text_ids), dtype=pl.UInt32, eager=True)
         token_at.scatter(tokens["line"] - 1, pl.int_range(len(tokens), dtype=pl.UInt32, eager=True))
-        extended = columns.lines_with("predicted", found["label"])
-        frames.append(found.select(pl.all().gather(token_at)).with_columns(line=extended))
+        found = found.select(pl.all().gather(token_at))
+        frames.append(found.with_columns(line=columns.lines_with("predicted", found["label"])))
         frames.append(pl.DataFrame({"line": [""]}))
     return pl.concat(frames[:-1], how="diagonal")
 
@@ -122,12 +122,14 @@ def tagged(
     is_crf = CLASSIFIERS[model.about.model].fits_sentences
     has_chances, blocks = probabilities and is_crf, math.ceil(len(tokens) / BLOCK) if is_crf else 1
     is_written = sp.csr_array(places == np.arange(len(names))[:, None], dtype=np.float32)
-    rows, codes = _rows_of(model, tokens), np.empty(len(tokens), np.int64)
+    rows, (spellings, spelt) = _rows_of(model, tokens), _speller(model)
+    codes, label_ids = np.empty((2, len(tokens)), np.uint32)
     chances = np.empty((len(names), len(tokens) if has_chances else 0), np.float32)
 
     def tag(block: slice) -> None:
         scores = tagger.scores(rows.matrix(block, threads=1 if blocks > 1 else None))
-        codes[block] = tagger.path(scores, starts[block])
+        path = tagger.path(scores, starts[block])
+        codes[block], label_ids[block] = path, spelt(path, starts[block])
         if has_chances:
             chances[:, block] = np.minimum(
                 is_written @ tagger.marginals(scores, starts[block]).T, 1
@@ -135,7 +137,7 @@ def tagged(
 
     runs = sentence_runs(sentence_bounds(starts), blocks)
     map_jobs(tag, [(slice(run[0], run[-1]),) for run in runs], "Tagging")
-    found = _well_formed(model, codes, starts).to_frame("label")
+    found = pl.Series("label", spellings).gather(label_ids).to_frame()
     if not has_chances:
         return found
     return found.with_columns(
@@ -144,10 +146,18 @@ def tagged(
     )
 
 
-def _well_formed(model: Model[SequenceRecipe], codes: np.ndarray, starts: np.ndarray) -> pl.Series:
-    """The labels as the corpus writes them, even where the model's allow no whole chunking."""
-    if not model.recipe.has_chunks:
-        return pl.Series(model.classes).gather(codes)
-    labels = chunks.ChunkLabels(model.classes, merge_np_kinds=bool(model.recipe.merge_np_kinds))
-    found, letters = labels.chunks(codes, starts), str(model.recipe.letters)
-    return chunks.labelled(found, labels.kinds, len(codes), letters, model.recipe.joiner)
+def _speller(
+    model: Model[SequenceRecipe],
+) -> tuple[list[str], Callable[[np.ndarray, np.ndarray], np.ndarray]]:
+    """The labels as the corpus writes them, and a function from a path to places among them.
+
+    Chunks come out well formed, even where the model's labels allow no whole chunking.
+    """
+    recipe = model.recipe
+    if not recipe.has_chunks:
+        return model.classes, lambda path, _: path
+    labels = chunks.ChunkLabels(model.classes, merge_np_kinds=bool(recipe.merge_np_kinds))
+    spellings = chunks.spellings(labels.kinds, str(recipe.letters), recipe.joiner)
+    return spellings, lambda path, starts: chunks.spelling_ids(
+        labels.chunks(path, starts), len(path)
+    )

@@ -29,9 +29,14 @@ class Template(NamedTuple):
         return "|".join(f"{a}[{o}]" for a, o in zip(self.attributes, self.offsets, strict=True))
 
 
-def parse(texts: list[str], columns: Collection[str] = ()) -> list[Template]:
-    """The templates in the order of their features' names. They may name these `columns` too."""
-    templates = {template for text in texts for template in _expanded(text, columns)}
+def parse(
+    texts: list[str], columns: Collection[str] = (), answers: Collection[str] = ()
+) -> list[Template]:
+    """The templates in the order of their features' names. They may name these `columns` too.
+
+    An error suggests nothing that reads one of the columns `answers`.
+    """
+    templates = {template for text in texts for template in _expanded(text, columns, answers)}
     if not templates:
         raise FselError("There are no feature templates. Give at least one, such as form[0].")
     return sorted(templates, key=lambda template: f"{template}=")
@@ -48,15 +53,19 @@ def patterns(radius: int) -> list[str]:
     return ["|".join(f"pos[{offset}]" for offset in range(a, b + 1)) for a, b in spans]
 
 
-def _expanded(text: str, columns: Collection[str]) -> list[Template]:
+def _expanded(text: str, columns: Collection[str], answers: Collection[str]) -> list[Template]:
     singles = dict.fromkeys([*SINGLE, *columns])
     terms = [_TERM.fullmatch(term.strip().lower()) for term in str(text).split("|")]
     found = [term for term in terms if term and (term[1] in singles or term[1] in SEVERAL)]
     alone = len(terms) == 1
     if len(found) < len(terms) or not (alone or all(t[1] in singles and not t[3] for t in found)):
+        usable, on_their_own = (
+            ", ".join(name for name in names if set(columns_of(name)).isdisjoint(answers))
+            for names in (singles, SEVERAL)
+        )
         raise FselError(
-            f"{text!r} is not a template. Write form[-2:2] or tag[-1]|tag[0], with: "
-            f"{', '.join(singles)}; or, on their own, {', '.join(SEVERAL)}."
+            f"{text!r} is not a template. Write form[-2:2] or form[-1]|form[0], with: "
+            f"{usable}; or, on their own, {on_their_own}."
         )
     if alone:
         offsets = range(int(found[0][2]), int(found[0][3] or found[0][2]) + 1)

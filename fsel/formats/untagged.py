@@ -44,6 +44,7 @@ def token_lines(
             yield _holding(source, _parsed(source, with_chunks)), _TABS
         else:
             held = _holding(source, text := source.text())  # a pipe can be read only once
+            held = replace(held, is_tidy=not text.startswith("\ufeff"))
             lines = [line.strip() for line in text[:100_000].split("\n")[:SAMPLE] if line.strip()]
             if layout.overrules or not lines:
                 yield held, layout

@@ -42,6 +42,7 @@ class Input:
     named: bool = True  # the user named it, as opposed to a folder or archive that holds it
     encoding: str = "utf-8"
     data: bytes | None = field(default=None, repr=False, compare=False)  # if held in memory
+    is_tidy: bool = field(default=False, compare=False)  # whether `data` is what `utf8` gives
 
     def __str__(self) -> str:
         if self.location == "-":
@@ -128,6 +129,10 @@ class Input:
         text = self.decode(self.whole()).removeprefix("\ufeff")
         text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         return unicodedata.normalize("NFC", text)
+
+    def utf8(self) -> bytes:
+        """The `text`, encoded."""
+        return self.data if self.is_tidy and self.data else self.text().encode()
 
     def lines(self) -> list[str]:
         return split_lines(self.text())

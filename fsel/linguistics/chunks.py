@@ -147,20 +147,27 @@ def matched(gold: Chunks, predicted: Chunks) -> np.ndarray:
 
 
 def sentence_starts(sentences: np.ndarray) -> np.ndarray:
-    return np.diff(sentences.astype(np.int64), prepend=-1) != 0
+    starts = np.ones(len(sentences), bool)
+    np.not_equal(sentences[1:], sentences[:-1], out=starts[1:])
+    return starts
 
 
 def labelled(
     found: Chunks, kinds: list[str], length: int, letters: str, joiner: str = "-"
 ) -> pl.Series:
     """A label for each token. `letters` are those of a first, inner, last and only token."""
+    return pl.Series(spellings(kinds, letters, joiner)).gather(spelling_ids(found, length))
+
+
+def spelling_ids(found: Chunks, length: int) -> np.ndarray:
+    """The place of each token's label among the `spellings`."""
     change = np.zeros(length + 1, np.int64)
     change[found.first] += found.kind + 1
     change[found.last + 1] -= found.kind + 1
     kind, place = np.cumsum(change[:-1]), np.ones(length, np.int64)
     place[found.first], place[found.last] = 0, 2
     place[found.first[found.first == found.last]] = 3
-    return pl.Series(spellings(kinds, letters, joiner)).gather(4 * kind + place)
+    return 4 * kind + place
 
 
 def spellings(kinds: list[str], letters: str, joiner: str) -> list[str]:

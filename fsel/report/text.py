@@ -203,6 +203,10 @@ def _tuned(run: Tuned) -> str:
     return _run(run, lines(table(rows.tuned(run), ".2f"), rows.baseline(run)))
 
 
+def _so_many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 @describe.register
 def _trained(run: Trained) -> str:
     chosen = {"C": run.refit_C, "threshold": run.threshold}
@@ -210,7 +214,8 @@ def _trained(run: Trained) -> str:
         f", {name} {float(f'{value:.3g}'):g}" for name, value in chosen.items() if value
     )
     if run.n_weights is not None:
-        settings += f", with {run.n_weights:,} weights after {run.epochs} epochs"
+        settings += f", with {_so_many(run.n_weights, 'weight')}"
+        settings += f" after {_so_many(run.epochs or 0, 'epoch')}"
     return _run(
         run,
         lines(*map(safe, run.tree.split("\n"))) if run.tree else None,

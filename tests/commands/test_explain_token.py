@@ -45,3 +45,16 @@ def test_the_label_that_was_given_is_explained(corpus, write, tmp_path, features
         assert [row["label"] for row in found.sentence] == given.to_list()
     with pytest.raises(FselError, match="from 1 to 5"):
         corpus.explain_prediction(path, new, row=6)
+
+
+def test_a_pruned_model_counts_only_the_features_that_add_something(cli, corpus, write, tmp_path):
+    corpus.features_chunk()
+    path, new = tmp_path / "m", write("new", "".join(f"{x} {tag}\n" for x, tag in TOKENS))
+    assert "with 1 weight after 1 epoch;" in cli(
+        "train", "chunk", "--model", "crf", "--weights", 1, "--epochs", 1, "--out", path
+    )
+    corpus.train("chunk", path, model="crf", weights=40)
+    for row in range(1, 5):
+        found = corpus.explain_prediction(path, new, row=row, top=999)
+        assert all(feature["weight"] for feature in found.features)
+        assert not found.features or f"its {len(found.features)} feature" in found.summary

@@ -92,7 +92,7 @@ def test_a_column_serves_as_a_feature_and_another_as_the_label(store, write, tmp
         ({"label": "ner", "template": ["form[0]|ner[1]"]}, "its answer"),
         ({"template": ["chunk[-1]"]}, "its answer"),
         ({"template": ["ner[0]"]}, "its answer"),  # `chunk` is a copy of it
-        ({"template": ["other[0]"]}, "not a template.*gaz, ner"),
+        ({"template": ["other[0]"]}, "not a template.*, gaz, acts; or"),
         ({"label": "other"}, "no column 'other'.*gaz, ner"),
         ({"label": "gaz"}, "not a chunk label"),
     ],
@@ -150,3 +150,21 @@ def test_predictions_are_quoted_as_the_file_is(store, write, tmp_path):
     store.train("tag", model := tmp_path / "m")
     lines = store.predict(model, file)["line"][:4].to_list()
     assert lines == ["word,pos,note,predicted", "a,DT,x,DT", '",",",",,","', ",,"]
+
+
+def test_only_the_plain_output_goes_without_probabilities(cli, corpus, write, tmp_path):
+    corpus.features_chunk()
+    corpus.train("chunk", model := tmp_path / "m", model="crf")
+    new = write("new", "the DT\ncat NN\n\nthe DT\n")
+    whole, labels = corpus.predict(model, new), corpus.predict(model, new, labels_only=True)
+    assert labels.equals(whole.drop("probability", "probabilities"))
+    assert cli("predict", model, new).splitlines() == whole["line"].to_list()
+    assert '"probabilities": {' in cli("predict", model, new, "--json")
+
+
+def test_the_same_line_can_be_a_comment_and_a_token(store, trees, write, tmp_path):
+    store.features_tag()
+    store.train("tag", model := tmp_path / "m")
+    found = store.predict(model, write("new", "# x\nThe DT\n# x\ndog NN\n"))
+    assert found["name"].to_list() == [None, "The", "#", "dog"]
+    assert [len(line.split()) for line in found["line"]] == [2, 3, 3, 3]

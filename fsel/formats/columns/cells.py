@@ -34,32 +34,36 @@ def split(lines: pl.Series, dialect: Dialect) -> pl.Series:
 
 
 def evened(
-    rows: pl.DataFrame, header: Header, dialect: Dialect, numbered: bool
+    rows: pl.DataFrame, texts: pl.DataFrame, header: Header, dialect: Dialect, numbered: bool
 ) -> tuple[pl.DataFrame, int]:
-    """The rows, and their width. A row may end in empty cells, if it has their separators."""
-    source, named = header.source, len(header.names)
+    """The `texts` of the rows, and their width.
+
+    A row may end in empty cells, if it has their separators.
+    """
+    source, named, ids = header.source, len(header.names), rows["text_id"]
     if rows.is_empty():
-        return rows, named or 1
-    filled = written = rows["filled"].to_numpy()
+        return texts, named or 1
+    filled = written = texts["filled"].gather(ids).to_numpy()
     if max(filled.max(), named) > MAX_WIDTH:
         problem = f"over the limit of {MAX_WIDTH} columns. Write one token a line."
         raise InputError(source, rows["line"][int(filled.argmax())], problem)
     may_vary = numbered and filled.min() >= CONLL_2009_WIDTH
     if (may_vary or filled.min() == filled.max()) and named in (0, filled.max()):
-        return rows, int(filled.max())
+        return texts, int(filled.max())
     if dialect.separator != " ":
-        written = rows["text"].str.count_matches(dialect.separator, literal=True).to_numpy() + 1
+        separators = texts["text"].str.count_matches(dialect.separator, literal=True)
+        written = separators.gather(ids).to_numpy() + 1
     width = named or max(_commonest(filled), min(_commonest(written), int(filled.max())))
     if dialect.separator == " ":
-        rows = _with_blank_tokens(rows, width)
-        filled = written = rows["filled"].to_numpy()
+        texts = _with_blank_tokens(texts, ids, width)
+        filled = written = texts["filled"].gather(ids).to_numpy()
     if (uneven := (filled > width) | (written < width)).any():
-        row = rows.row(int(uneven.argmax()), named=True)
+        row = int(uneven.argmax())
         others = f"the other lines have {width}."
         if named and uneven.all():
             others = f"{width} are named. Name each, or skip one with _ in --columns."
-        raise InputError(source, row["line"], f"{row['filled']} columns where {others}")
-    return rows, width
+        raise InputError(source, rows["line"][row], f"{filled[row]} columns where {others}")
+    return texts, width
 
 
 def _commonest(widths: np.ndarray) -> int:
@@ -68,13 +72,13 @@ def _commonest(widths: np.ndarray) -> int:
     return int(np.flatnonzero(counts == counts.max())[-1])
 
 
-def _with_blank_tokens(rows: pl.DataFrame, width: int) -> pl.DataFrame:
+def _with_blank_tokens(texts: pl.DataFrame, ids: pl.Series, width: int) -> pl.DataFrame:
     """Where spaces separate, a token that is a space leaves an indented line one cell short."""
-    is_indented = rows["text"].str.starts_with(" ")
-    if 2 * is_indented.sum() > len(rows):
-        return rows
-    is_blank = is_indented & (rows["filled"] == width - 1)
+    is_indented = texts["text"].str.starts_with(" ")
+    if 2 * is_indented.gather(ids).sum() > len(ids):
+        return texts
+    is_blank = is_indented & (texts["filled"] == width - 1)
     longer = pl.concat_list(pl.lit(""), "cells")
-    return rows.with_columns(
+    return texts.with_columns(
         cells=pl.when(is_blank).then(longer).otherwise("cells"), filled=pl.col.filled + is_blank
     )

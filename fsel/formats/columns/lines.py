@@ -8,6 +8,7 @@ import polars as pl
 from fsel.formats.columns.cells import CONLL_WIDTH, evened, split
 from fsel.formats.columns.layout import CORPUS, DOCUMENT_MARK, is_annotated, layout_of
 from fsel.formats.columns.names import role_of
+from fsel.formats.columns.repeats import Lines
 from fsel.io.cells import Dialect
 from fsel.io.inputs import Input
 from fsel.io.layout import Expected, Layout
@@ -31,8 +32,9 @@ class Columns:
 
     header: Header  # with no names, if neither the file nor the user gives any
     dialect: Dialect
-    lines: pl.Series  # every line of the file
-    rows: pl.DataFrame  # for each token: its `line` from 1, `sentence` from 0, and cells `filled`
+    text_ids: pl.Series  # for every line of the file, its row in `texts`
+    rows: pl.DataFrame  # for each token: its `line` from 1, `sentence` from 0, and `text_id`
+    texts: pl.DataFrame  # for each distinct line: its `text`, and how many cells are `filled`
     cells: list[pl.Series]
     numbered: bool  # whether the first column counts each sentence's tokens
 
@@ -52,18 +54,21 @@ class Columns:
             self.check(labels.is_in(wrong), problem, labels)
 
     def lines_with(self, name: str, values: pl.Series) -> pl.Series:
-        """Every line of the file, with one more column."""
+        """Every line of the file, with one more column. `values` is null where a line is no token."""
         mark, value = self.dialect.separator, pl.lit(values)
         if self.dialect.quoted:
             in_quotes = '"' + value.str.replace_all('"', '""') + '"'
             value = pl.when(value.str.contains_any([mark, '"'])).then(in_quotes).otherwise(value)
         marks = pl.lit(mark * (len(self.cells) + 1)).str.slice(pl.col.filled)
-        added = pl.repeat(None, len(self.lines), dtype=pl.String, eager=True)
-        if len(values):
-            added.scatter(self.rows["line"] - 1, self.rows.select(marks + value).to_series())
+        start, text = pl.col.text.str.strip_chars_end(f" \t{mark}"), pl.col.text
         if self.header.line:
-            added = added.set(self.lines == self.lines[self.header.line - 1], mark + name)
-        return (self.lines.str.strip_chars_end(f" \t{mark}") + added).fill_null(self.lines)
+            is_header = text == self.texts["text"][self.text_ids[self.header.line - 1]]
+            text = pl.when(is_header).then(start + mark + name).otherwise(text)
+        # A line that is a comment in one place may be a token in another.
+        starts = pl.concat([self.texts.select(text=x) for x in (text, start + marks)])["text"]
+        places = self.text_ids + values.is_not_null().cast(pl.UInt32) * len(self.texts)
+        line = pl.concat_str(pl.lit(starts.rechunk().gather(places)), value, ignore_nulls=True)
+        return pl.select(line).to_series()
 
 
 def read_columns(
@@ -74,51 +79,51 @@ def read_columns(
     lines: list[str] | None = None,
 ) -> Columns:
     """Cut the lines into cells, and drop what is not a token."""
-    every = _lines_of(source) if lines is None else pl.Series("text", lines, pl.String)
+    every = Lines.of(source, lines)
     layout = layout_of(source, every, expected, options)
-    rows = _filled_rows(every, layout, line_counts)
-    has_hash, names = rows["first"].str.starts_with("#"), layout.header.names
-    sample = rows[(~has_hash).arg_true().head(SAMPLE)]
+    texts = every.texts.to_frame().with_columns(cells=split(every.texts, layout.dialect))
+    texts = texts.with_columns(filled=pl.col.cells.list.len(), first=pl.col.cells.list.first())
+    rows, names = _filled_rows(every, texts, layout, line_counts), layout.header.names
+    has_hash = texts["first"].str.starts_with("#").gather(rows["text_id"])
+    sample = _with_texts(rows[(~has_hash).arg_true().head(SAMPLE)], texts)
     numbered = _counts_tokens(sample) and (not names or role_of(names[0]) == "id")
-    is_comment = has_hash if numbered else _comments(rows, has_hash, sample)
+    is_comment = has_hash if numbered else _comments(rows, texts, has_hash, sample)
     rows = _without(rows, is_comment, "comment", line_counts)
     if numbered:
-        rows = _without(rows, rows["first"].str.contains(_RANGE), NOT_A_WORD, line_counts)
-    rows, width = evened(rows, layout.header, layout.dialect, numbered)
+        is_range = texts["first"].str.contains(_RANGE).gather(rows["text_id"])
+        rows = _without(rows, is_range, NOT_A_WORD, line_counts)
+    texts, width = evened(rows, texts, layout.header, layout.dialect, numbered)
     line_counts.kept += len(rows)
-    cells = rows.select(
+    cells = texts.select(
         pl.col.cells.list.get(place, null_on_oob=True).fill_null("").alias(str(place))
         for place in range(width)
-    )
-    rows = rows.select("line", pl.col.sentence.rle_id().cast(pl.Int32), "filled")
-    return Columns(layout.header, layout.dialect, every, rows, cells.get_columns(), numbered)
+    )[rows["text_id"]].get_columns()
+    rows = rows.with_columns(pl.col.sentence.rle_id().cast(pl.Int32))
+    texts = texts.select("text", "filled")
+    return Columns(layout.header, layout.dialect, every.text_ids, rows, texts, cells, numbered)
 
 
-def _lines_of(source: Input) -> pl.Series:
-    """`source.lines()`, without a Python string for each."""
-    texts = [text.removesuffix("\n")] if (text := source.text()) else []
-    return pl.Series("text", texts, pl.String).str.split("\n").explode(empty_as_null=False)
-
-
-def _filled_rows(lines: pl.Series, layout: Layout, line_counts: LineCounts) -> pl.DataFrame:
+def _filled_rows(
+    lines: Lines, texts: pl.DataFrame, layout: Layout, line_counts: LineCounts
+) -> pl.DataFrame:
     """The lines that are tokens or comments. Each of the others ends a `sentence`."""
-    rows = lines.to_frame().with_columns(
-        line=pl.int_range(1, pl.len() + 1), cells=split(lines, layout.dialect)
-    )
-    rows = rows.with_columns(filled=pl.col.cells.list.len(), first=pl.col.cells.list.first())
-    header = lines[layout.header.line - 1] if layout.header.line else None
-    repeats_header = pl.col.text.eq_missing(header)  # as in files that were joined
-    reasons = rows.select(
-        pl.when((pl.col.filled <= 1) & (pl.col.first.fill_null("") == ""))
-        .then(pl.lit("empty"))
-        .when((pl.col.line <= layout.skip) | repeats_header)
-        .then(pl.lit("title or header"))
-        .when(pl.col.text.str.contains(DOCUMENT_MARK))
-        .then(pl.lit("document mark"))
-    ).to_series()
-    for reason, dropped in reasons.drop_nulls().value_counts().iter_rows():
-        line_counts.drop(reason, dropped)
-    return rows.with_columns(sentence=reasons.is_not_null().cum_sum()).filter(reasons.is_null())
+    header = lines.every[layout.header.line - 1] if layout.header.line else None
+    is_empty, repeats_header, is_mark = texts.select(
+        empty=(pl.col.filled <= 1) & (pl.col.first.fill_null("") == ""),
+        header=pl.col.text.eq_missing(header),  # as in files that were joined
+        mark=pl.col.text.str.contains(DOCUMENT_MARK),
+    )[lines.text_ids]
+    rows = lines.text_ids.to_frame("text_id").with_columns(line=pl.int_range(1, pl.len() + 1))
+    is_title = ~is_empty & (repeats_header | (rows["line"] <= layout.skip))
+    is_break = is_empty | is_title | is_mark
+    line_counts.drop("empty", int(is_empty.sum()))
+    line_counts.drop("title or header", int(is_title.sum()))
+    line_counts.drop("document mark", int((is_mark & ~is_title).sum()))
+    return rows.with_columns(sentence=is_break.cum_sum()).filter(~is_break)
+
+
+def _with_texts(rows: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
+    return rows.hstack(texts[rows["text_id"]])
 
 
 def _without(rows: pl.DataFrame, these: pl.Series, reason: str, counts: LineCounts) -> pl.DataFrame:
@@ -137,16 +142,17 @@ def _counts_tokens(sample: pl.DataFrame) -> bool:
     return rows.select(in_order.fill_null(False).mean()).item() > 0.8
 
 
-def _comments(rows: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame) -> pl.Series:
+def _comments(
+    rows: pl.DataFrame, texts: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame
+) -> pl.Series:
     """Which rows are comments, in a file where `#` and `#hashtag` may also be tokens."""
     if not has_hash.any():
         return has_hash
-    tokens = (sample if len(sample) else rows)["cells"].head(FEW_ROWS).to_list()
+    tokens = (sample if len(sample) else _with_texts(rows, texts))["cells"].head(FEW_ROWS).to_list()
     widths, last_cells = set(map(len, tokens)), set(sample["cells"].list.last())
     annotated = {n for cells in tokens for n in range(1, len(cells)) if is_annotated([cells[n]])}
-    rows = rows.with_columns(is_token=~has_hash).with_columns(
-        above_tokens=pl.col.is_token.cum_sum().over("sentence") == 0
-    )
+    last_with_tokens = pl.when(~has_hash).then("sentence").forward_fill()
+    rows = rows.with_columns(above_tokens=pl.col.sentence.ne_missing(last_with_tokens))
 
     def is_comment(text: str, cells: list[str], above_tokens: bool) -> bool:
         if _METADATA.match(text) or cells[0].startswith("# "):
@@ -157,6 +163,6 @@ def _comments(rows: pl.DataFrame, has_hash: pl.Series, sample: pl.DataFrame) -> 
         like_a_token = has_annotation or "#" in cells[1:] or cells[-1] in last_cells
         return above_tokens and cells[0] == "#" and len(cells) > 1 and not like_a_token
 
-    suspects = rows.filter(has_hash).select("text", "cells", "above_tokens")
+    suspects = _with_texts(rows.filter(has_hash), texts).select("text", "cells", "above_tokens")
     found = [is_comment(*row) for row in suspects.iter_rows()]
     return has_hash.clone().scatter(has_hash.arg_true(), found)

@@ -36,6 +36,10 @@ class PredictOptions(WithModel, LayoutOptions):
         reads_stdin=True,
         text_or_path=True,
     )
+    labels_only: bool = option(
+        "Skip a crf's probabilities, which is faster. In the shell only --json shows them.",
+        default=False,
+    )
 
 
 class ScoreFileOptions(LayoutOptions, Encoded):
