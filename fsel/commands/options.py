@@ -43,7 +43,8 @@ class OneMethod(Size):
 
 class SeveralMethods(Sizes):
     methods: Listed[str] = option(
-        f"The selection methods. By default {','.join(selectors.DEFAULTS)}.",
+        f"The selection methods. By default {','.join(selectors.DEFAULTS)}; with --by attribute, "
+        f"{selectors.FOR_ATTRIBUTES}.",
         default=(),
         choices=SELECTORS,
         flags=("--methods", "--method"),
@@ -75,7 +76,8 @@ class RunOptions(Steering, SelectorOptions, Rows, Metric, OnDataset):
 
 class SelectOptions(OneMethod, RunOptions):
     method: str | None = option(
-        f"The selection method. By default {selectors.DEFAULT}, or chi2 with --p or --critical.",
+        f"The selection method. By default {selectors.DEFAULT}, chi2 with --p or --critical, and "
+        f"{selectors.FOR_ATTRIBUTES} with --by attribute.",
         default=None,
         choices=_MethodsOrAll(),
     )

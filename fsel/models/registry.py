@@ -54,7 +54,7 @@ class ClassWeights(Options):
 class Penalised(ClassWeights):
     refit_C: float | str | None = option(
         "C of the classifier: a larger C fits the training rows more closely. `cv` tunes it inside "
-        "the training rows. That is the default, but for chunks and tags, where it is 1.",
+        "the training rows. That is the default, except for chunks and tags, where it is 1.",
         default=None,
         convert=partial(parse_C, flag="--refit-C"),
         metavar="C",

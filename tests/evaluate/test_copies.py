@@ -189,3 +189,11 @@ def test_different_words_are_never_copies(task):
     every = np.ones(40, bool)
     assert len(set(first_copies(dataset, every))) == 20
     assert len(set(first_copies(replace(dataset, recipe=Recipe(task=task)), every))) == 40
+
+
+@pytest.mark.parametrize(("rows", "times", "noise"), [(30, 12, 0), (100, 2, 1e-6)])
+def test_measurements_that_repeat_often_or_were_rounded_are_copies(rows, times, noise):
+    rng = np.random.default_rng(0)
+    x = np.tile(rng.normal(size=(rows, 50)), (times, 1)) + noise * rng.random((rows * times, 50))
+    found = first_copies(examples_of(x).dataset, np.ones(len(x), bool))
+    assert found.tolist() == [*range(rows)] * times

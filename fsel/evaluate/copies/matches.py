@@ -16,6 +16,10 @@ from fsel.runtime.jit import kernel
 from fsel.spec.dataset import is_binary
 
 ALIKE = 0.7  # the least share of two rows' weight that is in the cells that both have
+OWN_CELLS = 8  # equal rows with so many cells that no other row has do not repeat by nature
+_LEADING_BITS = np.uint64(
+    2**64 - 2**40
+)  # of a double: about four digits, so rounding hides no copy
 
 
 @dataclass(frozen=True)
@@ -34,10 +38,11 @@ class Items:
         return cls(x, rows, counts, np.empty(0, np.uint64))
 
     def with_values(self) -> Items:
-        """Cells are then equal only if their values are."""
+        """Cells are then equal only if their values are, to about four digits."""
         if is_binary(self.x) or (self.x.data[self.cell_mask()] == 1).all():
             return self
-        return replace(self, values=np.require(self.x.data, np.float64, ["C", "W"]).view(np.uint64))
+        bits = np.require(self.x.data, np.float64, ["C"]).view(np.uint64)
+        return replace(self, values=bits & _LEADING_BITS)
 
     def cell_mask(self) -> np.ndarray:
         """Which of the matrix's cells are in these rows."""
@@ -64,6 +69,7 @@ class Matches(NamedTuple):
     is_exact: np.ndarray  # such a pair starts with the first of all the equal rows
     # The log of how many rows would match as well as this if the columns were independent.
     log_chance: np.ndarray
+    is_distinctive: np.ndarray  # whether the pair is exact, with `OWN_CELLS` cells of its own
 
 
 def matches(items: Items, zeros_tell: np.ndarray | None = None) -> Matches:
@@ -81,6 +87,7 @@ def matches(items: Items, zeros_tell: np.ndarray | None = None) -> Matches:
     first, second = np.append(originals[repeats], near[0]), np.append(filled[repeats], near[1])
     is_exact = np.arange(len(first)) < repeats.sum()
     likeness, surprise = np.zeros(len(first)), np.zeros(len(first))
+    is_distinctive = np.zeros_like(is_exact)
     if len(first):
         with np.errstate(divide="ignore"):
             weights = np.log(count) - np.log(np.arange(count + 1))
@@ -92,8 +99,18 @@ def matches(items: Items, zeros_tell: np.ndarray | None = None) -> Matches:
         _compare(likeness, surprise, rows[first], rows[second], *cells, weights, zeros)
         surprise[is_exact] += zeros[items.column_counts > 0].sum()
         likeness[is_exact] = 1
-    found = Matches(first, second, likeness, is_exact, math.log(count) - surprise)
+        is_distinctive[is_exact] = _own_cells(items, first[is_exact], cells[-1]) >= OWN_CELLS
+    found = Matches(first, second, likeness, is_exact, math.log(count) - surprise, is_distinctive)
     return Matches(*(each[likeness >= ALIKE] for each in found))
+
+
+def _own_cells(items: Items, originals: np.ndarray, cell_counts: np.ndarray) -> np.ndarray:
+    """For each repeat's original: how many of its cells only it and its repeats have."""
+    distinct, own, repeats = np.unique(originals, return_inverse=True, return_counts=True)
+    x = items.x
+    counts = cell_counts if len(cell_counts) else items.column_counts[x.indices]
+    cells = sp.csr_array((counts, x.indices, x.indptr), x.shape)[items.rows[distinct]].tocoo()
+    return np.bincount(cells.row, cells.data == repeats[cells.row] + 1, len(distinct))[own]
 
 
 @kernel

@@ -14,6 +14,7 @@ def joined(count: int, found: list[Matches], all_exact: bool = False) -> np.ndar
     """For each of `count` items, the first of its set.
 
     With `all_exact`, equal items are one set however many they are, and however few their cells.
+    Without it, that holds only for distinctive ones.
     """
     pairs = Matches(*map(np.concatenate, zip(*found, strict=True)))
     largest = max(LARGEST_ROWS, int(LARGEST_SHARE * count))
@@ -22,8 +23,8 @@ def joined(count: int, found: list[Matches], all_exact: bool = False) -> np.ndar
     is_common = np.bincount(pairs.first[pairs.is_exact], minlength=count) >= largest
     is_copy &= ~is_common[pairs.first] & ~is_common[pairs.second]
     firsts = np.arange(count)
-    if all_exact:
-        firsts[pairs.second[pairs.is_exact]] = pairs.first[pairs.is_exact]
+    certain = pairs.is_exact if all_exact else pairs.is_distinctive
+    np.minimum.at(firsts, pairs.second[certain], pairs.first[certain])
     order = np.flatnonzero(is_copy)[np.argsort(-pairs.likeness[is_copy], kind="stable")]
     sizes = np.bincount(firsts, minlength=count)
     _join(firsts, sizes, pairs.first[order], pairs.second[order], largest)

@@ -30,10 +30,13 @@ def read_numbers(
     """
     batches = map_batches(_plain, columns)
     values, is_plain = (np.concatenate(each) for each in zip(*batches, strict=True))
-    if is_plain.all() and COMMA not in (given, usual):
+    in_doubt = set() if given or usual else _like_thousands(columns, values)
+    if is_plain.all() and COMMA not in (given, usual) and not in_doubt:
         return Numbers(values, given)
     shown = [marks for batch in map_batches(_marks_shown, columns) for marks in batch]
     in_table = {mark for marks in shown for mark in marks.sure}
+    if in_doubt and not in_table:
+        raise _unclear_cell(columns, min(in_doubt), POINT)
     decimals = [
         _decimal(columns, place, marks, in_table, given, usual) for place, marks in enumerate(shown)
     ]
@@ -105,9 +108,29 @@ def _decimal(
         return min(in_table)
     elif usual:
         return usual
-    row = columns[place].str.contains(_unclear(min(marks.unclear))).arg_true()[0]
+    raise _unclear_cell(columns, place, min(marks.unclear))
+
+
+def _like_thousands(columns: Sequence[pl.Series], values: np.ndarray) -> set[int]:
+    """The columns that have both `1.200` and `950`, and no other use of the point. A program
+    would write 1.2, or else 950.000."""
+    size, is_whole = np.abs(values), values == np.round(values)
+    possible = is_whole.any(axis=1) & ~((size >= 1000) | ((size < 1) & ~is_whole)).any(axis=1)
+    possible &= ~(is_whole | np.isnan(values)).all(axis=1)
+    found = set()
+    for place in np.flatnonzero(possible).tolist():
+        has_point = columns[place].str.contains(".", literal=True)
+        dotted, others = columns[place].filter(has_point), columns[place].filter(~has_point)
+        is_odd = dotted.str.ends_with("0").any() and others.str.contains("[1-9]").any()
+        if is_odd and dotted.str.contains(_unclear(POINT)).all():
+            found.add(place)
+    return found
+
+
+def _unclear_cell(columns: Sequence[pl.Series], place: int, mark: str) -> BadCell:
+    row = columns[place].str.contains(_unclear(mark)).arg_true()[0]
     problem = "may have a decimal mark or a thousands separator. Say which mark is the decimal one"
-    raise BadCell(place, row, f"{problem} with --decimal point or --decimal comma.")
+    return BadCell(place, row, f"{problem} with --decimal point or --decimal comma.")
 
 
 def _dressed(columns: Sequence[pl.Series], places: list[int], decimal: str) -> np.ndarray:

@@ -29,7 +29,9 @@ def test_money_as_it_is_written_in_several_countries(cents, marks, dress):
         (["1,200|1,200,300|NA"], [1200, 1200300, np.nan]),
         (["1.200|1.200.300"], [1200, 1200300]),
         (["1,200|0,125"], [1.2, 0.125]),
-        (["1.200|3"], [1.2, 3]),
+        (["1.200|3.000"], [1.2, 3]),
+        (["1.234|3"], [1.234, 3]),
+        (["1.200|3", "0.5|1"], [1.2, 3]),
         (["1,200|3", "0.5|1"], [1200, 3]),
         (["1,200|3", "0,5|1"], [1.2, 3]),
         (["12,34,567|−1e3"], [1234567, -1000]),
@@ -44,3 +46,9 @@ def test_the_cells_show_the_decimal_mark(columns, expected):
 def test_what_cannot_be_read_for_sure(column):
     with pytest.raises(BadCell):
         read(column)
+
+
+def test_a_point_that_no_program_would_write_may_part_thousands():
+    with pytest.raises(BadCell, match="--decimal"):
+        read("1.200|950|2.500")
+    assert read("1.200|950", given="comma").tolist() == [[1200, 950]]
