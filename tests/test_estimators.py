@@ -102,6 +102,8 @@ def test_a_frames_names_and_several_labels_go_through_a_pipeline(kind):
     pipeline = make_pipeline(kind(k=2), LogisticClassifier()).set_output(transform="polars")
     assert (pipeline.fit(frame, y).predict(frame) == y).all()
     assert pipeline[0].transform(frame).columns == [*pipeline[1].feature_names_in_] == ["b", "e"]
+    with pytest.raises(fsel.FselError, match="0 and 1"):
+        clone(pipeline).fit(frame, y + 1)
     peer = OneVsRestClassifier(LogisticRegression(tol=1e-8)).fit(y[:, ::-1], y)
     assert pipeline.predict_proba(frame) == pytest.approx(peer.predict_proba(y[:, ::-1]), abs=0.02)
 

@@ -22,8 +22,10 @@ def coded(y: Any) -> tuple[np.ndarray, np.ndarray]:
     those columns' numbers and the matrix as booleans."""
     check_classification_targets(y)
     if type_of_target(y) == "multilabel-indicator":
-        has = (y.toarray() if sp.issparse(y) else np.asarray(y)) > 0
-        return np.arange(has.shape[1]), has
+        cells = y.toarray() if sp.issparse(y) else np.asarray(y)
+        if not np.isin(cells, (0, 1)).all():
+            raise FselError("Multi-label targets are a matrix of 0 and 1, with no other value.")
+        return np.arange(cells.shape[1]), cells == 1
     classes, codes = np.unique(column_or_1d(y, warn=True), return_inverse=True)
     if len(classes) < 2:
         raise FselError("The labels hold only one class, and it takes two to tell any apart.")

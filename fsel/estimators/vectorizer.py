@@ -9,6 +9,7 @@ import polars as pl
 import scipy.sparse as sp
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
+from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from fsel.estimators.inputs import coded
@@ -24,7 +25,7 @@ from fsel.spec.options.texts import Lengths, TextOptions
 class TextVectorizer(TransformerMixin, BaseEstimator):
     """Texts to a sparse matrix of n-grams. The parameters are those of `Store.features_text`.
 
-    The default weighting also goes by the labels, if `fit` is given any. In a pipeline, those are
+    The default weighting also goes by the classes, if `fit` is given any. In a pipeline, those are
     only the training rows'.
     """
 
@@ -57,7 +58,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         x, self.names_ = x if kept.all() else x[:, kept], names.filter(kept)
         self.weighting_ = None
         if recipe.weighting:
-            classes, codes = ([0], np.zeros(len(texts), np.intp)) if y is None else coded(y)
+            has_classes = y is not None and not type_of_target(y).startswith("continuous")
+            classes, codes = coded(y) if has_classes else ([0], np.zeros(len(texts), np.intp))
             labels = Data(x, codes, len(classes)).memberships()
             self.weighting_ = fit_weighting(recipe.weighting, x, labels)
         return self._weighted(x)

@@ -13,6 +13,7 @@ from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry
 
 _SEPARATORS = re.compile(r"[\W_]+")
+_GOES_ON = re.compile(r"(?<=\w)'?\w|(?<=\w')\w")  # matches inside a word
 
 
 def excerpts(
@@ -27,27 +28,44 @@ def excerpts(
     entry = store.manifest().entries.get(source)
     if entry is None or entry.version != version:
         return [None] * len(rows)
-    documents = datasets.read_table(store, source, entry, "documents")
-    wanted = documents.join(rows, ["split", "name"], "semi").select("split", "name", "text")
-    texts: dict[tuple[str, str], list[tuple[str, str]]] = {}  # two files' rows can have one name
-    for split, name, written in wanted.iter_rows():
-        text = " ".join(written.split())
-        texts.setdefault((split, name), []).append((text, lower(text)))
+    texts = _texts_of(rows, datasets.read_table(store, source, entry, "documents"))
+    fold = str if dataset.params["keep_case"] else _lower_in_place
+    spaced = {text: " ".join(text.split()) for text in set(texts) if text is not None}
+    folded = {text: fold(own) for text, own in spaced.items()}
     return [
-        _excerpt(texts.get(row, []), feature, around)
-        for row, feature in zip(rows.select("split", "name").iter_rows(), features, strict=True)
+        None if text is None else _excerpt(spaced[text], folded[text], feature, around)
+        for text, feature in zip(texts, features, strict=True)
     ]
 
 
-def _excerpt(texts: list[tuple[str, str]], feature: str | None, around: int) -> Excerpt | None:
-    """`texts` are those of one name, each with its lower case. Without a feature: its start."""
+def _texts_of(rows: pl.DataFrame, documents: pl.DataFrame) -> list[str | None]:
+    """Two files' rows can have one name, so the place goes first. It is off where documents
+    without a label were left out; then a name must be the only one."""
+    documents = documents.sort(pl.col.split == "test", maintain_order=True)
+    keys = ["split", "name"]
+    named = documents.select(*keys, "text").with_row_index("instance").cast({"instance": pl.Int64})
+    unique = named.filter(pl.struct(keys).is_unique()).select(*keys, other="text")
+    found = rows.select(*keys, pl.col.instance.cast(pl.Int64))
+    found = found.join(named, [*keys, "instance"], "left", maintain_order="left")
+    found = found.join(unique, keys, "left", maintain_order="left")
+    return found.select(pl.coalesce("text", "other")).to_series().to_list()
+
+
+def _lower_in_place(text: str) -> str:
+    """Of the same length, which `İ` alone would change."""
+    return lower(text.replace("İ", "i"))
+
+
+def _excerpt(text: str, folded: str, feature: str | None, around: int) -> Excerpt | None:
+    """Without a feature, the text's start."""
     if feature is None:
-        return _cut(texts[0][0], 0, 0, 4 * around) if len(texts) == 1 else None
-    gram = lower(feature.removeprefix(CHARS).strip())
-    for text, lowered in texts:
-        if len(lowered) == len(text) and (place := _best_place(lowered, gram)):
-            return _cut(text, *place, around)
-    return None
+        return _cut(text, 0, 0, 4 * around)
+    gram = feature.replace("i\u0307", "i")
+    if gram.startswith(CHARS):
+        start = folded.find(gram := gram.removeprefix(CHARS))
+        return _cut(text, start, start + len(gram), around) if start >= 0 else None
+    place = _best_place(folded.replace("’", "'"), gram)
+    return _cut(text, *place, around) if place else None
 
 
 def _cut(text: str, start: int, end: int, around: int) -> Excerpt:
@@ -60,7 +78,7 @@ def _best_place(text: str, gram: str) -> tuple[int, int] | None:
     """The first where the n-gram stands as whole words, or else the first of all."""
     first = None
     for start, end in _places(text, gram):
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()):
+        if not (_GOES_ON.match(text, start) or _GOES_ON.match(text, end)):
             return start, end
         first = first or (start, end)
     return first

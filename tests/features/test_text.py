@@ -121,3 +121,23 @@ def test_chinese_reviews(store, corpora):
         store.ingest_documents(file, label="label", split=split)
     store.features_text()
     assert store.evaluate("text")["accuracy"] >= 91
+
+
+@pytest.mark.parametrize(
+    ("text", "feature", "options", "example"),
+    [
+        ("I can't, but I can go", "can", {}, "I can't, but I [can] go"),
+        ("tell us about US", "US", {"keep_case": True}, "tell us about [US]"),
+        ("other, or the end", "chars: th", {"chars": 3}, "other, or[ th]e end"),
+        ("İyi bir kedi", "kedi", {}, "İyi bir [kedi]"),
+    ],
+)
+def test_an_example_marks_the_feature_itself(store, write, text, feature, options, example):
+    """The two files' rows have the same names."""
+    files = [
+        write("a/x.csv", "label,text\nb,scan thus\n"),
+        write("b/x.csv", f'label,text\na,"{text}"\n'),
+    ]
+    store.ingest_documents(files)
+    store.features_text(**options)
+    assert store.select("text", features=[feature], method="chi2").features[0].example == example

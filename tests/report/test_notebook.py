@@ -1,3 +1,4 @@
+import copy
 import gc
 import pickle
 import re
@@ -45,6 +46,7 @@ def test_a_pickled_run_does_not_hold_the_dataset(matrix):
     run = matrix.evaluate("matrix", folds=2, refit_C=1)
     back = pickle.loads(data := pickle.dumps(run))
     assert len(data) < 3000
+    assert len(copy.deepcopy(run).predictions) == 3000
     assert (back, back.micro.f1) == (run, run.micro.f1)
 
 

@@ -1,7 +1,7 @@
 """The results of the commands that select and fit. Each is recorded in the store as a run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from typing import Any, Protocol, Self
 
 lazy import polars as pl
@@ -49,6 +49,11 @@ class Run(Heading):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_json, (dict(self),)  # without the tables, which hold the dataset
+
+    def __copy__(self, _: object = None) -> Self:
+        return replace(self)  # with its tables, which never change
+
+    __deepcopy__ = __copy__
 
     def plot(self) -> Figure:
         """A Matplotlib figure: a sweep's curves, the compared models, or the kept features' effects."""
