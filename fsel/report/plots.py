@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 lazy from matplotlib import rc_context, ticker
 lazy from matplotlib.axes import Axes
+lazy from matplotlib.backends.backend_svg import FigureCanvasSVG
 lazy from matplotlib.figure import Figure
+lazy from matplotlib.layout_engine import ConstrainedLayoutEngine
 lazy from matplotlib.lines import Line2D
 
 from fsel.report import rows
@@ -123,6 +125,11 @@ def save(chart: Chart, path: PathLike) -> None:
 
 def svg(chart: Chart) -> str:
     with drawn(chart) as figure:
+        # `savefig` would draw everything twice, the first time only to run the layout.
+        FigureCanvasSVG(figure)
+        figure.set_dpi(72)
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
         figure.savefig(
             text := io.StringIO(),
             format="svg",

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Any
 
 lazy import numpy as np
 lazy import polars as pl
@@ -20,18 +19,33 @@ FEW_CELLS = 40  # a row with no more, and with no text of its own, is shown by i
 
 
 @dataclass(frozen=True)
+class _Quoted:
+    dataset: Dataset
+    examples: dict[str, list[Example]]  # by feature; runs on one dataset list much the same ones
+
+
+@dataclass(frozen=True)
 class Quotes:
     store: Catalog
     count: int  # for each feature or cell
     most_features: int  # of one table
-    _latest: dict[str, Any] = field(default_factory=dict)  # the last dataset, by its name
+    _latest: dict[str, _Quoted] = field(default_factory=dict)  # the last dataset, by its name
 
     def of_features(self, run: Run, table: Table) -> Table:
         """`table`; if it lists features, with training rows that have each of the first ones."""
         if not (self.count and table.more_rows is not None and "feature" in table.columns):
             return table
-        dataset, listed = self._dataset(run), [*table.rows, *table.more_rows][: self.most_features]
-        names = [row["feature"] for row in listed]
+        names = [row["feature"] for row in [*table.rows, *table.more_rows][: self.most_features]]
+        known = self._quoted(run).examples
+        if new := [name for name in names if name not in known]:
+            known |= self._having(run, new)
+        place = table.columns.index("feature")
+        examples = {(row, place): known[name] for row, name in enumerate(names) if known[name]}
+        return replace(table, examples=examples)
+
+    def _having(self, run: Run, names: list[str]) -> dict[str, list[Example]]:
+        """For each feature, the first training rows that have it, in one fixed random order."""
+        dataset = self._quoted(run).dataset
         columns = dataset.features.with_row_index().join(
             pl.DataFrame({"name": names}), "name", maintain_order="right"
         )
@@ -41,13 +55,12 @@ class Quotes:
         cells.eliminate_zeros()
         owners = np.repeat(np.arange(len(names)), np.diff(cells.indptr))
         early = np.arange(cells.nnz) - cells.indptr[owners] < self.count
-        features = [names[owner] for owner in owners[early]]
+        features = [names[owner] for owner in owners[early].tolist()]
         found = self._examples(run, shuffled[cells.indices[early]], features)
-        examples: dict[tuple[int, int], list[Example]] = {}
-        place = table.columns.index("feature")
-        for owner, example in zip(owners[early].tolist(), found, strict=True):
-            examples.setdefault((owner, place), []).append(example)
-        return replace(table, examples=examples)
+        examples: dict[str, list[Example]] = {name: [] for name in names}
+        for feature, example in zip(features, found, strict=True):
+            examples[feature].append(example)
+        return examples
 
     def of_instances[Key](
         self, run: Run, wanted: Mapping[Key, Sequence[int]]
@@ -55,7 +68,7 @@ class Quotes:
         """For each list of instances, the first ones."""
         if not (self.count and wanted):
             return {}
-        ids = self._dataset(run).instances["instance"]
+        ids = self._quoted(run).dataset.instances["instance"]
         # A treebank's ambiguous words have no id, and are not in the stored matrix.
         own = {key: some[: self.count] for key, some in wanted.items() if some and None not in some}
         rows = np.searchsorted(ids.to_numpy(), [each for some in own.values() for each in some])
@@ -65,7 +78,7 @@ class Quotes:
     def _examples(
         self, run: Run, rows: np.ndarray, features: Sequence[str | None]
     ) -> list[Example]:
-        dataset, entry = self._dataset(run), self.store.entry(run.dataset)
+        dataset, entry = self._quoted(run).dataset, self.store.entry(run.dataset)
         instances = dataset.instances[rows]
         labels = instances["label"] if "label" in instances else instances["labels"].list.join(", ")
         found = excerpts(self.store, entry, dataset, rows, features, AROUND)
@@ -76,10 +89,10 @@ class Quotes:
             )
         ]
 
-    def _dataset(self, run: Run) -> Dataset:
+    def _quoted(self, run: Run) -> _Quoted:
         if run.dataset not in self._latest:
             self._latest.clear()
-            self._latest[run.dataset] = datasets.load(self.store, run.dataset)
+            self._latest[run.dataset] = _Quoted(datasets.load(self.store, run.dataset), {})
         return self._latest[run.dataset]
 
 

@@ -5,6 +5,8 @@ import io
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,20 +51,19 @@ class Table:
     more_rows: Sequence[Mapping[str, Any]] | None = None  # if set, a reader can sort and search
     examples: Mapping[tuple[int, int], Sequence[Example]] = field(default_factory=dict)  # by cell
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
-        return list(dict.fromkeys(key for row in self.rows for key in row))
+        return list(dict.fromkeys(chain.from_iterable(self.rows)))
 
     def values(self) -> list[list[Any]]:
         """The header, and then each row."""
-        columns = self.columns
-        return [columns, *([row.get(column) for column in columns] for row in self.rows)]
+        return [self.columns, *(list(map(row.get, self.columns)) for row in self.rows)]
 
     def texts(self) -> list[list[str]]:
         return [[cell(value, self.digits) for value in row] for row in self.values()]
 
     def numeric(self) -> list[bool]:
-        return [is_numeric(column[1:]) for column in zip(*self.values(), strict=True)]
+        return [is_numeric(row.get(column) for row in self.rows) for column in self.columns]
 
 
 def save(tables: Sequence[Table], path: Path) -> None:

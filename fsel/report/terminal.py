@@ -24,7 +24,7 @@ def table(rows: Sequence[Mapping[str, Any]], digits: str = ".6g") -> str:
 
 def safe(text: str) -> str:
     """Control characters as escapes, so that they cannot steer the terminal."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def cell(value: Any, digits: str) -> str:
@@ -36,7 +36,8 @@ def cell(value: Any, digits: str) -> str:
 
 
 def is_numeric(values: Iterable[Any]) -> bool:
-    return all(isinstance(v, int | float | None) and not isinstance(v, bool) for v in values)
+    kinds = set(map(type, values))
+    return all(issubclass(kind, int | float | None) and kind is not bool for kind in kinds)
 
 
 def lines(*parts: object) -> str:

@@ -21,13 +21,14 @@ class Frozen:
         if arguments:
             positional = [each.name for each in self._fields if not each.kw_only]
             values.update(zip(positional[: len(arguments)], arguments, strict=True))
+        own = vars(self)
         for each in self._fields:
             value = values.pop(each.name, each.default)
             if value is MISSING:
                 if each.default_factory is MISSING:
                     raise TypeError(f"{type(self).__name__} needs {each.name}.")
                 value = each.default_factory()
-            vars(self)[each.name] = value
+            own[each.name] = value
         if values:
             raise TypeError(f"{type(self).__name__} has no field {next(iter(values))}.")
         self.__post_init__()

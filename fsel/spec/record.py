@@ -1,7 +1,8 @@
 """Typed values that are also the JSON objects which fsel prints and stores."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import MISSING, Field, field
+from functools import cache, partial
 from itertools import islice
 from typing import Any, ClassVar, Self, dataclass_transform, get_args, get_origin
 
@@ -9,6 +10,7 @@ from fsel.spec.frozen import Frozen
 lazy from fsel.spec.registry import load
 
 Json = dict[str, Any]
+Decoder = Callable[[Any], Any]
 MOST_SHOWN = 10  # fields in a repr
 
 
@@ -45,8 +47,8 @@ class Record(Frozen, Json):
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         """The record that `data` spells out. Keys that are no fields stay in the dict."""
         values = {
-            each.name: _decoded(each.type, data[key])
-            for key, each in cls._by_key.items()
+            name: decode(data[key]) if decode else data[key]
+            for key, name, decode in _decoders(cls)
             if key in data
         }
         record = cls(**values)
@@ -66,11 +68,26 @@ def _brief(value: Any) -> str:
     return repr(value)
 
 
-def _decoded(annotation: Any, value: Any) -> Any:
-    if isinstance(value, list) and get_origin(annotation) is list:
-        return [_decoded(get_args(annotation)[0], item) for item in value]
+@cache
+def _decoders(record: type[Record]) -> list[tuple[str, str, Decoder | None]]:
+    """Each field's key, name and decoder. A run can hold many thousands of records of one class."""
+    return [(key, each.name, _decoder(each.type)) for key, each in record._by_key.items()]
+
+
+def _decoder(annotation: Any) -> Decoder | None:
+    """What turns JSON into a value of this type; None if it is one as it stands."""
     if isinstance(annotation, type) and issubclass(annotation, Record):
-        return annotation.from_json(value)
-    if value is not None and type(None) in get_args(annotation):
-        return _decoded(get_args(annotation)[0], value)
-    return value
+        return annotation.from_json
+    arguments = get_args(annotation)
+    inner = _decoder(arguments[0]) if arguments else None
+    if get_origin(annotation) is list:
+        return partial(_decoded_list, inner)
+    if inner and type(None) in arguments:
+        return lambda value: None if value is None else inner(value)
+    return None
+
+
+def _decoded_list(decode: Decoder | None, value: Any) -> Any:
+    if not isinstance(value, list):
+        return value
+    return list(map(decode, value) if decode else value)
