@@ -1,8 +1,7 @@
 """A labelled list of stems, or a Hunspell dictionary."""
 
 import re
-import unicodedata
-from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
@@ -13,8 +12,9 @@ from fsel.io.inputs import Input
 from fsel.io.layout import NO_OPTIONS, Expected, LayoutOptions
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import Records, read_records
-from fsel.io.spelling import MAY_BE_MISSING, usual_spellings
+from fsel.io.spelling import MAY_BE_MISSING, usual_spellings, value_counts
 from fsel.linguistics.compounds import MAX_STEM
+from fsel.linguistics.lowercase import lower_polars
 from fsel.runtime.errors import InputError
 
 STEM_COLUMNS = ("stem", "word", "noun", "lemma", "form", "tő", "szó")
@@ -24,14 +24,13 @@ GROUP_COLUMNS = ("group", "head")
 _NO_LABEL = re.compile(f"|{MAY_BE_MISSING}", re.I)
 _ZERO_OR_ONE = re.compile(r"[01](\.0+)?([eE]\+0+)?")  # as pandas and spreadsheets write them
 FEWEST_GROUPS = 5  # an unnamed column with fewer values could hardly part the folds
-Stem = tuple[int | None, str, str, str]  # line, stem, label, group
+_COLUMNS = dict.fromkeys(("stem", "label", "group"), pl.String)
 
 
 def read_stems(
     inputs: list[Input], line_counts: LineCounts, options: LayoutOptions = NO_OPTIONS
 ) -> pl.DataFrame:
     """`stem`, `label` and `group`, which is empty where none is given."""
-    stems: dict[str, Stem] = {}
     if any(map(is_hunspell, inputs)):
         if options.overrules:
             problem = (
@@ -39,12 +38,15 @@ def read_stems(
             )
             raise InputError(inputs[0], None, problem)
         nouns = read_nouns(_partner(inputs, ".dic"), _partner(inputs, ".aff"), line_counts)
-        stems = {noun: (None, noun, str(int(elides)), "") for noun, elides in nouns.items()}
-    else:
-        for source in inputs:
-            _add_list(read_records(source, line_counts, STEM_LIST, options), stems, line_counts)
-    rows = [row[1:] for row in stems.values()]
-    return pl.DataFrame(rows, dict.fromkeys(("stem", "label", "group"), pl.String), orient="row")
+        rows = [(noun, str(int(elides)), "") for noun, elides in nouns.items()]
+        return pl.DataFrame(rows, _COLUMNS, orient="row")
+    stems = pl.DataFrame()
+    for source in inputs:
+        listed = _listed(read_records(source, line_counts, STEM_LIST, options))
+        stems = _without_repeats(
+            source, pl.concat([stems, listed], how="diagonal_relaxed"), line_counts
+        )
+    return stems.select(*_COLUMNS)
 
 
 def is_hunspell(source: Input) -> bool:
@@ -62,29 +64,45 @@ def _partner(inputs: list[Input], suffix: str) -> Input:
     return found[0] if found else Input(str(beside))
 
 
-def _add_list(records: Records, stems: dict[str, Stem], line_counts: LineCounts) -> None:
-    source, listed = records.source, list(records.rows(*_places(records)))
-    spelling = _spellings(Counter(label for _, (_, label, _) in listed))
-    for line, (stem, label, group) in listed:
-        if label not in spelling:
-            found = f"{label!r:.40} marks a missing one" if label else "this one has none"
+def _listed(records: Records) -> pl.DataFrame:
+    """`line`, `stem`, `label` and `group`, checked and in one spelling."""
+    stem, label, group = (pl.lit("") if p is None else records.text(p) for p in _places(records))
+    listed = pl.select(line=records.lines, stem=stem, label=label, group=group)
+    spelling = _spellings(value_counts(listed["label"]))
+    is_whole = pl.col.label.is_in(list(spelling)) & pl.col.stem.str.len_chars().is_between(
+        1, MAX_STEM
+    )
+    if len(faulty := listed.filter(~is_whole)):
+        line, _, cell, _ = faulty.row(0)
+        problem = f"a row needs a stem of up to {MAX_STEM} letters."
+        if cell not in spelling:
+            found = f"{cell!r:.40} marks a missing one" if cell else "this one has none"
             problem = f"a row needs a label, and {found}. Label the stem, or remove the row."
-            raise InputError(source, line, problem)
-        if not 0 < len(stem) <= MAX_STEM:
-            raise InputError(source, line, f"a row needs a stem of up to {MAX_STEM} letters.")
-        stem = unicodedata.normalize("NFC", stem)  # JSON and Parquet may have loose accents
-        group = unicodedata.normalize("NFKC", group).lower().rstrip(".")
-        row = (line, stem, spelling[label], group)
-        first = stems.setdefault(stem.lower(), row)
-        if first[2] != row[2]:
-            problem = f"{stem!r} has another label in line {first[0]}. Keep one."
-            raise InputError(source, line, problem)
-        if first is not row:  # in two folds it would be tested on itself
-            line_counts.kept -= 1
-            line_counts.drop("repeated")
+        raise InputError(records.source, line, problem)
+    return listed.with_columns(
+        pl.col.stem.str.normalize("NFC"),  # JSON and Parquet may have loose accents
+        pl.col.label.replace(spelling),
+        lower_polars(pl.col.group.str.normalize("NFKC")).str.strip_chars_end("."),
+    )
 
 
-def _spellings(written: Counter[str]) -> dict[str, str]:
+def _without_repeats(source: Input, stems: pl.DataFrame, line_counts: LineCounts) -> pl.DataFrame:
+    """Each stem's first row, whatever its case. In two folds it would be tested on itself."""
+    keys = lower_polars(stems["stem"])
+    firsts = stems.filter(keys.is_first_distinct())
+    if repeats := len(stems) - len(firsts):
+        earliest = pl.col("label", "line").first().over("key").name.prefix("first_")
+        compared = stems.with_columns(key=keys).with_columns(earliest)
+        if len(clashes := compared.filter(pl.col.label != pl.col.first_label)):
+            row = clashes.row(0, named=True)
+            problem = f"{row['stem']!r} has another label in line {row['first_line']}. Keep one."
+            raise InputError(source, row["line"], problem)
+        line_counts.kept -= repeats
+        line_counts.drop("repeated", repeats)
+    return firsts
+
+
+def _spellings(written: Mapping[str, int]) -> dict[str, str]:
     """The label that each cell stands for. An empty one, or a spreadsheet's error, has none."""
     labels = {cell: n for cell, n in written.items() if not _NO_LABEL.fullmatch(cell)}
     usual = usual_spellings(labels, "the label")

@@ -1,7 +1,6 @@
 """Word lists that come as a table or as JSON: finding the words and their labels."""
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import polars as pl
@@ -21,18 +20,26 @@ LABEL_COLUMNS = ("pos", "label", "part of speech", "class", "word class", "tag",
                  "labels", "tags", "parts of speech", "pos tag", "upos", "type")  # fmt: skip
 
 Listing = tuple[int, str, list[str]]  # line, word, labels as written
+_LISTING = pl.Schema({"line": pl.Int64, "word": pl.String, "labels": pl.List(pl.String)})
 
 
-def from_table(source: Input, line_counts: LineCounts, options: LayoutOptions) -> Iterator[Listing]:
+def as_frame(listings: Iterable[Listing]) -> pl.DataFrame:
+    return pl.DataFrame(list(listings), _LISTING, orient="row")
+
+
+def from_table(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl.DataFrame:
+    """A row for each `Listing`."""
     records = read_records(source, line_counts, WORD_TABLE, options)
     line_counts.kept -= len(records.lines)  # the caller counts the words that have a label
     header = records.header
     word = header.require(None, WORD_COLUMNS)
     label = header.require(None, LABEL_COLUMNS)
     columns = [_label_cells(records, place) for place in (label, *_further_labels(records, label))]
-    written = pl.select(pl.concat_str(columns, separator=",")).to_series().to_list()
-    labels = map(cache(split_labels), written)
-    return zip(records.lines.to_list(), records.text(word).to_list(), labels, strict=True)
+    written = pl.select(pl.concat_str(columns, separator=",")).to_series()
+    cells = written.unique()  # they are few, and each is split once
+    split = pl.Series([split_labels(cell) for cell in cells], dtype=_LISTING["labels"])
+    labels = split.gather(written.cast(pl.Enum(cells)).to_physical())
+    return pl.DataFrame({"line": records.lines, "word": records.text(word), "labels": labels})
 
 
 def _label_cells(records: Records, place: int) -> pl.Series:

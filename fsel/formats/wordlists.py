@@ -1,23 +1,23 @@
 """Word lists with parts of speech: Longman's, 4lang, WordNet's indexes, CSV, TSV and JSON."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
 import polars as pl
 
-from fsel.formats.word_tables import WORD_TABLE, Listing, from_json, from_table
+from fsel.formats.word_tables import WORD_TABLE, Listing, as_frame, from_json, from_table
 from fsel.io.inputs import Input, split_lines
 from fsel.io.json_lines import is_json
 from fsel.io.layout import NO_OPTIONS, LayoutOptions, find_separator, sample_of
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import is_binary
-from fsel.io.spelling import usual_spellings
+from fsel.io.spelling import usual_spellings, value_counts
 from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d
 from fsel.runtime.errors import InputError
 
 _WORDNET_LINE = re.compile(r"(\S+) ([nvar]) \d+ \d+ .*\d{8}\s*")
+_OPTIONAL_ENDING = re.compile(r"(\w+)\((\w+)\)")
 _NOISE = re.compile(r"\b[SW][123]\b|\[[^\[\]]*+\]")  # Longman's frequency bands, British spellings
 
 
@@ -25,30 +25,35 @@ def read_lexicon(
     inputs: list[Input], line_counts: LineCounts, options: LayoutOptions = NO_OPTIONS
 ) -> pl.DataFrame:
     """One row per word and label."""
-    pairs = {pair for each in inputs for pair in _pairs(each, line_counts, options)}
-    return pl.DataFrame(list(pairs), schema=["word", "label"], orient="row").sort("word", "label")
+    pairs = pl.concat(_pairs(each, line_counts, options) for each in inputs)
+    return pairs.unique().sort("word", "label")
 
 
-def _pairs(
-    source: Input, line_counts: LineCounts, options: LayoutOptions
-) -> Iterator[tuple[str, str]]:
-    listings = list(_listings(source, line_counts, options))
-    meanings = _meanings(Counter(label for _, _, labels in listings for label in labels))
+def _pairs(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl.DataFrame:
+    listings = _listings(source, line_counts, options)
+    meanings = _meanings(Counter(value_counts(listings["labels"])))
     if not meanings:
         raise InputError(source, None, "no word in it has a label. Write lines like `run verb`.")
-    for line, word, labels in listings:
-        if not word:
-            raise InputError(source, line, "there is a label but no word.")
-        if not labels:
-            line_counts.drop("no part of speech")
-            continue
-        line_counts.kept += 1
-        word = unicodedata.normalize("NFC", word)  # JSON and Parquet may have loose accents
-        optional = word[-1] == ")" and re.fullmatch(r"(\w+)\((\w+)\)", word)  # backward(s)
-        for form in (optional[1], optional[1] + optional[2]) if optional else (word,):
-            for label in labels:
-                for meaning in meanings[label]:
-                    yield form, meaning
+    if len(wordless := listings.filter(pl.col.word == "")):
+        raise InputError(source, wordless["line"][0], "there is a label but no word.")
+    labelled = listings.filter(pl.col.labels.list.len() > 0)
+    line_counts.drop("no part of speech", len(listings) - len(labelled))
+    line_counts.kept += len(labelled)
+    # JSON and Parquet may have loose accents.
+    written = labelled.select(pl.col.word.str.normalize("NFC"), "labels").explode("labels")
+    meant = pl.DataFrame({"labels": list(meanings), "label": list(meanings.values())})
+    return _spelt_out(written.join(meant.explode("label"), "labels").select("word", "label"))
+
+
+def _spelt_out(pairs: pl.DataFrame) -> pl.DataFrame:
+    """With a word such as `backward(s)` as both of its forms."""
+    bracketed = pairs["word"].str.ends_with(")")
+    forms = []
+    for word, label in pairs.filter(bracketed).iter_rows():
+        optional = _OPTIONAL_ENDING.fullmatch(word)
+        own = (optional[1], optional[1] + optional[2]) if optional else (word,)
+        forms += [(form, label) for form in own]
+    return pairs.filter(~bracketed).vstack(pl.DataFrame(forms, pairs.schema, orient="row"))
 
 
 def _meanings(written: Counter[str]) -> dict[str, list[str]]:
@@ -63,18 +68,18 @@ def _meanings(written: Counter[str]) -> dict[str, list[str]]:
     return known | {label: [usual] for label, usual in others.items()}
 
 
-def _listings(source: Input, line_counts: LineCounts, options: LayoutOptions) -> Iterator[Listing]:
+def _listings(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl.DataFrame:
     if is_binary(source) or options.separator or options.columns:
         return from_table(source, line_counts, options)
     source = source.in_memory()
     if is_json(source, text := source.text()):
-        return from_json(source, text)
+        return as_frame(from_json(source, text))
     sample = sample_of(text)
     if any(_WORDNET_LINE.fullmatch(line) for line in sample[:40]):
-        return _wordnet(source, split_lines(text), line_counts)
+        return as_frame(_wordnet(source, split_lines(text), line_counts))
     separator = find_separator(source, sample, WORD_TABLE, options)
     if separator is None or (separator == " " and _is_dictionary(sample)):
-        return _dictionary(source, split_lines(text), line_counts)
+        return as_frame(_dictionary(source, split_lines(text), line_counts))
     return from_table(source, line_counts, options)
 
 

@@ -26,7 +26,7 @@ def ingest(store: Catalog, options: LdvOptions) -> IngestedWords:
     facts = WordFacts(
         words=lexicon["word"].n_unique(),
         with_one_label=int(lexicon["word"].is_unique().sum()),
-        labels=dict(Counter(lexicon["label"]).most_common()),
+        labels=dict(Counter(lexicon["label"].to_list()).most_common()),
     )
     files = [each.fingerprint for each in inputs]
     target = Target(options.name, "ldv", options.replace, sample=not options.paths)

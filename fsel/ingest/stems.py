@@ -29,7 +29,7 @@ def ingest(store: Catalog, options: StemsOptions) -> IngestedStems:
     facts = StemFacts(
         stems=len(table),
         groups=table["group"].n_unique(),
-        labels=dict(Counter(table["label"]).most_common()),
+        labels=dict(Counter(table["label"].to_list()).most_common()),
         derived=derived,
     )
     target = Target(options.name, "stems", options.replace)
