@@ -20,7 +20,7 @@ LABEL_COLUMNS = ("pos", "label", "part of speech", "class", "word class", "tag",
                  "labels", "tags", "parts of speech", "pos tag", "upos", "type")  # fmt: skip
 
 Listing = tuple[int, str, list[str]]  # line, word, labels as written
-_LISTING = pl.Schema({"line": pl.Int64, "word": pl.String, "labels": pl.List(pl.String)})
+_LISTING = pl.Schema({"line": pl.Int64(), "word": pl.String(), "labels": pl.List(pl.String)})
 
 
 def as_frame(listings: Iterable[Listing]) -> pl.DataFrame:
