@@ -37,7 +37,7 @@ def report(store: Catalog, options: ReportOptions) -> Reported:
     stale = chosen.stale_runs()
     is_page = Path(out).suffix.lower() == ".html"
     quotes = Quotes(store, options.examples if is_page else 0, MOST_QUOTED // len(numbers))
-    with store.connect(chosen, ("runs", "selections", "weights", "predictions")) as db:
+    with store.connect_for(chosen, "runs, selections, weights, predictions") as db:
         sections = [
             _section(db, n, None if str(n) in stale else quotes, options.examples > 0)
             for n in numbers

@@ -25,6 +25,7 @@ DERIVED = (
     "keyness_of",
     "concordance",
 )
+FILES = MACROS + DERIVED
 
 
 @cache
@@ -36,15 +37,17 @@ def script(names: Iterable[str]) -> str:
     return "\n".join(map(text, names))
 
 
-def connect() -> DuckDBPyConnection:
-    """An in-memory DuckDB with the macros, which downloads nothing and writes nowhere."""
+def connect(macros: Iterable[str] = MACROS) -> DuckDBPyConnection:
+    """An in-memory DuckDB with these files of macros, which downloads nothing and writes nowhere."""
     connection = duckdb.connect(
         config={"autoinstall_known_extensions": False, "temp_directory": ""}
     )
     # Only if it is on: in Jupyter without ipywidgets it is off, and setting it is an error.
     if connection.execute("select current_setting('enable_progress_bar')").fetchall()[0][0]:
         connection.execute("set enable_progress_bar = false")
-    return connection.execute(script(MACROS))
+    for name in macros:
+        connection.execute(text(name))
+    return connection
 
 
 def literal(value: object) -> str:

@@ -14,6 +14,7 @@ from fsel.runtime.errors import FselError
 from fsel.runtime.files import PathLike, check_writable, fingerprint, write_text
 from fsel.store import manifest as manifests
 from fsel.store import views
+from fsel.store.listings import LISTINGS
 from fsel.store.manifest import Entry, Manifest
 lazy from fsel.store.damage import damaged
 
@@ -115,13 +116,19 @@ class Catalog:
         """
         manifest = Manifest(entries) if isinstance(entries, dict) else entries or self.manifest()
         self.check(manifest, tables)
-        return self.connect_unchecked(manifest, tables)
+        names = None if tables is None else {*tables, *LISTINGS, *sql.MACROS}
+        return self.connect_unchecked(manifest, names)
+
+    def connect_for(self, manifest: Manifest, query: str) -> DuckDBPyConnection:
+        """As `connect`, with only what the names in `query` rest on. Each definition takes time."""
+        self.check(manifest, names := views.needed(query, manifest))
+        return self.connect_unchecked(manifest, names)
 
     def connect_unchecked(
-        self, manifest: Manifest, tables: Collection[str] | None
+        self, manifest: Manifest, names: Collection[str] | None
     ) -> DuckDBPyConnection:
-        """As `connect`, for a caller that has just checked the parts."""
-        return sql.connect().execute(self.root_statement() + views.script(manifest, tables))
+        """With what `views.script` makes of `names`, for a caller that has checked the parts."""
+        return sql.connect(macros=()).execute(self.root_statement() + views.script(manifest, names))
 
     def root_statement(self) -> str:
         """The SQL that tells the views where the store is."""

@@ -76,7 +76,7 @@ def _copy(store: Catalog, manifest: Manifest, tables: list[str], file: Path) -> 
             for table in map(sql.identifier, tables):
                 db.execute(f"create table target.{table} as from {table}")
                 advance(1)
-        db.execute("use target;" + views.comments("table") + sql.script(sql.MACROS + sql.DERIVED))
+        db.execute("use target;" + views.comments("table") + sql.script(sql.FILES))
         db.execute(views.keyness_view(manifest))
         for name, entry in manifest.saved().items():
             db.execute(views.saved_comment(name, entry, "table"))

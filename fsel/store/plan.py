@@ -46,10 +46,10 @@ def parts_read(store: Catalog, manifest: Manifest, query: str) -> set[Part]:
     the other stand-ins from the plan.
     """
     needed = views.needed(query, manifest)
-    tables = {*views.own_names(), *sql.DERIVED, views.SAVED} if needed is None else needed
+    tables = {*views.own_names(), *sql.FILES, views.SAVED} if needed is None else needed
     store.check(manifest, _SHAPING & tables)
     groups: list[list[Part]] = []
-    with sql.connect() as db:
+    with sql.connect(macros=()) as db:
 
         def stand_in(parts: list[Part], table: Table) -> str:
             name = f"{_STAND_IN}{len(groups)}"

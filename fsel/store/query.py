@@ -1,6 +1,7 @@
 """A user's own SQL: one query, or the stock DuckDB shell."""
 
 import math
+import re
 import signal
 import subprocess
 import sys
@@ -30,6 +31,7 @@ KEEPING_WORK = """\
 What you create here is lost when you quit. To keep a query's rows:
   as a table of the store, outside this shell:  fsel sql --save NAME "QUERY"
   in a database of your own:  attach 'mine.duckdb'; create table mine.NAME as QUERY;"""
+_OUTPUT_FLAGS = {"-box", "-csv", "-json", "-line", "-list", "-markdown", "-noheader", "-table"}
 
 
 @contextmanager
@@ -122,6 +124,14 @@ def greeting(store: Catalog, manifest: Manifest) -> str:
     return "\n".join([f"Store: {store.path}", *lines, KEEPING_WORK, examples])
 
 
+def _needed_by_shell(arguments: Sequence[str], manifest: Manifest) -> set[str] | None:
+    """As `views.needed`, if the shell is to run one piece of SQL and end. A dot command is not SQL."""
+    match arguments:
+        case [*flags, "-c", query] if _OUTPUT_FLAGS.issuperset(flags):
+            return None if re.search(r"(?m)^\s*\.", query) else views.needed(query, manifest)
+    return None
+
+
 def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
     """Run the stock DuckDB shell on the store, and return its exit status."""
     store.check(manifest := store.manifest())  # there is no telling what will be asked
@@ -134,7 +144,8 @@ def shell(store: Catalog, arguments: Sequence[str] = ()) -> int:
         settings = (
             f"set autoinstall_known_extensions = false; set temp_directory = {literal(folder)};\n"
         )
-        script.write_text(settings + store.root_statement() + views.script(manifest), "utf-8")
+        definitions = views.script(manifest, _needed_by_shell(arguments, manifest))
+        script.write_text(settings + store.root_statement() + definitions, "utf-8")
         quoted = str(script).replace("\\", "\\\\").replace('"', '\\"')
         command = [sys.executable, "-m", "duckdb_cli", "-cmd", f'.read "{quoted}"', *arguments]
         process = subprocess.Popen(command)

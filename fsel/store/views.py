@@ -37,14 +37,17 @@ def scan(parts: list[Part], table: Table) -> str:
 
 
 def script(manifest: Manifest, names: Collection[str] | None = None, scan: Scan = scan) -> str:
-    """SQL that creates everything, with its comments; or only these tables and derived files."""
-    statements = [HEADER, *(_listing(manifest, name) for name in LISTINGS)]
-    for name, table in TABLES.items():
-        if names is None or name in names:
-            statements.append(_view(name, table, _selects(manifest, name, scan)))
+    """SQL that creates everything, with its comments; or only these tables and files of SQL."""
+
+    def wanted(known: Iterable[str]) -> list[str]:
+        return [name for name in known if names is None or name in names]
+
+    statements = [HEADER, *(_listing(manifest, name) for name in wanted(LISTINGS))]
+    for name in wanted(TABLES):
+        statements.append(_view(name, TABLES[name], _selects(manifest, name, scan)))
     if names is None:
-        statements += [comments(), sql.script(sql.MACROS)]
-    statements.append(sql.script(name for name in sql.DERIVED if names is None or name in names))
+        statements.append(comments())
+    statements.append(sql.script(wanted(sql.FILES)))
     if names is None or keyness.NAME in names:
         statements.append(keyness_view(manifest))
     if names is None or SAVED in names:
@@ -53,7 +56,7 @@ def script(manifest: Manifest, names: Collection[str] | None = None, scan: Scan 
 
 
 def needed(query: str, manifest: Manifest) -> set[str] | None:
-    """The tables and derived files that `query` may rest on.
+    """The tables and files of SQL that `query` may rest on.
 
     None if it could be about any, or about the catalog.
     """
@@ -63,7 +66,7 @@ def needed(query: str, manifest: Manifest) -> set[str] | None:
     saved = {SAVED for name in manifest.saved() if name.lower() in mentioned}
     if keyness.NAME in mentioned:
         mentioned |= keyness.USES
-    for name in reversed(sql.DERIVED):  # each comes after those that it uses
+    for name in reversed(sql.FILES):  # each comes after those that it uses
         if not mentioned.isdisjoint(_created_by(name)):
             found.add(name)
             mentioned |= _words(re.sub(r"(?m)^\s*(--|comment on ).*", "", sql.text(name)))
@@ -74,7 +77,12 @@ def _perhaps_meant(query: str, manifest: Manifest) -> set[str]:
     """The names that are like a misspelt one, so that DuckDB's error can suggest them."""
     known = [*own_names(), *(name.lower() for name in manifest.saved())]
     unknown = set(re.findall(r"\b(?:from|join)\s+(\w+)", query.lower())) - set(known)
-    return {close for name in unknown for close in get_close_matches(name, known, 1, 0.8)}
+    macros = [name for file in sql.MACROS for name in _created_by(file)]
+    called = set(re.findall(r"(\w+)\s*\(", query.lower())) - set(known)
+    return {
+        *(close for name in unknown for close in get_close_matches(name, known, 1, 0.8)),
+        *(close for name in called for close in get_close_matches(name, macros, 1)),
+    }
 
 
 def saved_in(query: str, manifest: Manifest) -> list[str]:
@@ -86,7 +94,7 @@ def saved_in(query: str, manifest: Manifest) -> list[str]:
 def own_names() -> dict[str, str]:
     """Each name that fsel defines in SQL, and whether it is a "view" or a "macro"."""
     names = dict.fromkeys([*LISTINGS, *TABLES, keyness.NAME], "view")
-    for file in (*sql.MACROS, *sql.DERIVED):
+    for file in sql.FILES:
         names |= _created_by(file)
     return names
 

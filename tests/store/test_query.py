@@ -12,6 +12,7 @@ def test_sql_prints_rows_or_a_plain_error(cli):
     assert cli.json("sql", query) == [{"a": 1, "a_1": 2, "b": 1.5, "c": None, "d": "2020-01-02"}]
     assert "nowhere" in cli.error("sql", "from nowhere")
     assert 'Did you mean "keyness"' in cli.error("sql", "from keynes")
+    assert 'Did you mean "chi2"' in cli.error("sql", "select chi3(1, 2, 3, 4)")
 
 
 @posix
@@ -57,3 +58,18 @@ def test_a_shell_with_any_temporary_folder(pos, tmp_path, name):
     arguments = ["--store", pos.path, "-csv", "-noheader", "-c", "select count(*) from lexicon"]
     shell = process("shell", *arguments, env=os.environ | {"TMPDIR": str(tmp_path / name)})
     assert (shell.stdout, shell.stderr) == ("120\n", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["-c", "select g2(5, 5, 5, 5) + count(*) from lexicon"], "120.0"),
+        (["-c", ".tables"], "feature_scores"),
+        (["-c", "show tables"], "feature_scores"),
+        (["-c", "select count(*) from lexicon", "-c", "select 1"], "120"),
+    ],
+)
+def test_a_shell_that_runs_one_command_has_what_it_needs(pos, arguments, expected):
+    shell = process("shell", "--store", pos.path, "-csv", "-noheader", *arguments)
+    assert expected in shell.stdout
+    assert shell.stderr == ""
