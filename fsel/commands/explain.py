@@ -1,14 +1,9 @@
 """`explain`: from a weight back to the band, the ratio and the raw counts."""
 
-import numpy as np
-import polars as pl
+lazy import numpy as np
 
-from fsel.commands.margins import additions, check_row, direction
-from fsel.commands.predict import featurised, load_model
 from fsel.features.registry import TASKS
-from fsel.features.task import Evidence, NewInput
 from fsel.linguistics.lowercase import lower, lower_sql
-from fsel.models.classifier import Thresholded, Weighted
 from fsel.models.registry import CLASSIFIERS, Sees
 from fsel.runtime.errors import FselError
 from fsel.spec.options.showing import ExplainFeatureOptions, ExplainPredictionOptions
@@ -17,8 +12,12 @@ from fsel.spec.results.showing import FeatureExplanation, PredictionExplanation
 from fsel.sql import literal
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Manifest
-from fsel.store.views import needed
+from fsel.store.query import plain_rows
 lazy from fsel.commands.explain_token import explain_token
+lazy from fsel.commands.margins import additions, check_row, direction
+lazy from fsel.commands.predict import featurised, load_model
+lazy from fsel.features.task import Evidence, NewInput
+lazy from fsel.models.classifier import Thresholded, Weighted
 
 
 def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureExplanation:
@@ -27,10 +26,16 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
     manifest, entry = store.manifest(), store.entry(dataset)
     runs = {n: run for n, run in manifest.runs.items() if run.inputs == {dataset: entry.version}}
     named, own = f"name = {literal(feature)}", f"dataset = {literal(dataset)}"
-    read = needed("feature_scores, weights, ratios", manifest)
-    with store.connect(Manifest({dataset: entry}, runs), read) as db:
+    behind = _evidence(entry.kind)
+    read = "feature_scores, weights" + (", ratios" if behind else "")
+    with store.connect_for(Manifest({dataset: entry}, runs), read) as db:
+        # Every view below rests on `cells`, and would unpack the whole matrix again.
+        db.execute(
+            f"""create temp table own_cells as from cells where feature = {column};
+            create or replace view cells as from own_cells"""
+        )
         evidence = ""
-        if behind := _evidence(entry.kind):
+        if behind:
             evidence = f"inner join ({behind.of_feature(dataset, feature)}) using (name)"
         queries = {
             "by_label": f"""
@@ -38,8 +43,8 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
                 where {own} and feature = {column} order by chi2 desc, label limit 12""",
             "weights": f"""
                 select run, model, label, avg(weight) as mean_weight, count(*) as fits from weights
-                where {named} group by all
-                order by run desc, abs(mean_weight) desc, label""",
+                where {named} group by run, model, label qualify run = max(run) over ()
+                order by abs(mean_weight) desc, label limit 12""",
             "examples": f"""
                 select * exclude (instance) from (
                     select instance, name, array_to_string(coalesce(labels, [label]), ', ') as label
@@ -56,23 +61,21 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
             f"""select count(*) from cells semi join (from instances where split != 'test')
             using (dataset, instance) where {own} and feature = {column}"""
         ).fetchall()
-        found = {key: db.sql(query).pl() for key, query in queries.items()}
-    found["weights"] = found["weights"].filter(pl.col.run == pl.col.run.max()).head(12)
-    first = found["by_label"].row(0, named=True)
+        tables = {key: plain_rows(db.execute(query)) for key, query in queries.items()}
+    first = tables["by_label"][0]
     present = first["a"] + first["b"]
     how = "is in" if present == filled else "is beyond its median in"
     summary = (
         f"{feature!r} {how} {present:,} of {sum(first[c] for c in 'abcd'):,} training "
         f"instances of {dataset}. With the feature: a have the label, b do not. Without: c and d."
     )
-    tables = {key: frame.to_dicts() for key, frame in found.items()}
     return FeatureExplanation(summary=summary, dataset=dataset, **tables)
 
 
 def _find_feature(store: Catalog, feature: str, dataset: str | None) -> tuple[str, int]:
     """The dataset, by default the one with the shortest name that has `feature`, and its column."""
-    entries = {dataset: store.entry(dataset, "dataset")} if dataset else None
-    with store.connect(entries, ["features"]) as db:
+    manifest = Manifest({dataset: store.entry(dataset, "dataset")}) if dataset else store.manifest()
+    with store.connect_for(manifest, "features") as db:
         named = f"""
             select dataset, feature from features where name = {literal(feature)}
             order by length(dataset), dataset limit 1"""
