@@ -5,12 +5,12 @@ from pathlib import Path
 
 from fsel.commands.exports import EXPORTS, Export
 from fsel.commands.options import ExportOptions
-from fsel.io.name_lists import listed
 from fsel.runtime.errors import FselError, check_choice
 from fsel.runtime.files import PathLike, beside
 from fsel.runtime.progress import log
 from fsel.spec.results.showing import Exported
 from fsel.store.catalog import Catalog
+lazy from fsel.io.name_lists import listed
 lazy from fsel.store import datasets
 
 

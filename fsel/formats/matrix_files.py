@@ -18,6 +18,8 @@ from fsel.runtime.files import beside, replacing, write_lines
 from fsel.spec.dataset import Dataset, is_binary, row_spans
 from fsel.spec.options.base import Options
 
+BLOCK_CELLS = 1_000_000  # text is made for so many at a time
+
 
 @dataclass(frozen=True)
 class MatrixWriter:
@@ -63,8 +65,18 @@ def _npz(dataset: Dataset, stream: IO[bytes]) -> None:
 
 
 def _mtx(dataset: Dataset, stream: IO[bytes]) -> None:
-    field = "pattern" if is_binary(dataset.x) and dataset.x.nnz else "real"
-    mmwrite(stream, dataset.x.copy(), field=field, symmetry="general")
+    x = dataset.x
+    if not (x.nnz and is_binary(x)):
+        mmwrite(stream, x.copy(), field="real", symmetry="general")
+        return
+    # The same text as SciPy's, which Polars writes faster.
+    header = "%%MatrixMarket matrix coordinate pattern general\n%\n"
+    stream.write(f"{header}{x.shape[0]} {x.shape[1]} {x.nnz}\n".encode())
+    for first, end in pairwise(row_spans(x, BLOCK_CELLS)):
+        rows = np.arange(first, end, dtype=np.int32).repeat(np.diff(x.indptr[first : end + 1]))
+        columns = x.indices[x.indptr[first] : x.indptr[end]]
+        cells = pl.DataFrame({"row": rows + 1, "column": columns + 1})
+        cells.write_csv(stream, include_header=False, separator=" ")
 
 
 def _parquet(dataset: Dataset, stream: IO[bytes]) -> None:
@@ -126,7 +138,7 @@ def _lines(
     """Blocks of lines `label column:value ...`, each with its first row. `one` stands for `:1`."""
     binary = is_binary(x)
     columns = gap + columns + (one if binary else ":")
-    for first, end in pairwise(row_spans(x, 1_000_000)):
+    for first, end in pairwise(row_spans(x, BLOCK_CELLS)):
         cells = slice(x.indptr[first], x.indptr[end])
         items = columns.gather(x.indices[cells])
         if not binary:
