@@ -1,6 +1,7 @@
 """Peers that select, fit and apply, on the matrix that `reading.count_vectorizer` saved."""
 
 import json
+import warnings
 from pathlib import Path
 
 import joblib
@@ -11,6 +12,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score, train_test_split
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
+
+# scikit-learn 1.10 deprecates LIBLINEAR, and the peers should not spend time on saying so.
+warnings.filterwarnings("ignore", "The (solver 'liblinear'|parameter 'dual')", FutureWarning)
 
 
 def loaded(text):
