@@ -33,9 +33,15 @@ SINGLE: dict[str, pl.Expr] = {
 }
 
 
-def trigrams(form: str) -> list[str]:
-    marked = f"^{form}$"
-    return [marked[n : n + 3] for n in range(len(form))]
+def _trigrams(types: pl.DataFrame) -> pl.Series:
+    """`^ca`, `cat` and `at$` for `cat`, in any order: the form is cut in threes from three starts."""
+    marked = "^" + _form + "$"
+    threes = [marked.str.slice(start).str.extract_all(r"(?s)...") for start in range(3)]
+    return types.select(pl.concat_list(threes)).to_series()
+
+
+def _pieces(types: pl.DataFrame) -> pl.Series:
+    return pl.Series([pieces(*row) for row in types.iter_rows()], dtype=pl.List(pl.String))
 
 
 def pieces(tag: str | None, kr: str | None, feats: str | None) -> list[str]:
@@ -68,10 +74,10 @@ def kr_pieces(kr: str) -> list[str]:
     return found
 
 
-# Several values a token: the token's columns that they depend on, and how.
-SEVERAL: dict[str, tuple[tuple[str, ...], Callable[..., list[str]]]] = {
-    "trigram": (("form",), trigrams),
-    "piece": (("tag", "kr", "feats"), pieces),
+# Several values a token: the token's columns that they depend on, and from those a list a row.
+SEVERAL: dict[str, tuple[tuple[str, ...], Callable[[pl.DataFrame], pl.Series]]] = {
+    "trigram": (("form",), _trigrams),
+    "piece": (("tag", "kr", "feats"), _pieces),
 }
 
 

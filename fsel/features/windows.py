@@ -100,11 +100,9 @@ def _layer(attribute: str, types: pl.DataFrame, ids: np.ndarray) -> _Layer:
         texts = _spaceless(types.select(single(attribute)).to_series().fill_null("_"))
         return _Layer(ids, *grams.in_name_order(pl.concat([texts, pl.Series([BEFORE, AFTER])])))
     _, split = SEVERAL[attribute]
-    lists = [split(*row) for row in types.iter_rows()]
-    names, ranks = grams.in_name_order(
-        _spaceless(pl.Series([x for some in lists for x in some], dtype=pl.String))
-    )
-    owners = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+    lists = split(types)
+    names, ranks = grams.in_name_order(_spaceless(lists.explode(empty_as_null=False)))
+    owners = np.repeat(np.arange(len(lists)), lists.list.len().to_numpy())
     shape = (len(lists) + 2, len(names))
     return _Layer(ids, names, sp.csr_array((np.ones(len(ranks), bool), (owners, ranks)), shape))
 

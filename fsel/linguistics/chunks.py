@@ -120,8 +120,8 @@ class ChunkLabels:
         inside = places != OUTSIDE
         joined = np.zeros(len(codes) + 1, bool)  # token i goes on with the chunk of token i - 1
         joined[1:-1] = (
-            np.isin(places[:-1], (BEGIN, INSIDE))
-            & np.isin(places[1:], (INSIDE, END))
+            ((places[:-1] == BEGIN) | (places[:-1] == INSIDE))
+            & ((places[1:] == INSIDE) | (places[1:] == END))
             & (kinds[:-1] == kinds[1:])
             & ~starts[1:]
         )

@@ -55,7 +55,7 @@ class Columns:
 
     def lines_with(self, name: str, values: pl.Series) -> pl.Series:
         """Every line of the file, with one more column. `values` is null where a line is no token."""
-        mark, value = self.dialect.separator, pl.lit(values)
+        mark, value = self.dialect.separator, pl.col.value
         if self.dialect.quoted:
             in_quotes = '"' + value.str.replace_all('"', '""') + '"'
             value = pl.when(value.str.contains_any([mark, '"'])).then(in_quotes).otherwise(value)
@@ -67,8 +67,9 @@ class Columns:
         # A line that is a comment in one place may be a token in another.
         starts = pl.concat([self.texts.select(text=x) for x in (text, start + marks)])["text"]
         places = self.text_ids + values.is_not_null().cast(pl.UInt32) * len(self.texts)
-        line = pl.concat_str(pl.lit(starts.rechunk().gather(places)), value, ignore_nulls=True)
-        return pl.select(line).to_series()
+        parts = pl.LazyFrame({"text": starts.rechunk().gather(places), "value": values})
+        line = pl.concat_str("text", value, ignore_nulls=True)
+        return parts.select(line).collect(engine="streaming").to_series()  # on all cores
 
 
 def read_columns(

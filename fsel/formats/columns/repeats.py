@@ -27,5 +27,10 @@ class Lines:
 
 def _cut(text: bytes) -> pl.Series:
     """As a table of one column, which Polars reads on all cores. A text has no zero byte."""
-    table = pl.read_csv(b"text\n" + text, separator="\0", quote_char=None, infer_schema=False)
-    return table["text"].fill_null("")
+    return pl.read_csv(
+        b"text\n" + text,
+        separator="\0",
+        quote_char=None,
+        infer_schema=False,
+        empty_string_is_null=False,
+    ).to_series()

@@ -15,6 +15,8 @@ from fsel.runtime.parallel import map_jobs
 from fsel.solver.matrix import aligned
 from fsel.solver.simd import load, prefetch, store, zeros
 
+_AHEAD = 64  # cells between asking for a row of weights and adding it
+
 
 @dataclass(frozen=True)
 class Crf:
@@ -49,13 +51,14 @@ class Crf:
 
     def scores(self, x: sp.csr_array) -> np.ndarray:
         """Each label's score at each token. The rows are padded to whole blocks."""
-        table = self._table
-        places = np.full(x.shape[1], len(self.columns), np.uint32)
-        places[self.columns] = np.arange(len(self.columns))
+        table, (indptr, rows) = self._table, cells_of(x)
+        if x.shape[1] > len(self.columns):  # a saved model's matrix has its own columns alone
+            places = np.full(x.shape[1], len(self.columns), np.uint32)
+            places[self.columns] = np.arange(len(self.columns))
+            rows = places[rows]
         scores = aligned((x.shape[0], table.shape[1]), cleared=False)
-        cells = cells_of(x)
         spans = [(some[0], some[-1]) for some in shared_out(np.arange(x.shape[0] + 1))]
-        map_jobs(_add_rows, [(*cells, places, table, *span, scores) for span in spans])
+        map_jobs(_add_rows, [(indptr, rows, table, *span, scores) for span in spans])
         return scores
 
     def path(self, scores: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -96,20 +99,19 @@ def cells_of(x: sp.csr_array) -> tuple[np.ndarray, np.ndarray]:
 @kernel
 def _add_rows(
     indptr: np.ndarray,
-    indices: np.ndarray,
-    places: np.ndarray,
+    rows: np.ndarray,
     table: np.ndarray,
     first: int,
     end: int,
     scores: np.ndarray,
 ) -> None:
-    blocks = table.shape[1] // WIDTH
+    """Sum each token's `rows` of the table."""
+    blocks, last = table.shape[1] // WIDTH, len(rows) - 1
     for token in range(first, end):
-        if token + 2 < end:
-            for cell in range(np.uint64(indptr[token + 2]), np.uint64(indptr[token + 3])):
-                prefetch(table, places[indices[cell]] * blocks * WIDTH)
         for block in range(blocks):
             score = zeros(LANES)
-            for cell in range(np.uint64(indptr[token]), np.uint64(indptr[token + 1])):
-                score = score + load(table, places[indices[cell]] * blocks + block, LANES)
+            for cell in range(np.int64(indptr[token]), np.int64(indptr[token + 1])):
+                coming = rows[np.uint64(min(cell + _AHEAD, last))]
+                prefetch(table, (coming * blocks + block) * WIDTH)
+                score = score + load(table, rows[np.uint64(cell)] * blocks + block, LANES)
             store(scores, token * blocks + block, score)
