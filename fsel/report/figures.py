@@ -36,6 +36,8 @@ def figure(run: Run) -> Figure:
                 (f"{f.name} ({f.label})", f.effect or 0.0, f.low, f.high) for f in run.features
             ]
             return _dots(run, effects, "log odds ratio with the class", zero=True)
+        case Selected():
+            raise FselError("There is nothing to plot, since no feature was kept.")
     raise FselError(
         "There is nothing to plot. Plot a sweep, a tuning, a comparison or a selection."
     )

@@ -71,10 +71,12 @@ def _mistakes(
     """The confusion matrix, unless it is too wide, and the commonest errors."""
     query = f"""
         select
-            label as "true", predicted, count(*) as rows,
+            coalesce(nullif(label, ''), {literal(rows.NO_LABEL)}) as "true",
+            coalesce(nullif(predicted, ''), {literal(rows.NO_LABEL)}) as predicted,
+            count(*) as rows,
             array_to_string(min(name, 6), '  ') as "for example",
             arg_min(instance, hash(instance), {quotes.count + 1 if quotes else 1}) as instances
-        from predictions where {where} group by all order by rows desc, 1, 2
+        from predictions where {where} group by 1, 2 order by rows desc, 1, 2
     """
     pairs = {(pair["true"], pair["predicted"]): pair for pair in plain_rows(db.sql(query))}
     errors = [key for key in pairs if key[0] != key[1]][:SHOWN]

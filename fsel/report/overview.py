@@ -1,7 +1,5 @@
 """What a run found, from its result alone: for a report's page and for a notebook."""
 
-from collections.abc import Sequence
-
 from fsel.report import answer, kept, plots, rows
 from fsel.report.tables import Table
 from fsel.select.registry import ALL
@@ -16,6 +14,7 @@ from fsel.spec.results.runs import (
     Trained,
     Tuned,
 )
+from fsel.spec.results.scores import Estimate
 
 SHOWN = 200  # kept features, where a reader cannot ask for more
 
@@ -29,12 +28,13 @@ def lead(run: Run) -> str:
     if isinstance(run, Trained):
         return f"Trained {run.model} on {run.features:,} features, and wrote {run.out}."
     best = focus(run)
-    assert isinstance(run, ScoredRun) and best is not None
-    features = f"{best['features']:,.0f} features"
-    features = f"all {features}" if best.method == ALL else f"{features} by {best.method}"
+    assert isinstance(run, ScoredRun) and isinstance(best, Estimate)
+    size = f"{best.count:,.0f} {best.unit}s"
+    size = f"all {size}" if best.method == ALL else f"{size} by {best.method}"
+    how = {Evaluated: "", Tuned: "Best in tuning: "}.get(type(run), "Best: ")
     return (
-        f"{'' if isinstance(run, Evaluated) else 'Best: '}{best.model} on {features} scores "
-        f"{run.metric} {best[run.metric]:.2f} (95% interval {best['low']:.2f} to {best['high']:.2f})."
+        f"{how}{best.model} on {size} scores {run.metric} {best[run.metric]:.2f} "
+        f"(95% interval {best.low:.2f} to {best.high:.2f})."
     )
 
 
@@ -46,7 +46,9 @@ def blocks(run: Run, caption: str, with_plot: bool = True) -> list[str | Table |
     match run:
         case Selected():
             every = kept.table(run)
-            found += [Table(kept.summary(run), every[:SHOWN], ".5g", more_rows=every[SHOWN:])]
+            found += [
+                Table("What was kept, best first", every[:SHOWN], ".5g", more_rows=every[SHOWN:])
+            ]
         case Evaluated():
             found += [Table(caption, rows.evaluated(run))]
         case Compared():
@@ -67,9 +69,11 @@ def blocks(run: Run, caption: str, with_plot: bool = True) -> list[str | Table |
 
 def focus(run: Run) -> Setting | None:
     """The one setting whose features and errors are shown: the answer, or else the best."""
-    if isinstance(run, Swept) and run.answer and run.answer.method != ALL:
-        return run.answer
-    if isinstance(run, Swept | Tuned | Compared):
-        points: Sequence[Setting] = run.table_rows()
-        return max(points, key=lambda point: point[run.metric])
+    match run:
+        case Swept():
+            return run.answer or max([*run.curve, run.full], key=lambda point: point[run.metric])
+        case Tuned():
+            return max(run.methods, key=lambda each: each.development)
+        case Compared():
+            return max(run.models, key=lambda each: each[run.metric])
     return run if isinstance(run, Setting) else None

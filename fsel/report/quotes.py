@@ -3,25 +3,29 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from math import inf
 
 lazy import numpy as np
 lazy import polars as pl
 
+from fsel.report.rows import NO_LABEL
 from fsel.report.tables import Example, Table
-from fsel.spec.results.runs import Run
+from fsel.spec.options.learning import REST
+from fsel.spec.results.runs import Run, Selected
 from fsel.store.catalog import Catalog
 lazy from fsel.features.contexts import excerpts
 lazy from fsel.spec.dataset import Dataset
 lazy from fsel.store import datasets
 
 AROUND = 64  # characters on each side
-FEW_CELLS = 40  # a row with no more, and with no text of its own, is shown by its cells
+FEW_CELLS = 40  # a row with no more, and with no text of its own, is shown by all its cells
 
 
 @dataclass(frozen=True)
 class _Quoted:
     dataset: Dataset
-    examples: dict[str, list[Example]]  # by feature; runs on one dataset list much the same ones
+    # By the classes that took part, then by feature: runs on one dataset list much the same ones.
+    examples: dict[tuple[str, ...], dict[str, list[Example]]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,8 @@ class Quotes:
         if not (self.count and table.more_rows is not None and "feature" in table.columns):
             return table
         names = [row["feature"] for row in [*table.rows, *table.more_rows][: self.most_features]]
-        known = self._quoted(run).examples
+        known = self._quoted(run).examples.setdefault(tuple(run.classes), {})
+        known = {} if _limits(run) else known
         if new := [name for name in names if name not in known]:
             known |= self._having(run, new)
         place = table.columns.index("feature")
@@ -49,9 +54,15 @@ class Quotes:
         columns = dataset.features.with_row_index().join(
             pl.DataFrame({"name": names}), "name", maintain_order="right"
         )
-        training = np.flatnonzero((dataset.instances["split"] != "test").to_numpy())
-        shuffled = np.random.default_rng(0).permutation(training)
+        took_part = dataset.instances["split"] != "test"
+        if "label" in dataset.instances and REST not in run.classes:
+            took_part &= dataset.instances["label"].is_in(run.classes).fill_null(False)
+        shuffled = np.random.default_rng(0).permutation(np.flatnonzero(took_part.to_numpy()))
         cells = dataset.x[:, columns["index"].to_numpy()][shuffled].tocsc()
+        if limits := _limits(run):
+            own = np.array([limits.get(name, (-inf, inf)) for name in names])
+            above, below = np.repeat(own, np.diff(cells.indptr), axis=0).T
+            cells.data = cells.data * ((above < cells.data) & (cells.data < below))
         cells.eliminate_zeros()
         owners = np.repeat(np.arange(len(names)), np.diff(cells.indptr))
         early = np.arange(cells.nnz) - cells.indptr[owners] < self.count
@@ -83,7 +94,7 @@ class Quotes:
         labels = instances["label"] if "label" in instances else instances["labels"].list.join(", ")
         found = excerpts(self.store, entry, dataset, rows, features, AROUND)
         return [
-            Example(name, label or "", *(excerpt or _cells(dataset, row, feature)))
+            Example(name, label or NO_LABEL, *(excerpt or _cells(dataset, row, feature)))
             for row, feature, name, label, excerpt in zip(
                 rows.tolist(), features, instances["name"], labels, found, strict=True
             )
@@ -96,18 +107,36 @@ class Quotes:
         return self._latest[run.dataset]
 
 
+def _limits(run: Run) -> dict[str, tuple[float, float]]:
+    """For each measurement that `select` split at its median, the values that count as having it."""
+    return {
+        each.name: (
+            -inf if each.above is None else each.above,
+            inf if each.below is None else each.below,
+        )
+        for each in (run.features if isinstance(run, Selected) else ())
+        if (each.above, each.below) != (None, None)
+    }
+
+
 def _cells(dataset: Dataset, row: int, feature: str | None) -> tuple[str, str, str]:
-    """A short row's features, with the values that are not 1: those before `feature`, it, and the rest."""
+    """A row's features, with the values that are not 1: those before `feature`, it, and the rest.
+
+    Of a long row, only `feature` or else the first few.
+    """
     x = dataset.x
     span = slice(x.indptr[row], x.indptr[row + 1])
-    if span.stop - span.start > FEW_CELLS:
-        return "", "", ""
+    if is_long := span.stop - span.start > FEW_CELLS:
+        at = dataset.names.gather(x.indices[span]).index_of(feature) if feature else 0
+        span = slice(
+            span.start + (at or 0), span.start + (at or 0) + (1 if feature else FEW_CELLS // 4)
+        )
     names = [dataset.names[column] for column in x.indices[span].tolist()]
     texts = [
         name if value == 1 else f"{name}={value:.10g}"
         for name, value in zip(names, x.data[span].tolist(), strict=True)
     ]
     if feature not in names:
-        return "", "", ", ".join(texts)
+        return "", "", ", ".join(texts + ["…"] * is_long)
     at = names.index(feature)
     return ", ".join([*texts[:at], ""]), texts[at], ", ".join(["", *texts[at + 1 :]])

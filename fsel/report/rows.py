@@ -17,6 +17,7 @@ from fsel.spec.results.scores import MEASURES, Details, Difference
 
 Row = Mapping[str, object]  # from a column's heading to its cell
 WIDEST_CONFUSION = 12  # classes
+NO_LABEL = "(none)"  # of a multi-label row
 TRUE_CLASS = "true \\ predicted"
 
 

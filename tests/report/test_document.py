@@ -1,4 +1,5 @@
 import csv
+import json
 import re
 import zipfile
 from html import unescape
@@ -93,3 +94,22 @@ def test_a_page_can_leave_the_texts_out(store, tmp_path):
         store.report(tmp_path / "r.html", examples=examples)
         page = (tmp_path / "r.html").read_text("utf-8")
         assert bool(re.search("dull.? (film|acting)", page)) == is_quoted
+
+
+def test_examples_are_of_the_runs_own_classes_and_side_of_the_median(store, tmp_path):
+    y = np.arange(150) % 3
+    x = 5 + np.random.default_rng(0).normal(size=(150, 50)) + 3 * np.outer(y, np.arange(50) == 7)
+    store.features_matrix(x, np.array(list("abc"))[y])
+    [kept] = store.select("matrix", k=1, classes="a,b").features
+    store.report(tmp_path / "r.html", examples=20)
+    [data] = re.findall(r'json">(.*?)</script>', (tmp_path / "r.html").read_text("utf-8"))
+    [examples] = json.loads(data)["examples"].values()
+    assert len(examples) == 20
+    for _, label, _, found, _ in examples:
+        assert label != "c"
+        assert float(found.removeprefix("8=")) > kept.above
+
+
+def test_the_lead_names_all_features_where_they_are_best(awkward):
+    run = awkward.sweep("$x$ <S>", methods="chi2", k=2, folds=3, tolerance=None)
+    assert "Best: logistic on all 6 features" in run._repr_html_()
