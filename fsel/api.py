@@ -8,6 +8,7 @@ that is imported lazily stays in quotes.
 import os
 import weakref
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, Self
 lazy import shutil
@@ -121,7 +122,8 @@ class Store:
     def temporary(cls) -> Self:
         """A store whose folder is deleted once it is no longer used, or at the end of a `with`."""
         store = cls(folder := tempfile.mkdtemp(prefix="fsel-"))
-        store._delete = weakref.finalize(store, _delete, folder, os.getpid())
+        store._delete = partial(_delete, folder, os.getpid())
+        weakref.finalize(store, store._delete)
         return store
 
     def __enter__(self) -> Self:
@@ -132,7 +134,12 @@ class Store:
             self._delete()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.path,)  # a copy never deletes the folder
+        return type(self), (self.path,)  # an unpickled store never deletes the folder
+
+    def __copy__(self, _: object = None) -> Self:
+        return self  # so that a temporary store lasts as long as its copies
+
+    __deepcopy__ = __copy__
 
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"

@@ -36,7 +36,11 @@ fsel.Stor  # wrong
 def test_the_package_and_a_store_show_their_public_names(store):
     assert {"Store", "FselError", "L1Selector", "fit_many"} <= set(dir(fsel))
     assert all(hasattr(fsel, name) for name in dir(fsel))
-    assert {name for name in dir(store) if not name.startswith("_")} == {"path", *COMMANDS}
+    assert {name for name in dir(store) if not name.startswith("_")} == {
+        "path",
+        "temporary",
+        *COMMANDS,
+    }
 
 
 @pytest.mark.parametrize("name", [name for name in COMMANDS if COMMANDS[name].in_shell])

@@ -126,7 +126,7 @@ def _cells(dataset: Dataset, row: int, feature: str | None) -> tuple[str, str, s
     """
     x = dataset.x
     span = slice(x.indptr[row], x.indptr[row + 1])
-    if is_long := span.stop - span.start > FEW_CELLS:
+    if is_long := bool(span.stop - span.start > FEW_CELLS):
         at = dataset.names.gather(x.indices[span]).index_of(feature) if feature else 0
         span = slice(
             span.start + (at or 0), span.start + (at or 0) + (1 if feature else FEW_CELLS // 4)

@@ -1,4 +1,5 @@
 import copy
+import copy
 import gc
 import pickle
 import re
@@ -57,7 +58,11 @@ def test_a_temporary_store_leaves_nothing_behind(tmp_path):
         gc.collect()
         assert store.status().datasets
     assert not store.path.exists()
-    folder = fsel.Store.temporary().path
+    store.features_matrix(np.eye(2), ["a", "b"])  # which makes the folder again
+    folder, store = store.path, copy.deepcopy(store)
+    assert store.status().datasets
+    del store
+    gc.collect()
     assert not folder.exists()
     with fsel.Store(tmp_path):
         pass
