@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -54,7 +55,10 @@ def read_tokens(
     recipe = model.recipe
     usual = [recipe.layout or []] if labelled else [recipe.layout or [], _unlabelled(recipe)]
     wanted = [*recipe.needs, recipe.learned]
-    for source, layout in token_lines(new.inputs, new.encoding, new.layout, "chunk" in wanted):
+    known = partial(_known_words, model)
+    for source, layout in token_lines(
+        new.inputs, new.encoding, new.layout, "chunk" in wanted, known
+    ):
         columns = read_columns(source, LineCounts(), layout)
         tokens = tokens_of(columns, name_columns(columns, *usual))
         if conll.has_trees(tokens) and (labelled or {"chunk", "head"} & set(recipe.needs)):
@@ -64,6 +68,11 @@ def read_tokens(
             problem = f"the model needs each token's {min(missing)}, in a column. See --columns."
             raise InputError(source, None, problem)
         yield columns, tokens
+
+
+def _known_words(model: Model[SequenceRecipe]) -> pl.Series:
+    names = pl.Series(model.names, dtype=pl.String)
+    return names.str.extract(r"^(?:form|lower)\[-?\d+\]=(.+)").drop_nulls()
 
 
 def _unlabelled(recipe: SequenceRecipe) -> list[FileColumn]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -14,13 +14,12 @@ from fsel.io.items import arguments
 from fsel.io.paths import is_frame
 from fsel.linguistics import chunks
 from fsel.linguistics.tagsets import are_tags
-from fsel.linguistics.word_rules import HYPHENATED_WORDS
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.progress import log
 from fsel.spec.arguments import TextOrPath
 from fsel.spec.options.layout import LayoutOptions
 lazy from fsel.formats import ptb, szeged
-lazy from fsel.linguistics.tokens import Tokeniser
+lazy from fsel.linguistics.treebank_tokens import treebank_tokens
 
 SAMPLE = 200  # lines
 _TABS = LayoutOptions(separator="tab")
@@ -30,16 +29,23 @@ _TREEBANK = re.compile(r"\*x\*|={5}|(\(\s*)*\([^\s()]+\s+\(|(\[ )?\S+/[A-Z]+\$? 
 
 
 def token_lines(
-    inputs: Any, encoding: str, layout: LayoutOptions, with_chunks: bool
+    inputs: Any,
+    encoding: str,
+    layout: LayoutOptions,
+    with_chunks: bool,
+    known: Callable[[], pl.Series],
 ) -> Iterator[tuple[Input, LayoutOptions]]:
-    """Each argument as an input of columns, with what is known of its layout."""
+    """Each argument as an input of columns, with what is known of its layout.
+
+    `known` gives the words that the model knows, by which running text is cut.
+    """
     if is_frame(inputs) or not (sources := list(arguments(inputs, encoding, folders=True))):
         raise FselError("Give sentences, or files of running text, trees or one token a line.")
     for source in sources:
         if isinstance(source, str):
             if isinstance(source, TextOrPath) and re.fullmatch(r"\S*\w[./]\w+", source):
                 raise InputError(source, None, "there is no such file or folder. Check the path.")
-            yield Input("the text", data=_running(source).encode()), _FORMS_ALONE
+            yield Input("the text", data=_running(source, known()).encode()), _FORMS_ALONE
         elif source.name.endswith(".xml"):
             yield _holding(source, _parsed(source, with_chunks)), _TABS
         else:
@@ -52,7 +58,7 @@ def token_lines(
                 yield _holding(source, _parsed(held, with_chunks)), _TABS
             elif _is_running(lines):
                 log.info("Reading %s as running text. If it has columns, give --columns.", source)
-                yield _holding(source, _running(text)), _FORMS_ALONE
+                yield _holding(source, _running(text, known())), _FORMS_ALONE
             else:
                 yield held, layout
 
@@ -74,13 +80,8 @@ def _is_running(lines: list[str]) -> bool:
     return stops > len(wordy) / 2 or same_width < max(0.9 * len(wordy), 2)
 
 
-def _running(text: str) -> str:
-    """Tokens and sentences as `ingest text` has them, but with hyphenated words whole."""
-    tokeniser = Tokeniser(newlines=2, rule=HYPHENATED_WORDS)
-    tokeniser.add(text)
-    ids, words = tokeniser.result()
-    forms = words.append(pl.Series([""])).gather(ids)  # a break is -1, the last
-    return forms.str.join("\n")[0].strip("\n")
+def _running(text: str, known: pl.Series) -> str:
+    return treebank_tokens(text, known).str.join("\n")[0].strip("\n")
 
 
 def _parsed(source: Input, with_chunks: bool) -> str:

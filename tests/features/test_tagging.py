@@ -27,6 +27,27 @@ def test_a_tagger_reads_running_text_and_trees(store, cli, trees, write, tmp_pat
 
 
 @pytest.mark.parametrize(
+    ("corpus", "text", "cut"),
+    [
+        ("Mr. Fox did n't go .", "Mr. Hen DIDN'T go. Go.", "Mr. Hen DID N'T go . | Go ."),
+        ("Mr . Fox didn't go .", "Mr. Hen didn't go.", "Mr . | Hen didn't go ."),
+        ("it 's Fox 's , let's go", "Hen’s? Let's, O'Hare", "Hen 's ? | Let's , O'Hare"),
+        ("no , No. 5 etc. I I.", "No. 7 etc.\n\nSay no. I. Go", "No. 7 etc. | Say no . | I . | Go"),
+        ("J. Fox", "L.M. Hen, Q. Hen", "L.M. Hen , Q. Hen"),
+        ("l' eau aujourd'hui", "L'air aujourd'hui", "L' air aujourd'hui"),
+    ],
+)
+def test_running_text_is_cut_as_the_corpus_was(store, write, tmp_path, corpus, text, cut):
+    words = corpus.split()
+    sentence = [f"{at + 1}\t{word}\t_\t{'NOUN' if at else 'X'}" for at, word in enumerate(words)]
+    sentence = "".join(line + "\t_" * 6 + "\n" for line in sentence)
+    store.ingest_conll(write("a.conllu", (sentence + "\n") * 12))
+    store.features_tag()
+    store.train("tag", model := tmp_path / "m", model="maxent")
+    assert " ".join(store.predict(model, text)["name"].fill_null("|")) == cut
+
+
+@pytest.mark.parametrize(
     ("text", "forms"),
     [
         ("The DT\ndog NN\n", "The dog"),
