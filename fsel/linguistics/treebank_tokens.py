@@ -36,8 +36,8 @@ def _may_be_short(words: pl.Series, known: pl.Series) -> pl.Series:
     lower = lower_polars(words)
     is_common = lower.is_in(known) & ((words == lower) | (words == "I"))
     is_known = (lower + ".").is_in(known) & words.str.contains(r"\p{L}$")
-    has_initials = known.explode().str.contains(r"^\p{L}\.$").any()
-    are_initials = words.str.contains(r"^(\p{Lu}\.)*\p{Lu}$") & has_initials
+    keeps_stops = known.explode().str.contains(r"^\p{L}+\.$").any()
+    are_initials = words.str.contains(r"^(\p{Lu}\.)*\p{Lu}$") & keeps_stops
     return (is_known | are_initials) & ~is_common
 
 
