@@ -1,5 +1,4 @@
 import copy
-import copy
 import gc
 import pickle
 import re
