@@ -80,7 +80,7 @@ def chain(length):
 
 FILES = {
     "dependencies": ("conll", "f", lambda: chain(2001), "limit of 2000 tokens"),
-    "longest dependencies": ("conll", "f", lambda: chain(2000), "'tokens': 2000"),
+    "longest dependencies": ("conll", "f", lambda: chain(2000), "tokens=2000"),
 }
 
 

@@ -112,7 +112,7 @@ def test_the_tagged_penn_sample(store, corpora, tmp_path):
 
 FILES = {
     "tree": ("ptb", "f", lambda: "(S " * 10**6 + "(N a)" + ")" * 10**6, "limit of 1000 levels"),
-    "deepest tree": ("ptb", "f", lambda: "(S " * 999 + "(N a)" + ")" * 999, "'tokens': 1,"),
+    "deepest tree": ("ptb", "f", lambda: "(S " * 999 + "(N a)" + ")" * 999, "tokens=1,"),
 }
 
 
