@@ -7,16 +7,11 @@ from tests.support.inputs import assert_read_or_refused
 from tests.support.strategies import noise, seeded, words
 from tests.support.word_lists import nouns
 
-PARSERS = {
-    "hunspell": lambda text: nouns(text, f"SET {text}"),
-}
 
-
-@pytest.mark.parametrize("parser", PARSERS)
 @seeded
 @given(text=noise)
-def test_any_text_gives_a_result_or_a_clear_error(parser, text):
-    assert_read_or_refused(PARSERS[parser], text)
+def test_any_text_gives_a_result_or_a_clear_error(text):
+    assert_read_or_refused(lambda text: nouns(text, f"SET {text}"), text)
 
 
 @seeded

@@ -1,4 +1,3 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -35,16 +34,10 @@ def test_msd_against_the_key(corpora):
     assert real >= 0.999 * sum(counts.values())
 
 
-PARSERS = {
-    "msd": lambda text: msd.to_kr(msd.from_features(text[:1], text)),
-}
-
-
-@pytest.mark.parametrize("parser", PARSERS)
 @seeded
 @given(text=noise)
-def test_any_text_gives_a_result_or_a_clear_error(parser, text):
-    assert_read_or_refused(PARSERS[parser], text)
+def test_any_text_gives_a_result_or_a_clear_error(text):
+    assert_read_or_refused(lambda text: msd.to_kr(msd.from_features(text[:1], text)), text)
 
 
 @seeded
