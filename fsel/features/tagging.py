@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -55,7 +55,7 @@ def read_tokens(
     recipe = model.recipe
     usual = [recipe.layout or []] if labelled else [recipe.layout or [], _unlabelled(recipe)]
     wanted = [*recipe.needs, recipe.learned]
-    known = partial(_known_words, model)
+    known = cache(partial(_known_words, model))
     for source, layout in token_lines(
         new.inputs, new.encoding, new.layout, "chunk" in wanted, known
     ):
@@ -72,7 +72,7 @@ def read_tokens(
 
 def _known_words(model: Model[SequenceRecipe]) -> pl.Series:
     names = pl.Series(model.names, dtype=pl.String)
-    return names.str.extract(r"^(?:form|lower)\[-?\d+\]=(.+)").drop_nulls()
+    return names.str.extract(r"^(?:form|lower)\[-?\d+\]=(.+)").drop_nulls().unique()
 
 
 def _unlabelled(recipe: SequenceRecipe) -> list[FileColumn]:
