@@ -48,9 +48,8 @@ def explain_token(
     moves = tagger.moves[_steps(tagger, given)].sum() - tagger.moves[_steps(tagger, other)].sum()
     weights, bias, of_history = _weights(model, at, given, other)
     features = additions(model.names, _cells(x, at), weights)
-    features = features.filter(
-        pl.col.weight != 0
-    )  # pruning leaves a feature weights for few labels
+    # After pruning, a feature has weights for only a few labels.
+    features = features.filter(pl.col.weight != 0)
     parts = {
         f"its {len(features)} feature{'' if len(features) == 1 else 's'}": float(
             features["adds"].sum()

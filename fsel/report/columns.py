@@ -65,6 +65,6 @@ def _meaning(heading: str) -> str | None:
     if found := re.fullmatch("grouped:? (.*)", heading):
         plain = _meaning(found[1])
         return plain and f"{plain} Here whole groups are held out."
-    if heading.removesuffix(" dev") != heading and heading.removesuffix(" dev") in _METRICS:
+    if heading.endswith(" dev") and heading.removesuffix(" dev") in _METRICS:
         return "The score in tuning, at the best size. Choosing that size flatters it a little."
     return _MEANINGS.get(heading)

@@ -17,9 +17,8 @@ from fsel.spec.dataset import is_binary
 
 ALIKE = 0.7  # the least share of two rows' weight that is in the cells that both have
 OWN_CELLS = 8  # equal rows with so many cells that no other row has do not repeat by nature
-_LEADING_BITS = np.uint64(
-    2**64 - 2**40
-)  # of a double: about four digits, so rounding hides no copy
+# About four digits of a double, so that rounding hides no copy.
+_LEADING_BITS = np.uint64(2**64 - 2**40)
 
 
 @dataclass(frozen=True)

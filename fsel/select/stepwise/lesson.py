@@ -99,9 +99,8 @@ def lesson(data: Data, request: Request) -> Lesson:
         if renormalised or counts:
             x = sp.vstack([x, _shortened(x, request.seed)], format="csr")
             penalty *= 2
-        weights = np.zeros(
-            (x.shape[1], len(teacher.intercept)), np.float32
-        )  # twice as fast as doubles
+        # The product is twice as fast as with doubles.
+        weights = np.zeros((x.shape[1], len(teacher.intercept)), np.float32)
         weights[teacher.columns] = teacher.weights
         targets = expit(x @ weights + teacher.intercept)
     return Lesson(
