@@ -207,7 +207,7 @@ class Store:
         A header or --columns names the columns; otherwise their roles are worked out. Further
         columns, such as a gazetteer, are kept for SQL and for templates.
 
-        Example: fsel ingest conll train.txt
+        Example: fsel ingest conll train.txt test.txt
         """
         return self._ingest("conll", options)
 

@@ -57,10 +57,14 @@ class Corpus:
             self._token_frames.append(tokens.with_columns(pl.col.sentence + self.sentences))
             self.sentences += tokens["sentence"][-1] + 1
 
-    def tables(self, split: str, first_sentence: int) -> dict[str, pl.DataFrame]:
+    def tokens(self) -> pl.DataFrame:
         self._flush()
+        self._token_frames = [pl.concat(self._token_frames, how="diagonal_relaxed")]
+        return self._token_frames[0]
+
+    def tables(self, split: str, first_sentence: int) -> dict[str, pl.DataFrame]:
         sentence = (pl.col.sentence + first_sentence).cast(pl.Int32)
-        tokens = pl.concat(self._token_frames, how="diagonal_relaxed").with_columns(
+        tokens = self.tokens().with_columns(
             sentence,
             position=pl.int_range(pl.len(), dtype=pl.Int32).over("sentence"),
             split=pl.lit(split),

@@ -142,6 +142,8 @@ def _split_level(
         names = {path[level] for path in paths if len(path) > level + 1}
         splits = set(filter(None, map(split_in_name, names)))
         if len(splits) < 2:
+            if splits - {"train"} and len(names) > 1 and not given and level == 0:
+                _refuse_lone_split(paths, has_labels)
             continue
         if not are_split_folders(names):
             if "train" in splits and not given:
@@ -161,6 +163,20 @@ def _split_level(
                 raise _stray(source, "split", inputs)
         return level
     return None
+
+
+def _refuse_lone_split(paths: list[Parts], has_labels: bool) -> None:
+    """`test/` beside `news/` may be a class, unless the labels come from elsewhere or from below."""
+    inner = defaultdict(set)
+    for top, *below in (path for path in paths if len(path) > 1):
+        inner[top].update(below[:-1][:1])
+    named = next(filter(split_in_name, inner))
+    own = inner.pop(named)
+    if has_labels or (len(own) > 1 and own in inner.values()):
+        raise FselError(
+            f"The folder {named} is named for a split, and {min(inner)} for none. Ingest each "
+            "split by itself with --split; or, if these are no splits, give --split train."
+        )
 
 
 def _classes(

@@ -53,12 +53,6 @@ class Target:
         pieces = {k: piece for k, piece in old.pieces.items() if k in new or k not in clashes}
         return None if whole else replace(old, pieces=pieces)
 
-    def check_split(self, store: Catalog, split: str, inputs: list[Input]) -> list[str]:
-        """The fingerprints of `inputs`, if they may become `split`."""
-        files = [each.fingerprint for each in inputs]
-        self.other_splits(store, {split: files}, inputs)
-        return files
-
     def other_splits(
         self, store: Catalog, files: dict[str, list[str]], inputs: list[Input]
     ) -> dict[str, Piece]:
@@ -120,8 +114,11 @@ def lost_pieces(old: dict[str, list[str]], new: dict[str, list[str]]) -> list[st
     """The keys of the pieces whose data is lost to the new ones. Both give files by key.
 
     Splits that came from one file go together, or a row that has moved would be in two of them.
+    So does a split whose files are now pooled with those of another.
     """
-    replaced = {file for key in new if key in SPLITS for file in old.get(key, ())}
+    splits = [key for key in new if key in SPLITS and key in old]
+    replaced = {file for key in splits for file in old[key]}
+    replaced |= {file for key in splits if set(old[key]) <= set(new[key]) for file in new[key]}
     return [
         key
         for key, files in old.items()

@@ -145,3 +145,11 @@ def test_a_folder_of_one_class_says_so(cli, write):
         "talks": 1
     }
     assert "their folder's label, 'talks'" in cli.err
+
+
+def test_a_test_folder_beside_one_of_no_split_is_not_a_class(cli, write, tmp_path):
+    for top in ("news", "test"):
+        for label in ("pos", "neg"):
+            write(f"set/{top}/{label}/1.txt", f"{label} words of {top}")
+    assert "test is named for a split" in cli.error("ingest", "documents", tmp_path / "set")
+    assert cli.json("ingest", "documents", tmp_path / "set", "--split", "train")["documents"] == 4

@@ -125,8 +125,64 @@ def test_the_spanish_entities(store, corpora):
     assert stored_tokens(store)[:264_715] == expected
 
 
-def test_files_of_several_splits_are_not_pooled_unannounced(cli, write, tmp_path):
-    for name in ("x.train", "x.testa", "x.testb"):
-        write(f"set/{name}", "Mira B-PER\nleft O\n")
-    assert cli.json("ingest", "conll", tmp_path / "set")["sentences"] == 3
-    assert "several splits (train, dev, test), and all are read as train" in cli.err
+@pytest.mark.parametrize(
+    ("command", "sentence"),
+    [("conll", "{} B-PER\nleft O\n"), ("szeged", "(NP (Nc-sn {}))\n"), ("ptb", "{}/NN\n")],
+)
+@pytest.mark.parametrize("pattern", ["set/x.{}", "set/{}/x.txt", "set/{}.txt.gz"])
+def test_files_are_in_the_splits_that_they_are_named_for(
+    store, cli, write, tmp_path, command, sentence, pattern
+):
+    for name in ("train", "testa", "testb"):
+        write(pattern.format(name), sentence.format(name))
+    report = cli.json("ingest", command, tmp_path / "set")
+    assert (report["sentences"], report["splits"]) == (3, {"train": 1, "dev": 1, "test": 1})
+    firsts = "select form, split from tokens where position = 0 order by sentence"
+    assert store.sql(firsts).rows() == [("train", "train"), ("testa", "dev"), ("testb", "test")]
+    cli("ingest", command, tmp_path / "set", "--split", "train", "--replace")
+    assert set(store.sql(firsts)["split"]) == {"train"}
+
+
+def test_splits_given_together_are_as_if_given_one_by_one(store, write):
+    train = write("train.txt", "word gaz ner\nMira name B-PER\nleft - O\n")
+    test = write("test.txt", "Omar name B-PER\nsang - O\n")  # it inherits the names
+    store.ingest_conll([test, train], name="together")
+    store.ingest_conll(train, name="apart")
+    store.ingest_conll(test, name="apart", split="test")
+    query = "select * exclude source from tokens where source = '{}' order by sentence, position"
+    assert store.sql(query.format("together")).equals(store.sql(query.format("apart")))
+
+
+@pytest.mark.parametrize(
+    ("command", "text"), [("conll", "Mira B-PER\nleft O\n"), ("table", "x,label\n1,a\n2,b\n")]
+)
+def test_a_test_file_is_not_pooled_with_one_of_no_split(cli, write, command, text):
+    files = write("news.txt", text), write("news-test.txt", text)
+    assert "is named for the test split, and this for none" in cli.error("ingest", command, *files)
+    assert cli.json("ingest", command, *files, "--split", "train")["split"] == "train"
+
+
+SPLIT_ROWS = "1,Mira,B-PER,test\n1,left,O,\n2,Omar,B-PER,train\n2,sang,O,train\n3,So,O,Train\n"
+
+
+@pytest.mark.parametrize("name", ["split", "Set"])
+def test_a_column_gives_the_splits(store, write, name):
+    file = write("c.csv", f"sentence,word,ner,{name}\n{SPLIT_ROWS}")
+    assert store.ingest_conll(file)["splits"] == {"train": 2, "test": 1}
+    assert stored_tokens(store, "sentence, form, split") == [
+        (0, "Omar", "train"),
+        (0, "sang", "train"),
+        (1, "So", "train"),
+        (200_000_000, "Mira", "test"),
+        (200_000_000, "left", "test"),
+    ]
+    assert store.ingest_conll(file, name="pooled", split="train")["split"] == "train"
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"), [("train", "'Mira left' in no split, or in several"), ("x", "'x' in")]
+)
+def test_a_sentence_has_one_split(store, write, cell, message):
+    rows = SPLIT_ROWS.replace("left,O,", f"left,O,{cell}")
+    with pytest.raises(FselError, match=message):
+        store.ingest_conll(write("c.csv", f"sentence,word,ner,split\n{rows}"))

@@ -7,7 +7,12 @@ import polars as pl
 
 from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import label_cells
-from fsel.formats.labelled.splits import split_column, splits_in_column, splits_of_files
+from fsel.formats.labelled.splits import (
+    in_splits_of,
+    split_column,
+    splits_in_column,
+    splits_of_files,
+)
 from fsel.formats.values.times import times_in
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
@@ -43,15 +48,14 @@ def read_tables(
 ) -> list[Shipped]:
     """`read` each input, join the files of `labels` to it, and find its splits."""
     label = options.label if isinstance(options, LabelledRows) else None
-    by_file = None if options.split else splits_of_files(inputs)
+    by_file = splits_of_files(inputs, options.split)
     pairs = label_files.paired(inputs, labels) if labels else None
     tables = []
     for place, source in enumerate(inputs):
         records, name = read(source), label
         if pairs:
             records, name = label_files.with_labels(records, pairs[place], label, options.time)
-        otherwise = by_file[place] if by_file else "train"
-        splits = pl.repeat(otherwise, len(records.lines), eager=True)
+        splits = pl.repeat(by_file[place], len(records.lines), eager=True)
         table = in_splits(Shipped(records, splits, {}, name), options)
         tables.append(replace(table, files={split: [source] for split in table.splits.unique()}))
     return tables
@@ -153,10 +157,4 @@ def joined(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 
 def counted(splits: pl.Series) -> InSplits:
-    found = dict(splits.value_counts().iter_rows())
-    counts = {split: found[split] for split in SPLITS if split in found}
-    if len(counts) == 1:
-        return InSplits(split=min(counts))
-    listed = ", ".join(f"{count:,} {split}" for split, count in counts.items())
-    log.info("The data comes in splits: %s. To pool them, give --split train.", listed)
-    return InSplits(split=",".join(counts), splits=counts)
+    return in_splits_of(dict(splits.value_counts().iter_rows()))

@@ -2,15 +2,18 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 
 import polars as pl
 
 from fsel.io.inputs import Input
+from fsel.io.names import header_key
 from fsel.io.records import Records
 from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.progress import log
 from fsel.spec.options.shared import SPLITS
+from fsel.spec.results.ingested import InSplits
 
 SPLIT_COLUMNS = ("split", "datasplit", "set", "subset", "partition", "fold")
 _SPLIT_OF = {
@@ -65,16 +68,36 @@ def several_splits(inputs: list[Input]) -> list[str]:
     return splits if len(splits) > 1 else []
 
 
-def splits_of_files(inputs: list[Input]) -> list[str] | None:
-    """Each file's split, if their names or folders name two or more."""
-    if not several_splits(inputs):
-        return None
+def splits_of_files(inputs: list[Input], given: str | None) -> list[str]:
+    """Each file's split: the one `given`; or that of its name or folder, if those differ."""
+    if given:
+        return [given] * len(inputs)
     named = _splits_in_paths(inputs)
-    if None in named:
-        problem = "the other files are named for their splits, and this one is not."
+    if len(set(named)) == 1 or set(named) == {"train", None}:
+        return ["train"] * len(inputs)
+    if None in named:  # as with `all.csv test.csv`, which may or may not share rows
+        split = next(each for each in reversed(SPLITS) if each in named)
+        problem = f"{inputs[named.index(split)]} is named for the {split} split, and this for none."
         advice = "Leave it out, or ingest each split by itself with --split."
         raise InputError(inputs[named.index(None)], None, f"{problem} {advice}")
     return list(filter(None, named))
+
+
+def files_by_split(inputs: list[Input], given: str | None) -> dict[str, list[Input]]:
+    """The files of each split that there is, those of train first."""
+    named = list(zip(inputs, splits_of_files(inputs, given), strict=True))
+    found = {split: [each for each, own in named if own == split] for split in SPLITS}
+    return {split: own for split, own in found.items() if own}
+
+
+def in_splits_of(sizes: Mapping[str, int]) -> InSplits:
+    """What an ingest says of the splits that it filled."""
+    counts = {split: sizes[split] for split in SPLITS if split in sizes}
+    if len(counts) == 1:
+        return InSplits(split=min(counts))
+    listed = ", ".join(f"{count:,} {split}" for split, count in counts.items())
+    log.info("The data comes in splits: %s. To pool them, give --split train.", listed)
+    return InSplits(split=",".join(counts), splits=counts)
 
 
 def check_one_split(inputs: list[Input]) -> None:
@@ -94,24 +117,53 @@ def split_column(records: Records, given: str | None, taken: Sequence[str | None
     others = {header.column([name]) for name in taken if name}
     for name in SPLIT_COLUMNS:
         place = header.column([name])
-        if place is not None and place not in others and records.columns[place].dtype == pl.String:
-            values = records.columns[place].unique().str.to_lowercase()
-            are_splits = values.is_in(list(_SPLIT_OF))
-            # Under this name one split is enough, and any other value is then an error.
-            if are_splits.any() if name == "split" else are_splits.all():
-                return place
+        if place is not None and place not in others and _are_splits(name, records.columns[place]):
+            return place
     return None
+
+
+def _are_splits(name: str, cells: pl.Series) -> bool:
+    if cells.dtype != pl.String:
+        return False
+    are_splits = cells.unique().str.to_lowercase().is_in(list(_SPLIT_OF))
+    # Under this name one split is enough, and any other value is then an error.
+    return are_splits.any() if name == "split" else are_splits.all() and are_splits.any()
+
+
+def _splits_in(cells: pl.Series) -> pl.Series:
+    named = {cell: split_in_name(cell) for cell in cells.drop_nulls().unique()}
+    return cells.replace_strict(named, return_dtype=pl.String)
+
+
+def _no_split(cell: str, name: str) -> str:
+    return (
+        f"{cell!r:.40} in {name!r} is not train, dev or test. "
+        "Mend it, or put all rows in one split with --split."
+    )
 
 
 def splits_in_column(records: Records, place: int) -> pl.Series:
     cells = records.text(place)
-    splits = cells.replace_strict(
-        {cell: split_in_name(cell) for cell in cells.unique()}, return_dtype=pl.String
-    )
+    splits = _splits_in(cells)
     if splits.has_nulls():
-        records.check(
-            splits.is_null(),
-            f"{cells.filter(splits.is_null())[0]!r:.40} in {records.header.names[place]!r} is not "
-            "train, dev or test. Mend it, or put all rows in one split with --split.",
-        )
+        problem = _no_split(cells.filter(splits.is_null())[0], records.header.names[place])
+        records.check(splits.is_null(), problem)
     return splits
+
+
+def splits_of_tokens(tokens: pl.DataFrame, source: Input) -> pl.Series | None:
+    """Each token's split, if a column has them. It is enough that one token of a sentence does."""
+    columns = {header_key(x.removesuffix("_1")): tokens[x] for x in tokens.columns}  # as stored
+    name = next((x for x in SPLIT_COLUMNS if x in columns and _are_splits(x, columns[x])), None)
+    if name is None:
+        return None
+    cells = columns[name]
+    found = pl.DataFrame({"sentence": tokens["sentence"], "split": _splits_in(cells)})
+    if len(others := cells.filter(found["split"].is_null()).drop_nulls()):
+        raise InputError(source, None, _no_split(others[0], name))
+    given = pl.col.split.drop_nulls()
+    if len(unclear := tokens.filter(found.select(given.n_unique().over("sentence"))[:, 0] != 1)):
+        words = unclear.filter(pl.col.sentence == pl.col.sentence.first())["form"].str.join(" ")[0]
+        problem = f"the column {name!r} puts the sentence {words!r:.60} in no split, or in several."
+        raise InputError(source, None, f"{problem} Mend it, or give --split.")
+    return found.select(given.first().over("sentence")).to_series()

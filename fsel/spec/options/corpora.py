@@ -5,22 +5,22 @@ from typing import Any
 from fsel.runtime.files import PathLike
 from fsel.spec.options.base import Listed, Options, option
 from fsel.spec.options.layout import LayoutOptions
-from fsel.spec.options.shared import Encoded, OneSplit, source_of, stored_as
+from fsel.spec.options.shared import Encoded, SplitFiles, source_of, stored_as
 
 MAX_RADIUS = 10
 LARGE_CORPUS = 100_000  # training tokens; with so many, a feature that is seen once adds nothing
 THESIS, LECTURE = "thesis", "lecture"
 
 
-class PtbOptions(OneSplit, Encoded):
+class PtbOptions(SplitFiles, Encoded):
     name: str = stored_as("ptb")
 
 
-class SzegedOptions(OneSplit, LayoutOptions, Encoded):
+class SzegedOptions(SplitFiles, LayoutOptions, Encoded):
     name: str = stored_as("szeged")
 
 
-class ConllOptions(OneSplit, LayoutOptions, Encoded):
+class ConllOptions(SplitFiles, LayoutOptions, Encoded):
     name: str = stored_as("conll")
 
 

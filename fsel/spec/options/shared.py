@@ -37,8 +37,13 @@ class FromFiles(Replacing):
     paths: Paths = option("Files, folders or archives.", kw_only=False, many=True, metavar="PATH")
 
 
-class OneSplit(FromFiles):
-    split: str = option("The split that these rows make up.", default="train", choices=SPLITS)
+class SplitFiles(FromFiles):
+    split: str | None = option(
+        "Put all rows in this split. By default a split column, or the names of folders or files, "
+        "give the splits; and without those, all rows are for training.",
+        default=None,
+        choices=SPLITS,
+    )
 
 
 class OnCluster(Options):

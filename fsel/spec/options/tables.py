@@ -5,7 +5,7 @@ from typing import Any
 
 from fsel.spec.options.base import Listed, Options, option
 from fsel.spec.options.layout import LayoutOptions
-from fsel.spec.options.shared import SPLITS, Encoded, FromFiles, stored_as
+from fsel.spec.options.shared import Encoded, SplitFiles, stored_as
 
 
 class LabelColumn(Options):
@@ -82,7 +82,7 @@ class LabelValues(Options):
     )
 
 
-class LabelledFiles(TimeColumn, LabelValues, FromFiles):
+class LabelledFiles(TimeColumn, LabelValues, SplitFiles):
     labels: Listed[str] = option(
         "A file that holds the labels: one a line, or each after the name of its file or row. It "
         "may be a name or a pattern, such as '*.labels', within the folder or archive that is read.",
@@ -90,12 +90,6 @@ class LabelledFiles(TimeColumn, LabelValues, FromFiles):
         many=True,
         convert=str,
         metavar="FILE",
-    )
-    split: str | None = option(
-        "Put all rows in this split. By default a split column, or the names of folders or files, "
-        "give the splits; and without those, all rows are for training.",
-        default=None,
-        choices=SPLITS,
     )
 
 

@@ -45,10 +45,8 @@ class CorpusFacts(Record):
     derived: str | None = None
 
 
-class IngestedCorpus(CorpusFacts, Ingested):
-    """One split of a corpus. `derived` says what was worked out by rule."""
-
-    split: str
+class IngestedCorpus(InSplits, CorpusFacts, Ingested):
+    """A corpus. `splits` counts sentences, and `derived` says what was worked out by rule."""
 
 
 class DocumentFacts(Record):
