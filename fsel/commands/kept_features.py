@@ -8,7 +8,7 @@ import scipy.sparse as sp
 
 from fsel.commands.experiment import Experiment
 from fsel.evaluate.examples import Examples
-from fsel.features.contexts import excerpts
+from fsel.features.contexts import excerpts_of
 from fsel.models.columns import take_columns
 from fsel.models.copies import fingerprints
 from fsel.models.registry import Sees
@@ -105,7 +105,7 @@ def _examples(experiment: Experiment, rows: np.ndarray, columns: np.ndarray) -> 
     """Each feature, in brackets, in its place in its row; or else the row's name."""
     dataset, usable = experiment.examples.dataset, np.maximum(rows, 0)
     features = dataset.names.gather(columns).to_list()
-    found = excerpts(experiment.store, experiment.entry, dataset, usable, features, AROUND)
+    found = excerpts_of(experiment.store, experiment.entry, dataset)(usable, features, AROUND)
     return [
         None if row < 0 else "{}[{}]{}".format(*excerpt) if excerpt else name
         for row, excerpt, name in zip(

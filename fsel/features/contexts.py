@@ -1,7 +1,8 @@
 """A dataset's rows as a reader wants to see them: in their text, their sentence or their table."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -22,30 +23,33 @@ class Excerpt(NamedTuple):
     after: str
 
 
-def excerpts(
-    store: Catalog,
-    entry: Entry,
-    dataset: Dataset,
-    rows: np.ndarray,
-    features: Sequence[str | None],
-    around: int,
-) -> list[Excerpt | None]:
-    """For each row, and a feature of it or None. About `around` characters stand on each side.
+class Excerpts(Protocol):
+    def __call__(
+        self, rows: np.ndarray, features: Sequence[str | None], around: int
+    ) -> Sequence[Excerpt | None]:
+        """For each row, and a feature of it or None. About `around` characters stand on each side.
 
-    It is None where the row's name is all that there is to show.
-    """
+        It is None where the row's name is all that there is to show.
+        """
+
+
+def excerpts_of(store: Catalog, entry: Entry, dataset: Dataset) -> Excerpts:
+    """Whatever the excerpts are cut from is read here, once."""
     if "sentence" in dataset.instances:
-        return list(_in_sentences(dataset, rows, around // LETTERS_A_TOKEN))
+        return partial(_in_sentences, dataset)
     if (task := dataset.recipe.task) in TASKS and (code := TASKS[task].excerpts):
-        return load(code)(store, entry, dataset.instances[rows], features, around)
-    return [None] * len(rows)
+        return load(code)(store, entry, dataset.instances)
+    return lambda rows, features, around: [None] * len(rows)
 
 
-def _in_sentences(dataset: Dataset, rows: np.ndarray, around: int) -> Sequence[Excerpt]:
+def _in_sentences(
+    dataset: Dataset, rows: np.ndarray, features: Sequence[str | None], around: int
+) -> Sequence[Excerpt]:
+    reach = around // LETTERS_A_TOKEN
     tokens = dataset.instances["name"].to_numpy()
     sentences = dataset.instances["sentence"].rle_id().to_numpy()
-    starts = np.maximum(np.searchsorted(sentences, sentences[rows]), rows - around)
-    ends = np.minimum(np.searchsorted(sentences, sentences[rows], "right"), rows + around + 1)
+    starts = np.maximum(np.searchsorted(sentences, sentences[rows]), rows - reach)
+    ends = np.minimum(np.searchsorted(sentences, sentences[rows], "right"), rows + reach + 1)
     return [
         Excerpt(
             " ".join([*tokens[start:row], ""]), tokens[row], " ".join(["", *tokens[row + 1 : end]])

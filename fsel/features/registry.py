@@ -26,7 +26,7 @@ class Copies(Enum):
 @dataclass(frozen=True, eq=False, repr=False)
 class Task(Component):
     evidence: str | None = None  # module:name of an `Evidence`
-    excerpts: str | None = None  # module:name of a function that shows features in their rows
+    excerpts: str | None = None  # module:name of its own `contexts.excerpts_of`
     copies: Copies = Copies.ROWS
 
 
@@ -54,7 +54,7 @@ TASKS = Registry(
         "Documents, as word and character n-grams",
         "fsel.features.text:TASK",
         TextOptions,
-        excerpts="fsel.features.text_excerpts:excerpts",
+        excerpts="fsel.features.text_excerpts:excerpts_of",
         copies=Copies.TEXTS,
     ),
     Task("sql", "Features of your own, from a query", "fsel.features.sql:TASK", SqlFeaturesOptions),

@@ -1,11 +1,13 @@
 """An n-gram in its place in a document, for showing."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
+import numpy as np
 import polars as pl
 
-from fsel.features.contexts import Excerpt
+from fsel.features.contexts import Excerpt, Excerpts
 from fsel.features.text_ngrams import CHARS
 from fsel.linguistics.lowercase import lower
 from fsel.store import datasets
@@ -16,20 +18,24 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _GOES_ON = re.compile(r"(?<=\w)'?\w|(?<=\w')\w")  # matches inside a word
 
 
-def excerpts(
-    store: Catalog,
-    dataset: Entry,
-    rows: pl.DataFrame,
-    features: Sequence[str | None],
-    around: int,
-) -> list[Excerpt | None]:
-    """As `contexts.excerpts`, for these instances. All are None if the documents have changed."""
+def excerpts_of(store: Catalog, dataset: Entry, instances: pl.DataFrame) -> Excerpts:
+    """As `contexts.excerpts_of`. There are none if the documents have changed."""
     [(source, version)] = dataset.inputs.items()
     entry = store.manifest().entries.get(source)
     if entry is None or entry.version != version:
-        return [None] * len(rows)
-    texts = _texts_of(rows, datasets.read_table(store, source, entry, "documents"))
-    fold = str if dataset.params["keep_case"] else _lower_in_place
+        return lambda rows, features, around: [None] * len(rows)
+    texts = _texts_of(instances, datasets.read_table(store, source, entry, "documents"))
+    return partial(_excerpts, texts, str if dataset.params["keep_case"] else _lower_in_place)
+
+
+def _excerpts(
+    all_texts: pl.Series,
+    fold: Callable[[str], str],
+    rows: np.ndarray,
+    features: Sequence[str | None],
+    around: int,
+) -> list[Excerpt | None]:
+    texts = all_texts.gather(rows).to_list()
     spaced = {text: " ".join(text.split()) for text in set(texts) if text is not None}
     folded = {text: fold(own) for text, own in spaced.items()}
     return [
@@ -38,17 +44,19 @@ def excerpts(
     ]
 
 
-def _texts_of(rows: pl.DataFrame, documents: pl.DataFrame) -> list[str | None]:
+def _texts_of(instances: pl.DataFrame, documents: pl.DataFrame) -> pl.Series:
     """Two files' rows can have one name, so the place goes first. It is off where documents
     without a label were left out; then a name must be the only one."""
     documents = documents.sort(pl.col.split == "test", maintain_order=True)
     keys = ["split", "name"]
+    if documents.select(keys).equals(instances.select(keys)):
+        return documents["text"]
     named = documents.select(*keys, "text").with_row_index("instance").cast({"instance": pl.Int64})
     unique = named.filter(pl.struct(keys).is_unique()).select(*keys, other="text")
-    found = rows.select(*keys, pl.col.instance.cast(pl.Int64))
+    found = instances.select(*keys, pl.col.instance.cast(pl.Int64))
     found = found.join(named, [*keys, "instance"], "left", maintain_order="left")
     found = found.join(unique, keys, "left", maintain_order="left")
-    return found.select(pl.coalesce("text", "other")).to_series().to_list()
+    return found.select(pl.coalesce("text", "other")).to_series()
 
 
 def _lower_in_place(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import IO
@@ -14,7 +15,8 @@ lazy from scipy.io import mmwrite
 
 from fsel.formats.arrow import as_lists
 from fsel.runtime.errors import FselError
-from fsel.runtime.files import beside, replacing, write_lines
+from fsel.runtime.files import beside, replacing, sync, write_lines
+from fsel.runtime.parallel import map_jobs
 from fsel.spec.dataset import Dataset, is_binary, row_spans
 from fsel.spec.options.base import Options
 
@@ -31,15 +33,20 @@ class MatrixWriter:
     def write(self, dataset: Dataset, out: Path, options: Options) -> list[str]:
         """Write the matrix to `out`, and lists such as `out.features.txt` beside it."""
         lists = _lists(dataset, self.lists_classes)
+        writers = {out: partial(self.write_matrix, dataset)}
+        writers |= {beside(out, name): partial(write_lines, items=lists[name]) for name in lists}
         with ExitStack() as stack:  # nothing is replaced until everything is written
-            with stack.enter_context(replacing(out)).open("wb") as stream:
-                self.write_matrix(dataset, stream)
-            for name, lines in lists.items():
-                with stack.enter_context(replacing(beside(out, name))).open("wb") as stream:
-                    write_lines(stream, lines)
+            scratches = [stack.enter_context(replacing(file)) for file in writers]
+            map_jobs(_write_file, list(zip(scratches, writers.values(), strict=True)))
         for name in {"classes", "splits", "groups"} - set(lists):  # left by an earlier export
             beside(out, name).unlink(missing_ok=True)
-        return [str(out), *(str(beside(out, name)) for name in lists)]
+        return list(map(str, writers))
+
+
+def _write_file(file: Path, write: Callable[[IO[bytes]], None]) -> None:
+    with file.open("wb") as stream:
+        write(stream)
+    sync(file)  # here, so that one file waits for the disk while another is being made
 
 
 def _lists(dataset: Dataset, with_classes: bool) -> dict[str, pl.Series]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-lazy from matplotlib import rc_context, ticker
+lazy from matplotlib import font_manager, rc_context, ticker
 lazy from matplotlib.axes import Axes
 lazy from matplotlib.backends.backend_svg import FigureCanvasSVG
 lazy from matplotlib.figure import Figure
@@ -38,6 +38,11 @@ METHOD_STYLES = {
 OTHER_STYLES = (
     *(("#332288", "P"), ("#AA3377", "X"), ("#8C8C1F", "p"), ("#222222", "h")),
     *(("#8C564B", "*"), ("#44AA99", "d"), ("#9467BD", "8"), ("#EE6677", "H")),
+)
+# Matplotlib's own font has no Chinese, Japanese or Korean. These come with Linux, macOS or Windows.
+EAST_ASIAN_FONTS = (
+    *("Noto Sans CJK JP", "WenQuanYi Micro Hei", "Arial Unicode MS"),
+    *("Microsoft YaHei", "Malgun Gothic"),
 )
 DODGE = 1.04  # the factor between the positions of two curves' marks, so that their bars both show
 CAPTION_WIDTH, LEGEND_WIDTH, KEY_WIDTH = 105, 88, 7  # characters
@@ -139,10 +144,13 @@ def svg(chart: Chart) -> str:
 
 
 def styled() -> AbstractContextManager[None]:
+    installed = font_manager.get_font_names()
     style = {
+        "font.family": ["sans-serif", *(name for name in EAST_ASIAN_FONTS if name in installed)],
         "text.parse_math": False,  # a name such as $x$ is text
         "text.usetex": False,
         "pdf.fonttype": 42,
+        "svg.fonttype": "none",  # a browser has fonts for every script
         "svg.hashsalt": "fsel",
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -170,7 +178,7 @@ def drawn(chart: Chart, kind: type[Figure] | None = None) -> Iterator[Figure]:
             ticker.LogLocator(subs=(1, 2, 5) if _decades(axes) < 3 else (1,))
         )
         axes.xaxis.set_major_formatter(lambda value, _: f"{value:,.0f}")
-        axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+        axes.minorticks_off()
         axes.grid(alpha=0.25)
         axes.legend(  # above the axes, where it can hide no mark
             *zip(*handles, strict=True),

@@ -13,7 +13,7 @@ from fsel.report.tables import Example, Table
 from fsel.spec.options.learning import REST
 from fsel.spec.results.runs import Run, Selected
 from fsel.store.catalog import Catalog
-lazy from fsel.features.contexts import excerpts
+lazy from fsel.features.contexts import Excerpts, excerpts_of
 lazy from fsel.spec.dataset import Dataset
 lazy from fsel.store import datasets
 
@@ -24,6 +24,7 @@ FEW_CELLS = 40  # a row with no more, and with no text of its own, is shown by a
 @dataclass(frozen=True)
 class _Quoted:
     dataset: Dataset
+    excerpts: Excerpts
     # By the classes that took part, then by feature: runs on one dataset list much the same ones.
     examples: dict[tuple[str, ...], dict[str, list[Example]]]
 
@@ -89,10 +90,10 @@ class Quotes:
     def _examples(
         self, run: Run, rows: np.ndarray, features: Sequence[str | None]
     ) -> list[Example]:
-        dataset, entry = self._quoted(run).dataset, self.store.entry(run.dataset)
+        dataset = self._quoted(run).dataset
         instances = dataset.instances[rows]
         labels = instances["label"] if "label" in instances else instances["labels"].list.join(", ")
-        found = excerpts(self.store, entry, dataset, rows, features, AROUND)
+        found = self._quoted(run).excerpts(rows, features, AROUND)
         return [
             Example(name, label or NO_LABEL, *(excerpt or _cells(dataset, row, feature)))
             for row, feature, name, label, excerpt in zip(
@@ -103,7 +104,9 @@ class Quotes:
     def _quoted(self, run: Run) -> _Quoted:
         if run.dataset not in self._latest:
             self._latest.clear()
-            self._latest[run.dataset] = _Quoted(datasets.load(self.store, run.dataset), {})
+            dataset = datasets.load(self.store, run.dataset)
+            excerpts = excerpts_of(self.store, self.store.entry(run.dataset), dataset)
+            self._latest[run.dataset] = _Quoted(dataset, excerpts, {})
         return self._latest[run.dataset]
 
 

@@ -100,6 +100,8 @@ def plain_rows(result: DuckDBPyConnection | DuckDBPyRelation) -> list[Json]:
 
 
 def _plain(value: Any) -> Any:
+    if value is None or type(value) in (str, int):  # most values, and quick to tell
+        return value
     if isinstance(value, float | Decimal):
         return float(value) if math.isfinite(value) else None
     if isinstance(value, list | tuple):
