@@ -1,18 +1,19 @@
 """Timing a process, and printing one row of the results."""
 
+import hashlib
 import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "benchmarks" / "data"
 CASES = {}
-PRINTED = []  # the rows so far
 PEERS = "| Job | fsel s | MB | Peer | s | MB | Ratio | Check |\n|---|--:|--:|---|--:|--:|--:|---|"
 
 
@@ -32,6 +33,13 @@ class Timing:
         return json.loads(self.output.splitlines()[-1])
 
 
+@dataclass(frozen=True)
+class Case:
+    header: str
+    function: Callable[[Path], None]
+    only_quick: bool
+
+
 def case(header, only_quick=False):
     """Register a benchmark that prints rows under `header`. It gets an empty scratch folder.
 
@@ -39,7 +47,7 @@ def case(header, only_quick=False):
     """
 
     def register(function):
-        CASES[function.__name__.replace("_", "-")] = (header, function, only_quick)
+        CASES[function.__name__.replace("_", "-")] = Case(header, function, only_quick)
         return function
 
     return register
@@ -49,6 +57,15 @@ def corpora():
     if not (folder := os.environ.get("FSEL_CORPORA")):
         sys.exit("Set FSEL_CORPORA to the folder of real data; see docs/corpora.md.")
     return Path(folder).resolve()
+
+
+def remembered(name, arrays, work):
+    """A peer's result that takes long and is not a time. It is kept for these very inputs."""
+    digest = hashlib.sha256(b"".join(each.tobytes() for each in arrays)).hexdigest()[:16]
+    if not (file := DATA / "remembered" / f"{name} {digest}.json").exists():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(work()))
+    return json.loads(file.read_text())
 
 
 def process(*command):
@@ -106,8 +123,7 @@ def fastest(run, times=3, enough=float("inf")):
 
 
 def line(*cells):
-    PRINTED.append("| " + " | ".join(cells) + " |")
-    print(PRINTED[-1], flush=True)
+    print("| " + " | ".join(cells) + " |", flush=True)
 
 
 def row(what, ours, peer_name="", peer=None, note=""):

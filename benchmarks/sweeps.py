@@ -1,5 +1,7 @@
 """Whole sweeps: their time against scikit-learn's, and their memory."""
 
+import re
+import sys
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -134,11 +136,25 @@ def three_commands(scratch):
     store, folder = scratch / "store", news_folder(scratch)
     steps = [
         fsel(store, "ingest", "documents", folder, "--encoding", "latin-1"),
-        fsel(store, "features", "text"),
+        fsel(store, "features", "text", "--json"),
         fsel(store, "sweep", "text"),
     ]
-    note = " + ".join(f"{step.seconds:.0f}" for step in steps) + " s; 1,217,964 features"
+    note = " + ".join(f"{step.seconds:.0f}" for step in steps) + " s"
+    note += f"; {steps[1].json['features']:,} features"
     row("the README's three commands on 20 Newsgroups", sum(steps, Timing(0, 0)), note=note)
+
+
+@case(PEERS)
+def readme_sweep(scratch):
+    """The README shows a part of what this prints."""
+    store, reuters = scratch / "store", corpora() / "texts" / "reuters.tar.xz"
+    took = fsel(
+        store, "ingest", "documents", reuters, "--encoding", "latin-1", "--labels", "cats.txt"
+    )
+    took += fsel(store, "features", "text") + fsel(store, "sweep", "text")
+    print(took.output, file=sys.stderr)
+    [answer] = re.findall(r"Answer: .*", took.output)
+    row("the same on Reuters", took, note=answer)
 
 
 def invent_classes(store):

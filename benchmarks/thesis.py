@@ -17,7 +17,6 @@ VERDICTS_HEADER = (
 COVERAGE_HEADER = (
     "| Generator | Rows | Intervals | Covered | By the seeds' spread alone |\n|---|--:|--:|--:|--:|"
 )
-HEADERS = (VERDICTS_HEADER, COVERAGE_HEADER)
 RUNS, FRESH = 40, 20_000
 
 

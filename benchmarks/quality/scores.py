@@ -1,9 +1,8 @@
 """fsel's defaults on real texts, beside scikit-learn; and each selection method's scores."""
 
-import json
 from statistics import mean
 
-from benchmarks.harness import DATA, case, corpora, line
+from benchmarks.harness import case, corpora, line, remembered
 from benchmarks.selection import books_store
 
 SIZES = (100, 1000, 10_000)
@@ -13,6 +12,11 @@ HEADER = (
 )
 METHODS = ("l1", "bd", "gain", "g2", "chi2", "chi2-sklearn")
 METHODS_HEADER = f"| Data | {' | '.join(f'`{m}`' for m in METHODS)} |\n|---|{'--:|' * len(METHODS)}"
+RULES_HEADER = "| Data | Unicode's rule | scikit-learn's rule |\n|---|--:|--:|"
+COPIES_HEADER = (
+    "| Data | Training rows | In sets of copies | Largest set | Test rows that copy a training row |\n"
+    "|---|--:|--:|--:|--:|"
+)
 
 _CHINESE = {"train": "texts/chinese-train.csv.xz", "test": "texts/chinese-test.csv.xz"}
 TEXTS = {  # the files by split, and how to read them
@@ -22,45 +26,50 @@ TEXTS = {  # the files by split, and how to read them
     "Chinese, category": (_CHINESE, {"label": "cat"}),
     "Movie reviews": ({None: "movie-reviews/reviews.tar.xz"}, {}),
 }
+EMOBANK = {
+    "EmoBank, with its dev split": ({None: "texts/emobank.csv.xz"}, {"label": "V", "bins": 3})
+}
 
 
-def text_store(folder, title):
+def text_store(folder, title, **features):
     import fsel
 
-    store, (files, options) = fsel.Store(folder), TEXTS[title]
+    store, (files, options) = fsel.Store(folder), (TEXTS | EMOBANK)[title]
     for split, file in files.items():
         store.ingest_documents(corpora() / file, split=split, **options)
-    store.features_text()
+    store.features_text(**features)
     return store
 
 
 def peer_scores(store, title, run):
-    """On the same rows and folds as `run`. They take long, so they are remembered."""
+    """On the same rows and folds as `run`."""
     import numpy as np
     from sklearn.preprocessing import MultiLabelBinarizer
 
     from benchmarks.quality import peer
 
-    if (file := DATA / f"peer scores, {title}.json").exists():
-        return json.loads(file.read_text())
     rows = store.dataset("text").instances
     texts = dict(store.sql("select (split, name)::varchar, text from documents").iter_rows())
     keys = store.sql("select (split, name)::varchar from instances order by instance")
     assert len(texts) == len(rows)
-    x = peer.counts([texts[key] for key in keys.to_series()], title.startswith("Chinese"))
     y = rows["label"].to_numpy() if "label" in rows else None
     y = MultiLabelBinarizer().fit_transform(rows["labels"]) if y is None else y.astype(str)
     tests = [
         own["instance"].to_numpy()
         for own in run.predictions.filter(method="all").partition_by("fold")
     ]
-    found = [peer.predictions(x, y, np.setdiff1d(np.arange(len(y)), t), t, SIZES) for t in tests]
-    best = {}
-    for key in found[0]:
-        score = peer.score(y[np.concatenate(tests)], np.concatenate([each[key] for each in found]))
-        best[name] = max(best.get(name := f"{key[0]} {key[1]}", 0), score)
-    file.write_text(json.dumps(best))
-    return best
+
+    def work():
+        x = peer.counts([texts[key] for key in keys.to_series()], title.startswith("Chinese"))
+        trains = [np.setdiff1d(np.arange(len(y)), test) for test in tests]
+        found = [peer.predictions(x, y, *fold, SIZES) for fold in zip(trains, tests, strict=True)]
+        best, gold = {}, y[np.concatenate(tests)]
+        for key in found[0]:
+            score = peer.score(gold, np.concatenate([each[key] for each in found]))
+            best[name] = max(best.get(name := f"{key[0]} {key[1]}", 0), score)
+        return best
+
+    return remembered(f"scikit-learn on {title}", [y, *tests], work)
 
 
 @case(HEADER)
@@ -106,3 +115,29 @@ def methods(scratch):
         compare(title, store, "text", SIZES)
     books_store(scratch / "pos")
     compare("Word classes", fsel.Store(scratch / "pos"), "pos", (25, 100, 400))
+
+
+@case(RULES_HEADER)
+def word_rules(scratch):
+    for title in ("20 Newsgroups", "Chinese, sentiment"):
+        stores = (
+            text_store(scratch / title / rule, title, values="binary", word_rule=rule)
+            for rule in ("unicode", "sklearn")
+        )
+        line(title, *(f"{store.evaluate('text', refit_C=1).accuracy:.1f}" for store in stores))
+
+
+@case(COPIES_HEADER)
+def real_copies(scratch):
+    import numpy as np
+
+    from fsel.evaluate.copies import first_copies
+
+    for title in ("20 Newsgroups", "Reuters", "Chinese, sentiment", *EMOBANK, "Movie reviews"):
+        dataset = text_store(scratch / title, title).dataset("text")
+        training = (dataset.instances["split"] != "test").to_numpy()
+        sizes = np.bincount(first_copies(dataset, training)[training])
+        originals = first_copies(dataset, np.ones_like(training))
+        copied = np.isin(originals[~training], originals[training])
+        counts = (training.sum(), sizes[sizes > 1].sum(), sizes.max())
+        line(title, *(f"{n:,}" for n in counts), f"{copied.sum():,}" if len(copied) else "")

@@ -1,11 +1,10 @@
 """How many features `stepwise` needs for the held-out score of the best other method."""
 
-import json
 from functools import partial
-from importlib.util import find_spec
 from statistics import geometric_mean
 
-from benchmarks.harness import DATA, case, clocked, corpora, line
+from benchmarks.harness import case, clocked, corpora, line
+from benchmarks.quality.elision import elision_store
 from benchmarks.quality.scores import text_store
 
 SIZES = (25, 50, 100, 200, 400, 800, 1600)
@@ -41,14 +40,6 @@ def word_classes(folder, labels="wordnet-labels.tsv"):
     return store, store.features_pos().dataset
 
 
-def elision(folder):
-    import fsel
-
-    store = fsel.Store(folder)
-    store.ingest_stems(corpora() / "hungarian/stems.tsv")
-    return store, store.features_elision(short=True).dataset
-
-
 SETS = {  # how to build each, its folds where it has no held-out split, and the peers that finish
     "20 Newsgroups": (lambda f: (text_store(f, "20 Newsgroups"), "text"), 0, ["adelie"]),
     "Chinese, category": (lambda f: (text_store(f, "Chinese, category"), "text"), 0, ["adelie"]),
@@ -56,7 +47,7 @@ SETS = {  # how to build each, its folds where it has no held-out split, and the
     "Dexter": (dexter, 0, ["adelie"]),
     "Word classes": (word_classes, 3, ["adelie"]),
 }
-OTHERS = {"Elision": (elision, 3, [])}
+OTHERS = {"Elision": (elision_store, 3, [])}
 
 
 def curves(store, dataset, methods, folds, sizes=GRID):
@@ -64,18 +55,12 @@ def curves(store, dataset, methods, folds, sizes=GRID):
     return {name: [p[run.metric] for p in run.curve if p.method == name] for name in methods}
 
 
-def peer_curve(store, dataset, title, name, folds, sizes=GRID):
-    """It takes long, so it is remembered."""
+def peer_curve(store, dataset, name, folds, sizes=GRID):
     from fsel.select.registry import SELECTORS, Selector
 
-    if not (file := DATA / f"{name} curve, {title}.json").exists():
-        if not find_spec(name):
-            raise SystemExit(f"This case needs {name}: see docs/selection.md.")
-        if name not in SELECTORS:
-            code = {"adelie": "group_lasso", "abess": "best_subset"}[name]
-            SELECTORS.add(Selector(name, name, f"benchmarks.quality.subset_peers:{code}"))
-        file.write_text(json.dumps(curves(store, dataset, [name], folds, sizes)[name]))
-    return json.loads(file.read_text())
+    if name not in SELECTORS:
+        SELECTORS.add(Selector(name, name, f"benchmarks.quality.subset_methods:{name}"))
+    return curves(store, dataset, [name], folds, sizes)[name]
 
 
 def fewer(ours, theirs):
@@ -100,7 +85,7 @@ def compare(scratch, title, build, folds, peers):
     store, dataset = build(scratch / title)
     found = curves(store, dataset, OWN, folds)
     ours = found.pop("stepwise")
-    found |= {name: peer_curve(store, dataset, title, name, folds) for name in peers}
+    found |= {name: peer_curve(store, dataset, name, folds) for name in peers}
     theirs = [max(scores) for scores in zip(*found.values(), strict=True)]
     cells = [f"{a:.1f}; {b:.1f}" for a, b in zip(ours, theirs, strict=True)][-len(SIZES) :]
     ratios = fewer(ours, theirs), fewer(ours, found["l1"])
@@ -151,5 +136,5 @@ def diagnostic_words(scratch):
 def against_abess(scratch):
     """It finishes only on Dexter."""
     store, dataset = dexter(scratch)
-    scores = peer_curve(store, dataset, "Dexter", "abess", 0, GRID[:5])[2:]
+    scores = peer_curve(store, dataset, "abess", 0, GRID[:5])[2:]
     line("abess on Dexter", *(f"{score:.1f}" for score in scores))

@@ -1,30 +1,10 @@
-"""adelie and abess as selection methods, so that they get fsel's folds, cells and classifier."""
+"""adelie and abess: for each size, a merit of each column. They run under `peer_python`."""
 
 import numpy as np
-import scipy.sparse as sp
-
-from fsel.select.base import Selection, best
 
 SCREENED = 20_000
 
 
-def _each_request(select):
-    def code(data, requests, options):
-        found = []
-        for request in requests:
-            columns = request.candidates(data.x.shape[1])
-            x = data.x[request.rows][:, columns].astype(np.float64)
-            filled = np.flatnonzero(np.bincount(x.indices, minlength=len(columns)))
-            sizes = [size.k for size in request.sizes]
-            merits = select(sp.csc_matrix(x[:, filled]), data.y[request.rows], sizes)
-            ranked = [best(own, k, columns[filled]) for own, k in zip(merits, sizes, strict=True)]
-            found.append([Selection(each.columns, each.scores) for each in ranked])
-        return found
-
-    return code
-
-
-@_each_request
 def group_lasso(x, y, sizes):
     """For each k, the heaviest of the first model on the path that has k features, or of the last."""
     import adelie
@@ -54,7 +34,6 @@ def group_lasso(x, y, sizes):
     return [next((own for own in path if np.count_nonzero(own) >= k), path[-1]) for k in sizes]
 
 
-@_each_request
 def best_subset(x, y, sizes):
     import abess
 

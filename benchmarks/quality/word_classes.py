@@ -18,6 +18,10 @@ BOOKS = {
     "The ladder, `--affixes 4`": {"thresholds": LADDER, "affixes": 4},
 }
 BOOKS_HEADER = "| Options of `features pos` | Features | All | 200 by `l1` |\n|---|--:|--:|--:|"
+METHODS_HEADER = (
+    "| Task | All 2,100 | 200 by `bd` | 100 by `l1` | 200 by `chi2` |\n|---|--:|--:|--:|--:|"
+)
+NARROW_HEADER = "| Words | Share of their bands that are `typical` | All bands | `--narrow` |\n|---|--:|--:|--:|"
 
 HUNGARIAN = {  # by the starts of the features' names
     "Contexts and affixes": ("left:", "right:", "prefix:", "suffix:"),
@@ -54,6 +58,43 @@ def word_classes(scratch):
         store.features_pos(name="pos", **options)
         score(title)
     score("The same without the prefixes", exclude=[f"{n}-letter prefix" for n in range(1, 5)])
+
+
+@case(METHODS_HEADER)
+def word_class_methods(scratch):
+    import fsel
+
+    books_store(scratch)
+    store, sizes = fsel.Store(scratch), ((None, None), ("bd", 200), ("l1", 100), ("chi2", 200))
+    for title, classes in {"Four classes": (), "Noun against verb": ("noun", "verb")}.items():
+        runs = (store.evaluate("pos", classes=classes, method=method, k=k) for method, k in sizes)
+        line(title, *(f"{run.accuracy:.2f}" for run in runs))
+
+
+@case(NARROW_HEADER)
+def narrow_bands(scratch):
+    import fsel
+
+    books_store(scratch)
+    store = fsel.Store(scratch)
+    runs = [store.evaluate(name).run for name in ("pos", store.features_pos(narrow=True).dataset)]
+    quarters = """with quarters as (
+        select word, ntile(4) over (order by min(word_count), word) as quarter,
+            count(*) filter (band = 'typical') as typical, count(*) as bands
+        from ratios where dataset = 'pos' group by word
+    )"""
+    for title, quarter in {"The rarest quarter": 1, "The most frequent quarter": 4}.items():
+        share = store.sql(
+            f"{quarters} select sum(typical) / sum(bands) from quarters where quarter = {quarter}"
+        ).item()
+        scores = (
+            store.sql(
+                f"""{quarters} select 100 * avg((label = predicted)::int) from predictions
+                join quarters on name = word where run = {run} and quarter = {quarter}"""
+            ).item()
+            for run in runs
+        )
+        line(title, f"{share:.0%}", *(f"{score:.1f}" for score in scores))
 
 
 @case(HUNGARIAN_HEADER)

@@ -10,11 +10,13 @@ SHAPES_HEADER = (
     "| Shape | Ratio | Fresh seeds | Where a peer finished | Slower | Worst | Longest fit, s |\n"
     "|---|--:|--:|--:|--:|---|--:|"
 )
+QUICK_CASES = ("reviews-l?", "pos-l?", "pos-softmax-l2", "comp-softmax-l2")
+REAL_CASES = ("conll-one-l?", "penn-l?", "szeged-l?", *QUICK_CASES)
 
 
 def _run(*arguments):
-    command = [sys.executable, ROOT / "benchmarks" / "solver" / "run.py", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as running:
+    command = [sys.executable, "-m", "benchmarks.solver.run", *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=ROOT) as running:
         for printed in running.stdout:
             line(*printed.rstrip("\n").split("\t"))
     if running.returncode:
@@ -23,7 +25,7 @@ def _run(*arguments):
 
 @case(HEADER)
 def solver(scratch):
-    _run("large", "scaling")
+    _run(*REAL_CASES, "scaling")
 
 
 @case(SHAPES_HEADER)
@@ -33,7 +35,7 @@ def solver_shapes(scratch):
 
 @case(HEADER, only_quick=True)
 def solver_quick(scratch):
-    _run("reviews-l?", "pos-l?", "pos-softmax-l2", "comp-softmax-l2")
+    _run(*QUICK_CASES)
 
 
 @case(SHAPES_HEADER, only_quick=True)

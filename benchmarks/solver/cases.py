@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 
-import matrices
 import numpy as np
 import scipy.sparse as sp
-import shapes
 
+from benchmarks.solver import matrices, shapes
 from fsel import Fit
 
 TUNED_SEED = 0  # the solver's constants were chosen on this one and on those up to 9

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -29,6 +28,7 @@ class Peer:
     cores: str = "threads"  # how it uses a second core: fits on threads or processes, or "itself"
     one_blas_thread: bool = False  # NumPy's and SciPy's threads can get in each other's way
     sparse_only: bool = False  # a dense matrix is converted for it before the clock starts
+    elsewhere: str | None = None  # its package, if that runs under `peer_python`
 
 
 @cache
@@ -43,7 +43,7 @@ def _liblinear_module(multicore: bool) -> ModuleType:
 
 def preload(skglm: bool) -> None:
     """Import and compile all that can be shared by forks, which excludes starting OpenMP."""
-    for module in ("celer", "sklearn.linear_model", *["adelie"] * bool(find_spec("adelie"))):
+    for module in ("celer", "sklearn.linear_model"):
         import_module(module)
     x, y = sp.csr_matrix(np.eye(4)), np.array([0, 1, 0, 1])
     if skglm:
@@ -151,9 +151,10 @@ def peers(l1: bool, softmax: bool, unknowns: int, large: bool) -> dict[str, Peer
         found |= sklearn("newton-cg", 1e-2, "processes") | sklearn("lbfgs", 1e-2, "processes")
         for name in [name for name in found if name.endswith(("lbfgs", "cholesky", "cg"))]:
             found = {f"{name}, one thread": replace(found[name], one_blas_thread=True)} | found
-    if find_spec("adelie") and not (softmax and l1):  # there it has a group lasso
-        found["adelie"] = Peer(partial(_adelie, l1, 1, 1), 1e-3, "processes")
-        found["adelie, by a path"] = Peer(partial(_adelie, l1, 6, os.cpu_count()), 1e-3, "itself")
+    if not (softmax and l1):  # there it has a group lasso
+        adelie = partial(Peer, loosest=1e-3, elsewhere="adelie")
+        found["adelie"] = adelie(partial(_adelie, l1, 1, 1), cores="processes")
+        found["adelie, by a path"] = adelie(partial(_adelie, l1, 6, os.cpu_count()), cores="itself")
     if large and l1 and not softmax:
         found |= {"celer": Peer(_celer, 1e-2, "processes"), "skglm": Peer(_skglm, 1, "processes")}
     return found | sklearn("saga", 0.1, "threads")

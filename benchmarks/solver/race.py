@@ -1,4 +1,4 @@
-"""Timing fsel and a peer on one case, each in a fork of this process."""
+"""Timing a peer on one case, in a fork of this process. Nothing here needs fsel."""
 
 import multiprocessing
 import os
@@ -9,17 +9,17 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache, partial
+from dataclasses import dataclass
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import scipy.sparse as sp
-from cases import Case
-from peers import Peer
 from scipy.special import logsumexp
 from threadpoolctl import threadpool_limits
 
-from fsel import Fit, fit_many
+from benchmarks.solver.peers import Peer
 
 CORES = os.cpu_count() or 1
 TARGET = 1e-3
@@ -27,13 +27,37 @@ FAR = 0.1  # from this far above the optimum, a peer's tolerance falls tenfold a
 FORK = multiprocessing.get_context("fork")
 
 
-def objective(x: sp.csr_array, y: np.ndarray, fit: Fit, penalty: str, w, b) -> float:
+@dataclass(frozen=True)
+class Job:
+    """One fit for a peer."""
+
+    y: np.ndarray
+    rows: np.ndarray | None
+    C: float
+
+
+@dataclass(frozen=True)
+class Race:
+    x: sp.csr_array | np.ndarray
+    penalty: str
+    jobs: list[Job]
+    scale: float  # how many fits each job stands for; more than 1 if they are a sample
+    optimum: float
+
+    @cached_property
+    def sparse(self) -> sp.csr_matrix:
+        x = sp.csr_matrix(self.x)
+        x.indices, x.indptr = (each.astype(np.int32, copy=False) for each in (x.indices, x.indptr))
+        return x
+
+
+def objective(x: sp.csr_array, job: Job, penalty: str, w, b) -> float:
     scores = x @ w + b
     if scores.ndim == 1:
         scores = np.column_stack([0 * scores, scores])
-    loss = logsumexp(scores, axis=1) - scores[np.arange(len(y)), y]
+    loss = logsumexp(scores, axis=1) - scores[np.arange(len(job.y)), job.y]
     size = np.abs(w).sum() if penalty == "l1" else np.square(w).sum() / 2
-    return float(size + fit.C * loss[slice(None) if fit.rows is None else fit.rows].sum())
+    return float(size + job.C * loss[slice(None) if job.rows is None else job.rows].sum())
 
 
 def memory(field: str) -> float:
@@ -75,29 +99,6 @@ def timed(
     return min(runs, key=lambda run: run[0])
 
 
-def run_fsel(case: Case) -> dict:
-    x, y, fits = case.load()
-    before = memory("VmRSS")
-
-    def work() -> tuple[float, object]:
-        start = time.perf_counter()
-        models = fit_many(x, y, fits, penalty=case.penalty, scheme=case.scheme)
-        return time.perf_counter() - start, max(model.gap for model in models)
-
-    seconds, gap = timed(work, 0)
-    return {"seconds": seconds, "gap": gap, "MB": memory("VmHWM") - before}
-
-
-def find_optimum(case: Case) -> dict:
-    """An objective that some weights reach, so never below the optimum that peers are held to."""
-    x, y, fits = case.load()
-    options = {"penalty": case.penalty, "scheme": case.scheme, "tolerance": 2e-4}
-    jobs = case.jobs(y, fits)[0]
-    return {
-        "optimum": sum(fit_many(x, target, [fit], **options)[0].objective for fit, target in jobs)
-    }
-
-
 _solve: Callable[[int], tuple]
 
 
@@ -105,26 +106,18 @@ def _forked_solve(k: int) -> tuple:
     return _solve(k)
 
 
-@lru_cache(1)
-def for_peers(case: Case) -> sp.csr_matrix:
-    x = sp.csr_matrix(case.load()[0])
-    x.indices, x.indptr = (each.astype(np.int32, copy=False) for each in (x.indices, x.indptr))
-    return x
-
-
-def run_peer(case: Case, peer: Peer, tolerance: float, optimum: float, limit: float) -> dict:
+def run_peer(race: Race, peer: Peer, tolerance: float, limit: float) -> dict:
     global _solve
-    x, y, fits = case.load()
-    jobs, scale = case.jobs(y, fits)
+    x, jobs, scale, optimum = race.x, race.jobs, race.scale, race.optimum
     warm_up(peer, sp.issparse(x) and x.data.strides == (0,))
-    x = for_peers(case) if sp.issparse(x) or peer.sparse_only else x
+    x = race.sparse if sp.issparse(x) or peer.sparse_only else x
     before = memory("VmRSS")
     workers = 1 if peer.cores == "itself" else min(CORES, len(jobs))
 
     def _solve(k: int) -> tuple:
-        (fit, target), start = jobs[k], time.perf_counter()
-        part = (x, target) if fit.rows is None else (x[fit.rows], target[fit.rows])
-        answer = peer.fit(*part, fit.C, tolerance)
+        job, start = jobs[k], time.perf_counter()
+        part = (x, job.y) if job.rows is None else (x[job.rows], job.y[job.rows])
+        answer = peer.fit(*part, job.C, tolerance)
         return time.perf_counter() - start, answer
 
     def work() -> tuple[float, object]:
@@ -133,19 +126,19 @@ def run_peer(case: Case, peer: Peer, tolerance: float, optimum: float, limit: fl
         with ProcessPoolExecutor(workers, FORK) if forks else ThreadPoolExecutor(workers) as pool:
             seconds, answers = zip(*pool.map(_forked_solve, range(len(jobs))), strict=True)
         # A sample is credited with a perfect balance between the cores.
-        spent = scale * sum(seconds) / workers if case.sample else time.perf_counter() - start
+        spent = scale * sum(seconds) / workers if scale > 1 else time.perf_counter() - start
         return spent, answers
 
     with (
         threadpool_limits(1 if peer.one_blas_thread else CORES // workers),
         np.errstate(all="ignore"),
     ):
-        limit *= (1.3 if case.sample else 1) / scale
+        limit *= (1.3 if scale > 1 else 1) / scale
         seconds, answers = timed(work, limit, repeats=1)
         peak = memory("VmHWM") - before
         reached = sum(
-            objective(x, target, fit, case.penalty, *answer)
-            for (fit, target), answer in zip(jobs, answers, strict=True)
+            objective(x, job, race.penalty, *answer)
+            for job, answer in zip(jobs, answers, strict=True)
         )
         if reached <= optimum * (1 + TARGET) and seconds < 1:
             seconds = min(seconds, timed(work, 0, repeats=3)[0])
@@ -159,18 +152,21 @@ def warm_up(peer: Peer, ones: bool) -> None:
     peer.fit(x, np.array([0, 1, 0, 1]), 5.0, 1e-2)
 
 
-def search(case: Case, label: str, peer: Peer, notes: dict, limit: float) -> dict | None:
-    """Tighten the peer's tolerance until it reaches the target. None if it is stopped first."""
-    for_peers(case)
-    label = label.removesuffix(", one thread")  # which needs the same tolerance
-    notes.setdefault(label, peer.loosest)
-    while notes[label] > peer.loosest * 1e-10:
-        run = isolated(partial(run_peer, case, peer, notes[label], notes["optimum"], limit))
-        print(
-            f"  {label} at {notes[label]:.0e}: {run or f'stopped at {limit:.2f} s'}",
-            file=sys.stderr,
-        )
+def search(
+    race: Race, label: str, peer: Peer, tolerance: float, limit: float
+) -> tuple[dict | None, float]:
+    """Tighten the peer's tolerance until it reaches the target, and give that run and tolerance.
+
+    The run is None if the peer is stopped first.
+    """
+    if peer.elsewhere:
+        import_module(peer.elsewhere)  # once for all forks, as is the matrix
+    _ = race.sparse
+    while tolerance > peer.loosest * 1e-10:
+        run = isolated(partial(run_peer, race, peer, tolerance, limit))
+        stopped = f"stopped at {limit:.2f} s"
+        print(f"  {label} at {tolerance:.0e}: {run or stopped}", file=sys.stderr)
         if run is None or run["excess"] <= TARGET:
-            return run
-        notes[label] /= 10**0.5 if run["excess"] < FAR else 10
-    return None
+            return run, tolerance
+        tolerance /= 10**0.5 if run["excess"] < FAR else 10
+    return None, tolerance

@@ -1,6 +1,6 @@
 """Wall time to an objective within 0.1% of the optimum: fsel against the fastest peer.
 
-    python benchmarks/solver/run.py [CASE ...]        names or patterns: 'conll*', 'tall/*', '*/*'
+    python -m benchmarks.solver.run [CASE ...]        names or patterns: 'conll*', 'tall/*', '*/*'
 
 fsel runs with its defaults and pays for its own certificate. A peer is told the answer: it gets
 the loosest tolerance, in steps of sqrt(10), at which it reaches the target, and only that run
@@ -8,22 +8,23 @@ counts. The tolerances and the winners are remembered in benchmarks/data. A peer
 time-out, or once it is slower than the best so far. Each run is a fork, so this needs Linux.
 
 FSEL_CORPORA names the data. FSEL_LIBLINEAR_MULTICORE names a folder that holds that package,
-which has the import name of liblinear-official. adelie takes part if it can be imported.
+which has the import name of liblinear-official. adelie runs under FSEL_PEER_PYTHON.
 """
 
 import argparse
 import json
 import statistics
 import sys
+import time
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import partial
 
-import matrices
-from cases import CASES, GENERATED, LARGE, TUNED_SEED, Case
-from peers import peers, preload
-from race import find_optimum, isolated, run_fsel, search
-
+from benchmarks import peer_python
+from benchmarks.solver import matrices
+from benchmarks.solver.cases import CASES, GENERATED, LARGE, TUNED_SEED, Case
+from benchmarks.solver.peers import Peer, peers, preload
+from benchmarks.solver.race import Job, Race, isolated, memory, search, timed
 from fsel import fit_many
 
 ENOUGH = 20  # on a generated case, peers are stopped at so many times fsel's time
@@ -54,12 +55,43 @@ def cells(run: dict) -> list[str]:
     return [f"{seconds:.3g}" if seconds < 100 else f"{seconds:.0f}", f"{run['MB']:.0f}"]
 
 
+def run_fsel(case: Case) -> dict:
+    x, y, fits = case.load()
+    before = memory("VmRSS")
+
+    def work() -> tuple[float, object]:
+        start = time.perf_counter()
+        models = fit_many(x, y, fits, penalty=case.penalty, scheme=case.scheme)
+        return time.perf_counter() - start, max(model.gap for model in models)
+
+    seconds, gap = timed(work, 0)
+    return {"seconds": seconds, "gap": gap, "MB": memory("VmHWM") - before}
+
+
+def find_optimum(case: Case) -> dict:
+    """An objective that some weights reach, so never below the optimum that peers are held to."""
+    x, y, fits = case.load()
+    options = {"penalty": case.penalty, "scheme": case.scheme, "tolerance": 2e-4}
+    jobs = case.jobs(y, fits)[0]
+    return {
+        "optimum": sum(fit_many(x, target, [fit], **options)[0].objective for fit, target in jobs)
+    }
+
+
+def run_of(race: Race, label: str, peer: Peer, notes: dict, limit: float) -> dict | None:
+    """The peer's run that reaches the target. `notes` has the tolerance that it has come to."""
+    label = label.removesuffix(", one thread")  # which needs the same tolerance
+    run_search = partial(peer_python.call, search) if peer.elsewhere else search
+    run, notes[label] = run_search(race, label, peer, notes.get(label, peer.loosest), limit)
+    return run
+
+
 def compare(name: str, timeout: float, only: str) -> Result:
     case, path = CASES[name], matrices.CACHE / f"{name.replace('/', '-')}-{case_key(name)}.json"
     x, y, fits = case.load()
-    fit_many(
-        x, y, fits[:1], penalty=case.penalty, scheme=case.scheme
-    )  # the forks share its kernels
+    # The forks share the kernels that this loads.
+    fit_many(x, y, fits[:1], penalty=case.penalty, scheme=case.scheme)
+    path.parent.mkdir(parents=True, exist_ok=True)
     notes = json.loads(path.read_text()) if path.exists() else isolated(partial(find_optimum, case))
     ours = isolated(partial(run_fsel, case))
     if ours["gap"] > 1e-3:
@@ -69,7 +101,9 @@ def compare(name: str, timeout: float, only: str) -> Result:
     contenders = peers(case.penalty == "l1", softmax, unknowns, large=name not in GENERATED)
     labels = sorted(contenders, key=lambda label: label != notes.get("fastest"))
     labels = labels[:1] if only == "likeliest" else [each for each in labels if fnmatch(each, only)]
-    longest = timeout * case.jobs(y, fits)[1]
+    jobs, scale = case.jobs(y, fits)
+    jobs = [Job(target, fit.rows, fit.C) for fit, target in jobs]
+    race, longest = Race(x, case.penalty, jobs, scale, notes["optimum"]), timeout * scale
     if name in GENERATED:
         longest = min(longest, max(ENOUGH * ours["seconds"], 1))
     # All get a short time first, so that a slow peer is never waited for while a quick one exists.
@@ -77,7 +111,7 @@ def compare(name: str, timeout: float, only: str) -> Result:
     while True:
         best = Result(name, ours, None, {"seconds": limit})
         for label in labels:
-            run = search(case, label, contenders[label], notes, limit)
+            run = run_of(race, label, contenders[label], notes, limit)
             if run and (best.peer is None or run["seconds"] < best.theirs["seconds"]):
                 best = Result(name, ours, label, run)
                 notes |= {"fastest": label, "seconds": run["seconds"]}
