@@ -61,7 +61,7 @@ def _entries(
 
     def text(source: Input, line: int, data: bytes) -> str:
         try:
-            return data.decode(declared.decode())
+            return data.decode(declared.decode("ascii"))
         except (LookupError, ValueError) as error:
             raise InputError(
                 source, line, f"this is not in the encoding that {aff} declares."
