@@ -11,11 +11,17 @@ from fsel.runtime.errors import InputError
 
 ID_COLUMNS = ("id", "unnamed: 0", "index", "rowid", "")
 UNNAMED = re.compile(r"column\d+")
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # also within sampleID
 
 
 def header_key(name: str) -> str:
     """The same for names that differ only in letter case, spaces, `_`, `-` or a leading `#`."""
     return re.sub(r"[\s_\-]+", "", name.casefold().lstrip("#")) or name
+
+
+def words_in(name: str) -> list[str]:
+    """The words of a column's name, in lower case."""
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def unnamed(place: int) -> str:

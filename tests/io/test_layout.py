@@ -29,7 +29,7 @@ def read(text, separator=None, no_header=False, columns=None):
 @seeded
 @given(st.lists(st.tuples(words, cells, words), min_size=3, max_size=6), st.sampled_from("\t,;|"))
 def test_tables_round_trip(rows, separator):
-    rows = [["one", "two", "three"], *map(list, rows)]
+    rows = [["one", "text", "three"], *map(list, rows)]
     assert read(delimited([["Title"], [], *rows], separator, "\r\n")) == rows
 
 
@@ -72,7 +72,10 @@ def test_a_mark_inside_the_cells_is_no_separator(text, last):
 def test_two_separators_that_fit_are_both_shown():
     with pytest.raises(FselError, match=r"\['d', 'e,f'\] or \['d;e', 'f'\].*separator"):
         read("a;b,c\nd;e,f\n")
-    assert read("a;b,c\nd;e,f\n", separator="comma") == [["a;b", "c"], ["d;e", "f"]]
+    assert read("a;b,c\nd;e,f\n", separator="comma", no_header=True)[1:] == [
+        ["a;b", "c"],
+        ["d;e", "f"],
+    ]
 
 
 @pytest.mark.parametrize("rows_above", [0, 2000])
@@ -217,3 +220,73 @@ def test_a_separator_is_one_plain_character(separator):
 def test_the_layout_needs_no_polars():
     code = "import sys, fsel.io.layout; print({'polars', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def _rows(cell, count=40):
+    return [cell(number) for number in range(count)]
+
+
+def _text(number):
+    return f"the film that we saw on {'very ' * number}cold days was long"
+
+
+def _person(number):
+    return f"Ann {chr(65 + number % 26)}o{'l' * number}"
+
+
+HEADERLESS = {
+    "texts": (["Plot"], _rows(lambda n: [_text(n)])),
+    "a label seen once": (["plot", "mood"], _rows(lambda n: [_text(n), "ab"[n % 2] if n else "c"])),
+    "addresses": (["Who", "Where"], _rows(lambda n: [_person(n), f"{n + 1} Mill Lane"])),
+    "e-mail": (["who", "contact"], _rows(lambda n: [_person(n), f"a{'n' * n}@example.org"])),
+    "Chinese": (
+        ["评论", "好坏"],
+        _rows(lambda n: [f"很好，{'真' * n}不错。", "好差"[n % 2] if n else "中"]),
+    ),
+    "a survey": (
+        ["What did you think of the film that you saw today?", "Would you go again?"],
+        _rows(lambda n: [_text(n), ["yes", "no"][n % 2]]),
+    ),
+}
+
+
+@pytest.mark.parametrize(("header", "rows"), HEADERLESS.values(), ids=HEADERLESS)
+def test_a_row_of_new_words_is_judged_by_its_looks(header, rows):
+    assert read(delimited(rows, "\t"), separator="tab")[1:] == rows
+    assert read(delimited([header, *rows], "\t"), separator="tab") == [header, *rows]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        _rows(lambda n: [_person(n), _person(n + 1)]),
+        _rows(lambda n: [_person(n), "ab"[n % 2] if n else "c"]),
+        _rows(lambda n: [_text(n), str(n) if n else "unknown"]),
+    ],
+)
+def test_a_row_of_new_words_that_shows_nothing_is_refused(rows):
+    with pytest.raises(FselError, match="either the header or a row of data"):
+        read(delimited(rows, ","))
+    assert read(delimited(rows, ","), no_header=True)[1:] == rows
+
+
+def test_named_columns_do_not_cost_a_row_with_a_rare_label():
+    rest = "".join(f"{'ab'[n % 2]},o{'k' * n}\n" for n in range(1, 20))
+    with pytest.raises(FselError, match="either the header or a row of data"):
+        read(f"c,fine\n{rest}", columns="label,text")
+    assert len(read(f"c,{_text(0)}\n{rest}a,{_text(1)}\n", columns="label,text")[1:]) == 21
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("1940,1945,1950", "2.5,4.5,5.5\n1.5,0.5,7.5\n"),
+        ("sex,married,union,sector", "m,married,in,shop\nf,single,out,farm\n" * 5),
+    ],
+)
+def test_a_header_may_have_years_with_gaps_or_one_of_its_values(header, rows):
+    assert read(f"{header}\n{rows}")[0] == header.split(",")
+
+
+def test_rows_of_numbers_above_an_empty_row_are_no_titles():
+    assert len(read("1,2,,\n,,,\n3,4,5,6\n7,8,9,1\n2,2,3,4\n")[1:]) == 4

@@ -1,5 +1,6 @@
 """Which row is the header, and which rows above the table are titles."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,12 +9,15 @@ from itertools import pairwise
 from fsel.io.cells import Row, trimmed, usual_width
 from fsel.io.inputs import Input
 from fsel.io.layout.expected import Expected
+from fsel.io.layout.looks import Looks, is_usual_name, looks_of
 from fsel.io.names import header_key
 from fsel.runtime.errors import InputError
 from fsel.spec.options.layout import LayoutOptions
 
 TOP = 20  # rows that may hold titles and the header
 FEW_VALUES = 5  # a column is of categories if it has this many rows for each value
+OUTWEIGHS = 3  # words that are new to columns of few values, against each that comes again
+UNLIKELY = 0.05  # that a row of data is new in every column, judging by the rows below
 NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "inf", "null", "none"}  # in lower case
 YEARS = range(1500, 2200)
@@ -54,7 +58,9 @@ def _titles_set_apart(rows: list[Row], width: int) -> int:
     titles = 0
     for place, ((line, cells), (next_line, _)) in enumerate(pairwise(rows[:TOP])):
         is_comment = len(cells) != width and bool(_COMMENT.fullmatch(" ".join(trimmed(cells))))
-        if len(trimmed(cells)) >= width and not is_comment:
+        has_numbers = sum(bool(NUMBER.fullmatch(cell)) for cell in cells) > 1
+        is_row = len(trimmed(cells)) >= width or (len(cells) >= width and has_numbers)
+        if is_row and not is_comment:
             break
         if next_line > line + 1 or is_comment:
             titles = place + 1
@@ -89,8 +95,9 @@ def _is_header(
     below = [cells for _, cells in rows[1:] if cells != first]  # joined files repeat the header
     if expected.is_data and expected.is_data(first):
         return False
-    numbers, recurring, new_words = _compared(first, below)
-    if len(below) < len(rows) - 1:  # the whole row comes again
+    numbers, recurring, new = _compared(first, below)
+    new_words = list(new.values())
+    if comes_again := len(below) < len(rows) - 1:  # the whole row does
         recurring += 1
     known = expected.named_in(word for word, _ in new_words)
     # Where headers are rare, a row that is not all new words is a bad row, to be reported.
@@ -106,33 +113,63 @@ def _is_header(
             return True
         if not known:
             return False
-    if any(_is_of_numbers(column) for _, column in new_words):
+    above_numbers = {place for place, (_, column) in new.items() if _is_of_numbers(column)}
+    if len(above_numbers) > 1 or any(is_usual_name(first[place]) for place in above_numbers):
+        return True
+    looks = looks_of(first, below, new.keys() - above_numbers)
+    if above_numbers:  # just one, which may also be a row's `unknown` or `5 kg`
+        if looks.values > looks.names or (numbers and recurring):
+            raise _undecided(source, line, first)
         return True
     if len(first) > 2 and first == [str(place) for place in range(len(first))]:
         return True  # as pandas numbers the columns
     series = [] if recurring else _series(first, below)
     if len(series) > 2 and 2 * sum(series) > len(series):
         return True
+    if looks.values and looks.values >= 2 * looks.names and not known:
+        return False
     odd_ones = sum(1 < len(column) <= column.total() / FEW_VALUES for _, column in new_words)
-    if odd_ones and not (numbers or recurring):
+    # A row is plainly a header only with a column of few values, where the user names the columns
+    # or where headers are rare.
+    if not (numbers or recurring) and (odd_ones or (expected.headed and not options.columns)):
+        if not _are_names(looks, [column for _, column in new_words], bool(options.columns)):
+            raise _undecided(source, line, first)
         return True
+    if looks.names and not (numbers or comes_again) and odd_ones >= OUTWEIGHS * recurring > 0:
+        return True  # as where `married` heads Married and Single
     # Two numbers that count up are common in data, as in `0,1,yes`.
     stands_out = len(series) > 2 or any(series)
     stands_out |= bool(numbers) and not recurring and _has_lone_label(first, below)
+    odd_ones += sum(len(x) == 1 and x.total() >= TOP and "" not in x for _, x in new_words)
     if (known or stands_out or odd_ones >= max(recurring, 1)) and not options.columns:
-        problem = (
-            f"{first!r:.80} is either the header or a row of data. "
-            "For a header, repeat its names with --columns. For data, give --no-header."
-        )
-        raise InputError(source, line, problem)
-    return expected.headed and not (options.columns or numbers or recurring)
+        raise _undecided(source, line, first)
+    return False
+
+
+def _are_names(looks: Looks, columns: list[Counter[str]], are_named: bool) -> bool:
+    """Whether enough shows that a row of new words, above these `columns`, is a header."""
+    if looks.names or looks.values:
+        return looks.names > 2 * looks.values
+    # Good and Turing's estimate of the chance that a cell is new: the share of values seen once.
+    chances = [(list(x.values()).count(1) + 1) / (x.total() + 1) for x in columns]
+    closed = sum(map(_is_closed, columns)) or math.prod(chances) <= UNLIKELY
+    # One such cell may be a rare label, so it is not enough against another sign.
+    return closed > (1 if looks.phrases or are_named else 0)
+
+
+def _undecided(source: Input, line: int, first: list[str]) -> InputError:
+    problem = (
+        f"{first!r:.80} is either the header or a row of data. "
+        "For a header, repeat its names with --columns. For data, give --no-header."
+    )
+    return InputError(source, line, problem)
 
 
 def _compared(
     first: list[str], below: list[list[str]]
-) -> tuple[int, int, list[tuple[str, Counter[str]]]]:
+) -> tuple[int, int, dict[int, tuple[str, Counter[str]]]]:
     """How many of `first` are numbers; how many recur below; and the others, with their columns."""
-    numbers, recurring, new_words = 0, 0, []
+    numbers, recurring, new = 0, 0, {}
     for place, cell in enumerate(map(str.casefold, first)):
         if NUMBER.fullmatch(cell):
             numbers += 1
@@ -141,21 +178,23 @@ def _compared(
             if cell in column:
                 recurring += 1
             else:
-                new_words.append((cell, column))
-    return numbers, recurring, new_words
+                new[place] = cell, column
+    return numbers, recurring, new
 
 
 def _series(first: list[str], below: list[list[str]]) -> list[bool]:
-    """If `first` counts up from 0, 1 or a year: which of its numbers are unlike their columns."""
+    """If `first` counts up from 0 or 1, or has rising years: which of its numbers are unlike their columns."""
     places = [place for place, cell in enumerate(first) if NUMBER.fullmatch(cell)]
     start, *rest = [_whole(first, place) for place in places] or [-1]
     if not rest or not (start in (0, 1) or start in YEARS):
         return []
     rows = [[_whole(cells, place) for place in places] for cells in below]
-    if not rows or not _counts_up([start, *rest]) or all(map(_counts_up, rows)):
-        return []
     alike = YEARS if start in YEARS else range(10**9)
-    return [not any(number in alike for number in column) for column in zip(*rows, strict=True)]
+    unlike = [not any(number in alike for number in column) for column in zip(*rows, strict=True)]
+    if _counts_up([start, *rest]):
+        return [] if all(map(_counts_up, rows)) else unlike
+    are_years = all(a < b and a in YEARS and b in YEARS for a, b in pairwise([start, *rest]))
+    return unlike if are_years and 2 * sum(unlike) > len(unlike) else []
 
 
 def _whole(cells: list[str], place: int) -> int:
@@ -169,17 +208,22 @@ def _counts_up(numbers: list[int]) -> bool:
 
 
 def _has_lone_label(first: list[str], below: list[list[str]]) -> bool:
-    """Whether the first or last cell is new to a column whose values repeat, all but one at most."""
+    """Whether the first or last cell is new to a closed column."""
     last = len(trimmed(first)) - 1
     for place in (0, last) if last else ():
         cell = first[place].casefold()
         if cell in MISSING or (place == 0 and NUMBER.fullmatch(cell)):  # such as a row's number
             continue
         column = Counter(cells[place].casefold() for cells in below if place < len(cells))
-        sizes = [size for value, size in column.items() if value not in MISSING]
-        if cell not in column and max(sizes, default=0) > 1 and sizes.count(1) <= 1:
+        if cell not in column and _is_closed(column):
             return True
     return False
+
+
+def _is_closed(column: Counter[str]) -> bool:
+    """Whether its values repeat, all but one at most."""
+    sizes = [size for value, size in column.items() if value not in MISSING]
+    return max(sizes, default=0) > 1 and sizes.count(1) <= 1
 
 
 def _is_of_numbers(column: Counter[str]) -> bool:
