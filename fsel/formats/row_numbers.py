@@ -1,25 +1,28 @@
 """Columns of numbers that identify a table's rows, and measure nothing.
 
 Where rows were numbered one class after another, such a column would predict the label perfectly.
-A measurement that the table is sorted by rises just as they do, so the column's name must decide.
+A measurement that the table is sorted by rises just as they do, so names or labels must decide.
 """
-
-import re
 
 import numpy as np
 import polars as pl
 
 from fsel.formats.values.kinds import FEWEST_NAMED
+from fsel.io.layout.header import YEARS
+from fsel.io.names import words_in
+
+# The least `_mixing` of the labels along a measurement; and along numbers that look assigned.
+MIXED, MIXED_ALONG_KEYS = 0.15, 0.4
+MANY_TIES = 5  # where so many are expected, a measurement has none less than once in a hundred
 
 _ID_WORDS = {"id", "uid", "identifier"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "key", "idx", "index", "serial", "seq"}
 _ROW_WORDS = {"row", "record", "sample", "case", "obs", "observation", "subject", "patient"}
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")  # also within sampleID
 
 
 def is_row_number(name: str, cells: pl.Series, lines: pl.Series) -> bool:
     """Whether the name and the values both say so."""
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = words_in(name)
     if not words:
         return False
     is_id = not _ID_WORDS.isdisjoint((words[0], words[-1]))
@@ -31,16 +34,40 @@ def is_row_number(name: str, cells: pl.Series, lines: pl.Series) -> bool:
     distinct = len(np.unique(values)) / len(values)
     if is_id and distinct >= 0.9:  # they still tell the class after the rows are shuffled
         return True
-    steps = _steps(values, lines)
-    return distinct >= 0.5 and bool((steps >= 0).all() or (steps <= 0).all())
+    return distinct >= 0.5 and _is_sorted(values, lines)
 
 
-def might_be_row_number(cells: pl.Series, lines: pl.Series) -> bool:
-    """Whether these are whole numbers that rise, or fall, from each row to the next."""
+def numbers_the_classes(cells: pl.Series, lines: pl.Series, labels: pl.Series) -> bool:
+    """Whether these could be row numbers, whatever their name, and the labels come in runs along them.
+
+    Along a price or a year that the table is sorted by, the labels are mixed.
+    """
     if (values := _whole_numbers(cells)) is None:
         return False
-    steps = _steps(values, lines)
-    return bool((steps > 0).all() or (steps < 0).all())
+    distinct = np.unique(values)
+    if len(distinct) == len(values) and _are_assigned(distinct):
+        least_mixed = MIXED_ALONG_KEYS
+    elif 2 * len(distinct) >= len(values) and _is_sorted(values, lines):
+        least_mixed = MIXED
+    else:
+        return False
+    labels = labels.filter(cells.cast(pl.Float64, strict=False).is_not_null())
+    return _mixing(labels.gather(np.argsort(values, kind="stable"))) < least_mixed
+
+
+def _are_assigned(distinct: np.ndarray) -> bool:
+    """Whether so many measurements, so close together, would hardly all differ. Years may."""
+    are_years = int(distinct[0]) in YEARS and int(distinct[-1]) in YEARS
+    ties_expected = len(distinct) / (2 * np.median(np.diff(distinct)))
+    return bool(ties_expected > MANY_TIES) and not are_years
+
+
+def _mixing(labels: pl.Series) -> float:
+    """How often the label changes: 0 as in rows that are sorted by it, and 1 as in shuffled ones."""
+    sizes = labels.unique_counts().to_numpy().astype(float)
+    fewest, by_chance = len(sizes) - 1, len(labels) - (sizes**2).sum() / len(labels)
+    changes = (labels[1:] != labels[:-1]).sum()
+    return (changes - fewest) / (by_chance - fewest) if by_chance > fewest else 1
 
 
 def _whole_numbers(cells: pl.Series) -> np.ndarray | None:
@@ -50,7 +77,9 @@ def _whole_numbers(cells: pl.Series) -> np.ndarray | None:
     return values if len(values) >= FEWEST_NAMED and (values == values.round()).all() else None
 
 
-def _steps(values: np.ndarray, lines: pl.Series) -> np.ndarray:
-    """From each value to the next. With each file, the numbers may start again."""
+def _is_sorted(values: np.ndarray, lines: pl.Series) -> bool:
+    """Upwards or downwards. With each file, the numbers may start again."""
     steps = np.diff(values)
-    return steps[np.diff(lines.to_numpy()) >= 0] if len(values) == len(lines) else steps
+    if len(values) == len(lines):
+        steps = steps[np.diff(lines.to_numpy()) >= 0]
+    return bool((steps >= 0).all() or (steps <= 0).all())

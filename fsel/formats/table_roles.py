@@ -7,7 +7,7 @@ import polars as pl
 
 from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column, which_column
 from fsel.formats.labelled.rows import Shipped
-from fsel.formats.row_numbers import is_row_number, might_be_row_number
+from fsel.formats.row_numbers import is_row_number, numbers_the_classes
 from fsel.formats.table import TableRecipe, stacked_column
 from fsel.formats.values.kinds import CATEGORY, DATE, NUMBER, kinds_of
 from fsel.io.names import ID_COLUMNS, header_key
@@ -46,15 +46,20 @@ def label_name(table: Shipped, options: TableOptions, old: TableRecipe | None) -
 
 
 def agreed_recipe(
-    tables: list[Shipped], label: str, options: TableOptions, old: TableRecipe | None
+    tables: list[Shipped],
+    label: str,
+    labels: pl.Series,
+    options: TableOptions,
+    old: TableRecipe | None,
 ) -> TableRecipe:
     """The recipe for all splits. The training rows decide it, and no option is passed over.
 
-    `tables` have the rows of the first of train, dev and test that is being ingested.
+    `tables` have the rows of the first of train, dev and test that is being ingested, and
+    `labels` are those rows'.
     """
     exact = not options.merge_spellings
     if old is None:
-        new = _recipe(tables, label, options)
+        new = _recipe(tables, label, labels, options)
         return replace(new, exact_categories=exact)
     if options.merge_spellings is not None and exact != old.exact_categories:
         raise _disagreement(options, "their categories' spellings")
@@ -67,7 +72,7 @@ def agreed_recipe(
             numeric=options.numeric or old.numeric or (),
             ignore=options.ignore or old.ignore,
         )
-        new = _recipe(tables, label, as_before)
+        new = _recipe(tables, label, labels, as_before)
         old = replace(old, decimal=None, dates=None)
     else:
         forced = set(map(header_key, options.categorical))
@@ -101,7 +106,9 @@ def _roles(recipe: TableRecipe) -> dict[str, str]:
     return {header_key(column): role for column, role in roles.items()}
 
 
-def _recipe(tables: list[Shipped], label: str, options: TableOptions) -> TableRecipe:
+def _recipe(
+    tables: list[Shipped], label: str, labels: pl.Series, options: TableOptions
+) -> TableRecipe:
     group, categorical, ignore = options.group, options.categorical, options.ignore
     first, header = tables[0].records, tables[0].records.header
     skipped = {tables[0].split_place, header.column([label]), header.column([group or label])}
@@ -113,7 +120,8 @@ def _recipe(tables: list[Shipped], label: str, options: TableOptions) -> TableRe
     if both := numeric & forced:
         raise FselError(f"{min(both)!r} is in both --numeric and --categorical. Choose one.")
     names = [name for place, name in enumerate(header.names) if name and place not in skipped]
-    columns = _kinds([table.records for table in tables], names, forced, numeric, first.categorical)
+    records = [table.records for table in tables]
+    columns = _kinds(records, labels, names, forced, numeric, first.categorical)
     if not columns:
         raise InputError(header.source, header.line, "a table needs a label and other columns.")
     return TableRecipe(
@@ -130,6 +138,7 @@ def _recipe(tables: list[Shipped], label: str, options: TableOptions) -> TableRe
 
 def _kinds(
     tables: list[Records],
+    labels: pl.Series,
     names: list[str],
     forced: set[str],
     numeric: set[str],
@@ -138,7 +147,7 @@ def _kinds(
     """A value of its own in every row tells nothing, but in a file sorted by class it would win."""
     columns = [stacked_column(tables, name) for name in names]
     lines = pl.concat(records.lines.cast(pl.Int64) for records in tables)
-    kinds, left_out, rising = {}, [], []
+    kinds, left_out, in_runs = {}, [], []
     for name, cells, (kind, names_rows) in zip(
         names, columns, kinds_of(columns, lines), strict=True
     ):
@@ -150,18 +159,20 @@ def _kinds(
             kinds[name] = CATEGORY if name in forced else NUMBER
         elif is_id:
             left_out.append(name)
+        elif name in declared:
+            kinds[name] = CATEGORY
+        elif kind == NUMBER and numbers_the_classes(cells, lines, labels):
+            in_runs.append(name)
         else:
-            kinds[name] = CATEGORY if name in declared else kind
-            if kinds[name] == NUMBER and might_be_row_number(cells, lines):
-                rising.append(name)
+            kinds[name] = kind
     if left_out:
         note = "Left out, as they only name the rows: %s. Keep a measurement with --numeric."
         log.info(note, _some(left_out))
-    if rising:
-        log.warning(
-            "The rows are sorted by %s, and no two share a value. If that only numbers the rows, it "
-            "can give the labels away: name it in --ignore or --time. If not, in --numeric.",
-            _some(rising),
+    if in_runs:
+        log.info(
+            "Left out, as they seem to number the rows one class after another, which would give "
+            "the labels away: %s. Keep a measurement with --numeric.",
+            _some(in_runs),
         )
     if dates := [name for name, kind in kinds.items() if kind == DATE]:
         log.info("Read as dates, in days since 1970: %s.", _some(dates))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import polars as pl
 
 from fsel.formats.labelled import label_files
-from fsel.formats.labelled.labels import settled
+from fsel.formats.labelled.labels import label_column, settled
 from fsel.formats.labelled.rows import (
     Shipped,
     joined,
@@ -44,7 +44,9 @@ def ingest(store: Catalog, options: TableOptions) -> IngestedDataset:
     rows, reading = settled(joined(frames), options, stored)
     rows, reading = with_times(rows, reading, tables, options, stored.reading)
     by_split = tables_by_split(tables)
-    recipe = agreed_recipe(next(iter(by_split.values())), label, options, old)
+    first = next(iter(by_split))
+    labels = rows[label_column(rows)].filter(rows["split"] == first)
+    recipe = agreed_recipe(by_split[first], label, labels, options, old)
     recipe = replace(recipe, reading=reading or None)
     known = learned_features(others).to_list() if others and "train" not in by_split else []
     new = []

@@ -3,15 +3,16 @@ import polars as pl
 import pytest
 
 RISING = np.cumsum(np.random.default_rng(0).integers(1, 9, 100))
+BY_CLASS = np.arange(100) // 50
 
 
 @pytest.fixture
 def ingest(store, cli, tmp_path):
     """Ingest noise that is sorted by class, with one more column. Gives the features."""
 
-    def ingest(name, values, *flags):
+    def ingest(name, values, *flags, labels=BY_CLASS):
         noise = np.random.default_rng(1).normal(size=100)
-        table = pl.DataFrame({name: values, "x": noise, "label": np.arange(100) // 50})
+        table = pl.DataFrame({name: values, "x": noise, "label": labels})
         table.write_csv(tmp_path / "t.csv")
         cli("ingest", "table", tmp_path / "t.csv", *flags)
         return store.dataset("table").names.to_list()
@@ -31,22 +32,59 @@ def test_ids_need_not_be_in_order(ingest):
 
 
 @pytest.mark.parametrize(
-    ("name", "values", "warned"),
+    "values", [RISING, RISING[::-1], RISING * 1000, np.arange(100) * 10, np.repeat(RISING[:50], 2)]
+)
+@pytest.mark.parametrize(
+    "labels",
     [
-        ("price", RISING, True),
-        ("atomic_number", RISING, True),
-        ("lipid", RISING, True),
-        ("age", RISING // 10, False),
-        ("weight", RISING / 7, False),
-        ("shop_id", RISING // 100, False),
+        BY_CLASS,
+        np.arange(100) // 4,  # many small classes
+        np.arange(100) // 25 % 2,  # in batches
+        np.where(np.isin(np.arange(100), [20, 70]), 1 - BY_CLASS, BY_CLASS),  # with corrections
+        np.array(["['a', 'b']", "['b']"])[BY_CLASS],
     ],
 )
-def test_a_measurement_that_the_table_is_sorted_by_stays(ingest, cli, name, values, warned):
+def test_numbers_of_any_name_are_left_out_if_the_labels_run_along_them(ingest, cli, values, labels):
+    assert ingest("accession", values, labels=labels) == ["x"]
+    assert "one class after another, which would give the labels away: 'accession'" in cli.err
+
+
+def test_shuffling_the_rows_does_not_hide_their_numbers(ingest):
+    order = np.random.default_rng(0).permutation(100)
+    assert ingest("ticket", RISING[order], labels=BY_CLASS[order]) == ["x"]
+
+
+def test_binned_labels_count_as_their_classes(ingest):
+    assert ingest("accession", RISING, "--bins", 2, labels=np.arange(100) / 7) == ["x"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [("price", RISING * 137), ("year", 1600 + RISING), ("atomic_number", RISING)],
+)
+def test_a_measurement_that_the_table_is_sorted_by_stays(ingest, cli, name, values):
+    noise = np.random.default_rng(2).normal(scale=25, size=100)
+    assert name in ingest(name, values, labels=np.arange(100) + noise > 50)
+    assert name not in cli.err
+
+
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("age", RISING // 10),
+        ("weight", RISING / 7),
+        ("shop_id", RISING // 100),
+        ("size", np.tile(RISING[:50], 2) * 50 + BY_CLASS * 999),  # sorted within each class
+        ("mass", np.random.default_rng(0).integers(0, 200, 100) + BY_CLASS * 10_000),
+    ],
+)
+def test_a_measurement_stays_in_a_table_that_is_sorted_by_class(ingest, name, values):
     assert name in ingest(name, values)
-    assert ("The rows are sorted by" in cli.err) == warned
 
 
-@pytest.mark.parametrize(("name", "values"), [("sample_id", RISING), ("dose", np.arange(100))])
+@pytest.mark.parametrize(
+    ("name", "values"), [("sample_id", RISING), ("price", RISING), ("dose", np.arange(100))]
+)
 def test_numeric_overrules(ingest, cli, name, values):
     assert ingest(name, values, "--numeric", name) == [name, "x"]
     assert name not in cli.err
