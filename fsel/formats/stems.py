@@ -12,7 +12,7 @@ from fsel.io.inputs import Input
 from fsel.io.layout import NO_OPTIONS, Expected, LayoutOptions
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import Records, read_records
-from fsel.io.spelling import MAY_BE_MISSING, usual_spellings, value_counts
+from fsel.io.spelling import MAY_BE_MISSING, normalised, usual_spellings, value_counts
 from fsel.linguistics.compounds import MAX_STEM
 from fsel.linguistics.lowercase import lower_polars
 from fsel.runtime.errors import InputError
@@ -79,10 +79,11 @@ def _listed(records: Records) -> pl.DataFrame:
             found = f"{cell!r:.40} marks a missing one" if cell else "this one has none"
             problem = f"a row needs a label, and {found}. Label the stem, or remove the row."
         raise InputError(records.source, line, problem)
+    changes = {cell: label for cell, label in spelling.items() if cell != label}
     return listed.with_columns(
-        pl.col.stem.str.normalize("NFC"),  # JSON and Parquet may have loose accents
-        pl.col.label.replace(spelling),
-        lower_polars(pl.col.group.str.normalize("NFKC")).str.strip_chars_end("."),
+        normalised(listed["stem"]),  # JSON and Parquet may have loose accents
+        pl.col.label.replace(changes) if changes else pl.col.label,
+        lower_polars(normalised(listed["group"], "NFKC")).str.strip_chars_end("."),
     )
 
 

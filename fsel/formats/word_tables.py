@@ -1,6 +1,7 @@
 """Word lists that come as a table or as JSON: finding the words and their labels."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import polars as pl
@@ -75,7 +76,7 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
     """The labels are the column with most word classes, and the words the first other one."""
     rows = [trimmed(cells) for cells in rows]
     width = max(map(len, rows))
-    hits = [sum(are_classes(cells[c : c + 1]) for cells in rows) for c in range(width)]
+    hits = [sum(any(map(_has_classes, cells[c : c + 1])) for cells in rows) for c in range(width)]
     label = max([*range(1, width), 0], key=hits.__getitem__)
     if width == 9 and all(cells[4].isdigit() for cells in rows if len(cells) == 9):
         label = 6  # 4lang, whose sixth column has letters that could pass for word classes
@@ -91,7 +92,13 @@ def _name_columns(rows: list[list[str]]) -> list[str] | None:
 
 
 def _is_entry(cells: list[str]) -> bool:
-    return len(cells) > 1 and any(are_classes([cell]) for cell in cells[:10])
+    # From the end, where the labels mostly are.
+    return len(cells) > 1 and any(map(_has_classes, reversed(cells[:10])))
+
+
+@lru_cache(maxsize=4096)
+def _has_classes(cell: str) -> bool:
+    return are_classes([cell])
 
 
 WORD_TABLE = Expected(

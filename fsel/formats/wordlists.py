@@ -12,7 +12,7 @@ from fsel.io.json_lines import is_json
 from fsel.io.layout import NO_OPTIONS, LayoutOptions, find_separator, sample_of
 from fsel.io.line_counts import LineCounts
 from fsel.io.records import is_binary
-from fsel.io.spelling import usual_spellings, value_counts
+from fsel.io.spelling import normalised, usual_spellings, value_counts
 from fsel.linguistics.word_classes import BETWEEN_LABELS, classes, meaning_of_d
 from fsel.runtime.errors import InputError
 
@@ -26,7 +26,11 @@ def read_lexicon(
 ) -> pl.DataFrame:
     """One row per word and label."""
     pairs = pl.concat(_pairs(each, line_counts, options) for each in inputs)
-    return pairs.unique().sort("word", "label")
+    pairs = pairs.sort("word")  # several times as fast as by both, and enough if no word repeats
+    if (pairs["word"][1:] == pairs["word"][:-1]).any():
+        pairs = pairs.sort("word", "label")
+        pairs = pairs.filter(pl.any_horizontal(pl.all().ne_missing(pl.all().shift())))
+    return pairs
 
 
 def _pairs(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl.DataFrame:
@@ -40,7 +44,7 @@ def _pairs(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl
     line_counts.drop("no part of speech", len(listings) - len(labelled))
     line_counts.kept += len(labelled)
     # JSON and Parquet may have loose accents.
-    written = labelled.select(pl.col.word.str.normalize("NFC"), "labels").explode("labels")
+    written = labelled.select(normalised(labelled["word"]), "labels").explode("labels")
     meant = pl.DataFrame({"labels": list(meanings), "label": list(meanings.values())})
     return _spelt_out(written.join(meant.explode("label"), "labels").select("word", "label"))
 
@@ -48,6 +52,8 @@ def _pairs(source: Input, line_counts: LineCounts, options: LayoutOptions) -> pl
 def _spelt_out(pairs: pl.DataFrame) -> pl.DataFrame:
     """With a word such as `backward(s)` as both of its forms."""
     bracketed = pairs["word"].str.ends_with(")")
+    if not bracketed.any():
+        return pairs
     forms = []
     for word, label in pairs.filter(bracketed).iter_rows():
         optional = _OPTIONAL_ENDING.fullmatch(word)

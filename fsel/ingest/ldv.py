@@ -1,7 +1,6 @@
 """`ingest ldv`: word lists with parts of speech, such as the Longman Defining Vocabulary."""
 
 import re
-from collections import Counter
 
 from fsel.formats.wordlists import read_lexicon
 from fsel.ingest import sample
@@ -9,6 +8,7 @@ from fsel.ingest.sources import Target
 from fsel.io.inputs import Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import choose, expand
+from fsel.io.spelling import commonest_first
 from fsel.runtime.progress import log
 from fsel.spec.options.lists import LdvOptions
 from fsel.spec.results.sources import IngestedWords, WordFacts
@@ -23,10 +23,11 @@ def ingest(store: Catalog, options: LdvOptions) -> IngestedWords:
     inputs = _without_wordnet_data(expand(options.paths or sample.lexicon_file(), options.encoding))
     line_counts = LineCounts()
     lexicon = read_lexicon(inputs, line_counts, options)
+    labels_of_words = lexicon["word"].rle().struct.field("len")  # the words are sorted
     facts = WordFacts(
-        words=lexicon["word"].n_unique(),
-        with_one_label=int(lexicon["word"].is_unique().sum()),
-        labels=dict(Counter(lexicon["label"].to_list()).most_common()),
+        words=len(labels_of_words),
+        with_one_label=int((labels_of_words == 1).sum()),
+        labels=commonest_first(lexicon["label"]),
     )
     files = [each.fingerprint for each in inputs]
     target = Target(options.name, "ldv", options.replace, sample=not options.paths)

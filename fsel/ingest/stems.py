@@ -1,13 +1,12 @@
 """`ingest stems`: labelled stems, grouped by their compound heads."""
 
-from collections import Counter
-
 import polars as pl
 
 from fsel.formats.stems import is_hunspell, read_stems
 from fsel.ingest.sources import Target
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import choose, expand
+from fsel.io.spelling import commonest_first
 from fsel.linguistics import compounds
 from fsel.spec.options.lists import StemsOptions
 from fsel.spec.results.sources import IngestedStems, StemFacts
@@ -29,7 +28,7 @@ def ingest(store: Catalog, options: StemsOptions) -> IngestedStems:
     facts = StemFacts(
         stems=len(table),
         groups=table["group"].n_unique(),
-        labels=dict(Counter(table["label"].to_list()).most_common()),
+        labels=commonest_first(table["label"]),
         derived=derived,
     )
     target = Target(options.name, "stems", options.replace)

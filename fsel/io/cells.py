@@ -109,6 +109,8 @@ def usual_width(rows: list[list[str]]) -> int:
     """The number of columns in use, among the rows with the commonest number of cells."""
     counts = Counter(map(len, rows))
     usual = max(counts, key=lambda width: (counts[width], width), default=0)
+    if any(len(cells) == usual and any(cells[-1:]) for cells in rows):
+        return usual
     return max((len(trimmed(cells)) for cells in rows if len(cells) == usual), default=0)
 
 

@@ -4,6 +4,7 @@ import math
 from itertools import chain
 
 import polars as pl
+lazy import numpy as np
 
 from fsel.io.cells import Row, check_cells, trimmed
 from fsel.io.inputs import split_lines
@@ -14,21 +15,19 @@ from fsel.runtime.errors import InputError
 from fsel.runtime.progress import log
 
 FEWEST_FOR_POLARS = 400  # lines; with fewer, its cost for each column outweighs its speed
+_ASCII_BLANKS = b" \t\v\f"
+_SIGNATURES = (b"x", b"\xef")  # Polars may take these first bytes for those of zlib or of a BOM
 
 Body = tuple[list[pl.Series], pl.Series]  # the columns, and the line where each row starts
 
 
 def read_delimited(text: str, layout: Layout, ragged: bool, line_counts: LineCounts) -> Body:
     """Polars reads a long, clean file. Python's csv is more forgiving, and names a bad line."""
-    start = 0
-    for _ in range(layout.skip):
-        start = text.find("\n", start) + 1 or len(text)
-    text = text[start:]
-    body = _read_clean(text, layout) if text.count("\n") >= FEWEST_FOR_POLARS else None
-    if body is None:
-        rows = layout.dialect.rows(layout.header.source, split_lines(text), layout.skip + 1)
-        return read_rows(rows, layout, ragged, line_counts)
-    return _data_rows(*body, layout, line_counts)
+    if body := _read_clean(text, layout):
+        return _data_rows(*body, layout, line_counts)
+    lines = split_lines(text)[layout.skip :]
+    rows = layout.dialect.rows(layout.header.source, lines, layout.skip + 1)
+    return read_rows(rows, layout, ragged, line_counts)
 
 
 def read_rows(rows: list[Row], layout: Layout, ragged: bool, line_counts: LineCounts) -> Body:
@@ -69,51 +68,72 @@ def _check_widths(uneven: list[Row], layout: Layout) -> None:
 
 
 def _read_clean(text: str, layout: Layout) -> Body | None:
-    """None unless every row is whole, and the quoting follows RFC 4180 to the letter."""
-    dialect, width = layout.dialect, len(layout.header.names)
-    mark, quoted = dialect.separator, dialect.quoted and '"' in text
-    if mark == " " or dialect.backslashes or (quoted and not _is_standard(text, mark)):
+    """None unless the file is long, every row is whole, and the quoting is RFC 4180's to the letter.
+
+    The data is looked at from `start` on, since a copy of it takes as long as Polars' parsing.
+    """
+    dialect, width, start = layout.dialect, len(layout.header.names), 0
+    mark, line_count = dialect.separator, text.count("\n") + (text[-1:] != "\n") - layout.skip
+    if line_count < FEWEST_FOR_POLARS or mark == " " or not mark.isascii() or dialect.backslashes:
         return None
-    text = text.removesuffix("\n")
-    line_count = text.count("\n") + 1
+    data = text.encode()
+    for _ in range(layout.skip):
+        start = data.find(b"\n", start) + 1 or len(data)
+    quoted = dialect.quoted and data.find(b'"', start) >= 0
+    if quoted and not _is_standard(data, start, mark):
+        return None
     check_cells(layout.header.source, line_count, width)
+    if (frame := _parsed(data, layout, quoted)) is None:
+        return None
+    starts = pl.int_range(len(frame), eager=True)
+    if len(frame) != line_count:
+        inner = _count_in_rows(frame, "\n").cast(pl.Int64)
+        if len(frame) + inner.sum() != line_count:
+            return None
+        starts += inner.cum_sum() - inner
+    if (frame[:, -1] == "").any():  # Polars fills up a short row without a word
+        marks = data.count(mark.encode(), start)
+        marks -= int(_count_in_rows(frame, mark).sum()) if quoted else 0
+        lacking = len(frame) * (width - 1) - marks
+        if lacking and lacking != _empty_lines(data[start:], starts) * (width - 1):
+            return None
+    blanks = _ASCII_BLANKS.replace(mark.encode(), b"")
+    if quoted or not text.isascii() or any(data.find(blank, start) >= 0 for blank in blanks):
+        frame = frame.select(pl.all().str.strip_chars())
+    return frame.get_columns(), starts + (layout.skip + 1)
+
+
+def _parsed(data: bytes, layout: Layout, quoted: bool) -> pl.DataFrame | None:
+    before = b"-\n" if data.startswith(_SIGNATURES) else b""
+    after = b"" if data.endswith(b"\n") else b"\n"
     try:
-        frame = pl.read_csv(
-            f"-\n{text}\n".encode(),  # Polars takes some first bytes for a compressed file's
+        return pl.read_csv(
+            before + data + after,
             has_header=False,
-            skip_lines=1,
-            separator=mark,
+            skip_lines=layout.skip + bool(before),
+            separator=layout.dialect.separator,
             quote_char='"' if quoted else None,
-            schema=dict.fromkeys(map(str, range(width)), pl.String),
+            schema=dict.fromkeys(map(str, range(len(layout.header.names))), pl.String),
         ).fill_null("")
     except pl.exceptions.PolarsError:
         return None
-    heights = pl.repeat(1, len(frame), dtype=pl.Int64, eager=True)
-    if len(frame) < line_count:
-        heights += _count_in_rows(frame, "\n")
-    if heights.sum() != line_count:
-        return None
-    starts = heights.cum_sum() - heights
-    if (frame[:, -1] == "").any():  # Polars fills up a short row without a word
-        marks = text.count(mark) - (int(_count_in_rows(frame, mark).sum()) if quoted else 0)
-        lacking = len(frame) * (width - 1) - marks
-        if lacking and lacking != _empty_lines(text, starts) * (width - 1):
-            return None
-    columns = frame.select(pl.all().str.strip_chars()).get_columns()
-    return columns, starts + layout.skip + 1
 
 
-def _empty_lines(text: str, among: pl.Series) -> int:
+def _empty_lines(data: bytes, among: pl.Series) -> int:
     """How many of the lines at these places have nothing, not even a separator."""
-    lines = pl.Series([text]).str.split("\n")[0]
+    lines = pl.Series([data.decode()]).str.split("\n")[0]
     return int((lines.gather(among) == "").sum())
 
 
-def _is_standard(text: str, separator: str) -> bool:
-    """Whether every quote opens a cell, closes one or is doubled in one."""
-    mark = rf"\x{ord(separator):02x}"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}\n]*)'
-    return bool(pl.Series([text]).str.contains(rf"\A{cell}(?:[{mark}\n]{cell})*\z")[0])
+def _is_standard(data: bytes, start: int, separator: str) -> bool:
+    """Whether every quote from `start` on opens a cell, closes one or is doubled in one."""
+    codes = np.frombuffer(data, np.uint8, offset=start)
+    quotes = np.flatnonzero(codes == ord('"'))
+    # Every second quote opens, and the others close. At either end, a quote is its own neighbour.
+    outside = codes.take(np.concatenate([quotes[::2] - 1, quotes[1::2] + 1]), mode="clip")
+    return len(quotes) % 2 == 0 and not outside.tobytes().translate(
+        None, f'{separator}\n"'.encode()
+    )
 
 
 def _count_in_rows(frame: pl.DataFrame, character: str) -> pl.Series:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from typing import Literal
 
 import polars as pl
 
@@ -66,9 +67,20 @@ def one_spelling(
 
 
 def value_counts(values: pl.Series) -> dict[str, int]:
-    """How often each text occurs in a column of texts, or of lists of texts."""
+    """How often each text occurs in a column of texts, or of lists of texts, in their order."""
     flat = values if values.dtype == pl.String else values.explode().drop_nulls()
-    return dict(flat.alias("value").value_counts().iter_rows())
+    return dict(flat.to_frame("value").group_by("value", maintain_order=True).len().iter_rows())
+
+
+def commonest_first(values: pl.Series) -> dict[str, int]:
+    """The `value_counts`, from the highest down."""
+    return dict(sorted(value_counts(values).items(), key=lambda each: -each[1]))
+
+
+def normalised(values: pl.Series, form: Literal["NFC", "NFKC"] = "NFC") -> pl.Series:
+    """Texts in a Unicode form. Most are in it already, which is far quicker to see than to do."""
+    is_so = unicodedata.is_normalized(form, values.str.join("\n").item())
+    return values if is_so else values.str.normalize(form)
 
 
 def are_answers(values: Iterable[str]) -> bool:

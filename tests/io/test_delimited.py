@@ -71,3 +71,17 @@ def test_the_callers_csv_limit_is_left_alone():
         assert (len(rows[0][1][1]), csv.field_size_limit()) == (200_000, 1000)
     finally:
         csv.field_size_limit(before)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x^,label\n1,a\n2,b",
+        '\n\n"a 5" disk\n\nsize,label\n1,"a"\n2,"b"',
+        "size,label\n1\v,a\n2,b\n",
+    ],
+)
+def test_polars_reads_below_any_first_lines(monkeypatch, text):
+    monkeypatch.setattr(module, "FEWEST_FOR_POLARS", 0)
+    monkeypatch.delattr(module, "read_rows")
+    assert [cells for _, cells in outcome(text)[0]] == [["1", "a"], ["2", "b"]]

@@ -64,6 +64,8 @@ def _without_quoted_separators(sample: list[str], expected: Expected) -> list[st
     """The filled lines, with each quoted stretch as one word, whatever the separator is."""
 
     def hidden(text: str) -> str:
+        if '"' not in text:
+            return text
         text = text.replace('\\"', "'")  # R's quote inside a cell
         return _QUOTED_STRETCH.sub(lambda found: found[0][1:-1].translate(_HIDE_SEPARATORS), text)
 
