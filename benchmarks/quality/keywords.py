@@ -1,5 +1,6 @@
 """Whether `keyness` finds keywords where there are none, and finds those that there are."""
 
+import math
 from functools import partial
 
 from benchmarks.harness import case, corpora, line
@@ -11,8 +12,8 @@ HEADER = (
 POWER_HEADER = (
     "| Contrast | Keywords: fsel | Plain G² | The strongest, by fsel |\n|---|--:|--:|---|"
 )
-RUNS, FILM_RUNS, PLANTED_RUNS = 100, 30, 20
-PLANTED, LEVEL = 100, 0.05
+RUNS, FEW_RUNS, PLANTED_RUNS = 100, 30, 20
+PLANTED, LEVEL, COPIES = 100, 0.05, 4
 DEMOCRATS = ("Truman", "Kennedy", "Johnson", "Carter", "Clinton")
 
 
@@ -71,13 +72,29 @@ def split(rng, texts, sizes, cut=None):
     return labels, drawn
 
 
+def repeated(rng, texts, sizes, length=None):
+    """A random split, in which each text comes four times. Each copy gets a number in front, and has
+    one word in twenty replaced. With `length`, the texts are first cut to so many words."""
+    labels, drawn = split(rng, texts, sizes)
+    copies = []
+    for words in drawn:
+        start = rng.integers(max(len(words) - length, 1)) if length else 0
+        original = words[start:][:length]
+        for _ in range(COPIES):
+            copy, donor = [str(rng.integers(10**6)), *original], drawn[rng.integers(len(drawn))]
+            for place in rng.integers(len(copy), size=math.ceil(len(original) / 20)):
+                copy[place] = donor[rng.integers(len(donor))]
+            copies.append(copy)
+    return [label for label in labels for _ in range(COPIES)], copies
+
+
 @case(HEADER)
 def false_keywords(scratch):
     import numpy as np
 
     keywords = comparer()
-    speeches = partial(split, texts=addresses(scratch)["words"].to_list())
-    films = partial(split, texts=reviews(scratch)["words"].to_list())
+    spoken, written = (corpus(scratch)["words"].to_list() for corpus in (addresses, reviews))
+    speeches, films = partial(split, texts=spoken), partial(split, texts=written)
     for title, draw in {
         "32 addresses against 33": partial(speeches, sizes=(32, 33)),
         "8 against 57": partial(speeches, sizes=(8, 57)),
@@ -87,8 +104,15 @@ def false_keywords(scratch):
         "32 cut to an eighth, against 33 whole": partial(speeches, sizes=(32, 33), cut=0),
         "55 cut to an eighth, against 10 whole": partial(speeches, sizes=(55, 10), cut=0),
         "500 film reviews cut so, against 100 whole": partial(films, sizes=(500, 100), cut=0),
+        "Near copies: 16 addresses against 16": partial(repeated, texts=spoken, sizes=(16, 16)),
+        "Near copies: 100 film reviews against 100": partial(
+            repeated, texts=written, sizes=(100, 100)
+        ),
+        "Near copies: 20 words of 1,000 film reviews against 1,000": partial(
+            repeated, texts=written, sizes=(1000, 1000), length=20
+        ),
     }.items():
-        seeds = range(FILM_RUNS if "film" in title else RUNS)
+        seeds = range(FEW_RUNS if "film" in title or "copies" in title else RUNS)
         runs = [keywords(*draw(np.random.default_rng(seed))) for seed in seeds]
         found = np.array([list(map(len, run)) for run in runs])
         line(

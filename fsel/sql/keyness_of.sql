@@ -1,6 +1,6 @@
 -- One row per word and label of a table of documents: the label's words against all the others.
--- docs/keyness.md gives the method. A "text" here is the unit of the tests: a document with its
--- copies, or all of a group's documents that have the same labels.
+-- docs/keyness.md gives the method. A "text" here is the unit of the tests: a document, or all of a
+-- group's documents that have the same labels, with its copies and near copies under those labels.
 
 -- How many times the variance of a count is that of independent tokens (Rao and Scott's design
 -- effect). The arguments are sums over texts: of the count c, c^2, c * size, size and size^2.
@@ -23,32 +23,110 @@ create or replace macro _least_chance(k, m, n) as
 
 create or replace macro keyness_of(table_name) as table
 -- The first branch supplies the columns that the table may lack.
-with _given as (
+with recursive _given as (
     select null::varchar[] as labels, null::varchar as "group" where false
     union all by name
     select * replace (label::varchar as label, text::varchar as text) from query_table(table_name)
 ),
 
--- One row per text.
-_joined as (
-    select
-        list_sort(list_distinct(coalesce(_given.labels, [label]))) as label_set,
-        case when "group" is null then hash(text) else hash("group", true) end as origin,
-        string_agg(text, ' ') as text
-    from _given
-    where label is not null or _given.labels is not null
+-- One row per document. A piece is a group's documents under one set of labels, or exact copies.
+_read as materialized (
+    select hash(origin, label_set) as piece, label_set, words, len(words) as size
+    from (
+        select
+            list_sort(list_distinct(coalesce(_given.labels, [label]))) as label_set,
+            case when "group" is null then hash(text) else hash("group", true) end as origin,
+            words_of(text) as words
+        from _given
+        where label is not null or _given.labels is not null
+    )
+),
+
+-- MinHash: a piece's pairs of adjacent words are hashed into 64 bins, and each bin keeps its least.
+least_pairs as materialized (
+    select piece, any_value(labelled) as labelled, min(pair) as pair
+    from (
+        select piece, labelled, hash(hash(word), next) as pair
+        from (
+            select piece, hash(label_set) as labelled, unnest(words) as word, unnest(words[2:]) as next
+            from _read
+        )
+        where next is not null
+    )
+    group by piece, pair & 63
+),
+
+holders as materialized (
+    select labelled, pair, count(*) as pieces, min(piece) as earlier
+    from least_pairs
     group by all
+    having pieces > 1
+),
+
+-- What is common under several labels, such as a footer on every text, is no sign of copying.
+common_pairs as (
+    select pair
+    from holders
+    inner join (
+        select hash(label_set) as labelled, count(distinct piece) as all_pieces from _read group by all
+    ) using (labelled)
+    where pieces > all_pieces / 10
+    group by pair
+    having count(*) > 1
+),
+
+marks as materialized (from least_pairs anti join common_pairs using (pair)),
+
+sketches as materialized (
+    select piece, bit_or(1::ubigint << (pair & 63)) as bins from marks group by piece
+),
+
+-- Each mark votes for the first piece that has it under the same labels. So a piece is compared with
+-- a few others, however many there are.
+candidates as (
+    select piece, earlier
+    from marks inner join holders using (labelled, pair) inner join sketches using (piece)
+    where earlier < piece
+    group by piece, earlier, bins
+    having count(*) >= greatest(2, bit_count(bins) / 10)
+),
+
+-- The share of bins with equal marks estimates the share of their pairs that both pieces have.
+-- A short phrase in common makes no copy.
+alike as (
+    select candidates.piece, earlier
+    from candidates
+    inner join marks as own using (piece)
+    inner join marks as other on other.piece = earlier and other.pair = own.pair
+    inner join sketches as own_sketch on own_sketch.piece = candidates.piece
+    inner join sketches as other_sketch on other_sketch.piece = earlier
+    group by candidates.piece, earlier
+    having count(*) >= greatest(4, bit_count(any_value(own_sketch.bins | other_sketch.bins)) / 3)
+),
+
+near_copies as materialized (select piece, min(earlier) as earlier from alike group by piece),
+
+-- A copy of a copy belongs to the same text. A text's `id` is its first piece.
+originals as (
+    select piece, earlier as id from near_copies where earlier not in (select piece from near_copies)
+    union all
+    select near_copies.piece, id from near_copies inner join originals on earlier = originals.piece
+),
+
+-- As a join, this would make DuckDB expect a thousand times the rows, and plan the rest badly.
+_numbered as not materialized (
+    select *, coalesce((select id from originals where originals.piece = _read.piece), piece) as id
+    from _read
 ),
 
 -- One row per text and label. In a sum over all labels, only a text's `first` row counts.
 texts as materialized (
     select
-        words,
-        len(words)::double as size,
+        id,
+        size,
         unnest(case when label_set = [] then [null] else label_set end) as label,
-        (label is not distinct from label_set[1])::double as first,
-        hash(origin, label_set) as id
-    from (select label_set, origin, words_of(text) as words from _joined)
+        (label is not distinct from label_set[1])::double as first
+    from (select id, label_set, sum(size)::double as size from _numbered group by all)
 ),
 
 classes as materialized (
@@ -67,9 +145,13 @@ classes as materialized (
 
 -- One row per text, label and word; `c` is its count there.
 counts as (
-    select label, id, size, first, word, count(*)::double as c
-    from (select label, id, size, first, unnest(words) as word from texts)
-    group by all
+    select label, size, first, word, c
+    from (
+        select id, word, count(*)::double as c
+        from (select id, unnest(words) as word from _numbered)
+        group by all
+    )
+    inner join texts using (id)
 ),
 
 by_label as materialized (
@@ -83,7 +165,7 @@ by_label as materialized (
         sum(c * first) as first_count,
         sum(c * c * first) as first_squares,
         sum(c * size * first) as first_products,
-        list({'c': c, 'size': size, 'first': first}) as cells
+        list({'c': c, 'size': size, 'first': first}) as uses
     from counts
     group by label, word
 ),
@@ -94,8 +176,7 @@ by_word as materialized (
         sum(first_texts) as word_texts,
         sum(first_count) as total,
         sum(first_squares) as all_squares,
-        sum(first_products) as all_products,
-        list(label) as found_under
+        sum(first_products) as all_products
     from by_label
     group by word
 ),
@@ -109,10 +190,10 @@ present as materialized (
         inside,
         squares,
         products,
-        len(cells) as texts_inside,
-        [x['first'] for x in cells if x['c'] * all_size > total * x['size']] as high_cells,
-        len(high_cells) as high_inside,
-        1 - list_sum([least(x['c'] * size_inside, x['size'] * inside) for x in cells])
+        len(uses) as texts_inside,
+        [x['first'] for x in uses if x['c'] * all_size > total * x['size']] as high_uses,
+        len(high_uses) as high_inside,
+        1 - list_sum([least(x['c'] * size_inside, x['size'] * inside) for x in uses])
         / (inside * size_inside) as dp
     from by_label left join by_word using (word) left join classes using (label)
 ),
@@ -120,7 +201,7 @@ present as materialized (
 vocabulary as materialized (
     from by_word
     left join (
-        select word, coalesce(sum(list_sum(high_cells)), 0) as high from present group by all
+        select word, coalesce(sum(list_sum(high_uses)), 0) as high from present group by all
     ) using (word)
 ),
 
@@ -148,14 +229,15 @@ exact_tests as materialized (
 
 -- Every word under every label. That can be many millions of rows, so they are never held.
 pairs as not materialized (
-    select * exclude (found_under, high_cells)
+    select * exclude (high_uses)
     from present
     left join vocabulary using (word)
     left join exact_tests using (label, high, high_inside)
     union all by name
-    select * exclude (found_under), 0 as inside, 0 as squares, 0 as products, 0 as texts_inside
+    select *, 0 as inside, 0 as squares, 0 as products, 0 as texts_inside
     from vocabulary inner join exact_tests using (high)
-    where high_inside = 0 and size_inside > 0 and not list_contains(found_under, label)
+    anti join by_label using (label, word)
+    where high_inside = 0 and size_inside > 0
 ),
 
 -- The other test is G-squared over the burstiness. `inside` is under the label, `outside` elsewhere.

@@ -479,11 +479,20 @@ create or replace macro _spelling(word, keep_case) as
         [_respelt(word)], lambda _spelt: case when keep_case then _spelt else _lower(_spelt) end
     )[1];
 
+-- A match costs more than its letters do, so words with one space between them are matched together.
+create or replace macro _ascii_words(text) as
+    coalesce(
+        text
+        .regexp_extract_all(format('{0}(?: {0})*', _ascii_word()))
+        .list_aggregate('string_agg', ' ')
+        .string_split(' '),
+        []
+    );
+
 -- The words of a text, as `features text` finds them. They are respelt all at once, a line each.
 create or replace macro words_of(text, keep_case := false) as
     case
-        when _is_ascii(text) then
-            regexp_extract_all(case when keep_case then text else lower(text) end, _ascii_word())
+        when _is_ascii(text) then _ascii_words(case when keep_case then text else lower(text) end)
         when text is not null then coalesce(
             _tagged(text)
             .regexp_extract_all(_tagged_word())

@@ -142,6 +142,53 @@ def test_bursts_and_lengths_make_no_keywords(store, tmp_path):
     assert (found["g2"] > 3.84).mean() > 0.1  # which is p <= 0.05 for independent tokens
 
 
+def keyness_of(store, labels, texts, folder):
+    frame = pl.DataFrame({"label": labels, "text": [" ".join(words) for words in texts]})
+    frame.write_parquet(file := folder / "texts.parquet")
+    return store.sql(f"with t as (from '{file}') from keyness_of('t') order by word, label")
+
+
+def unrelated(count, length):
+    rng = random.Random(0)
+    return [[f"w{int(5000 ** rng.random())}" for _ in range(length)] for _ in range(count)]
+
+
+COPYING = {
+    "a retweet": (12, lambda words, n: ["rt", f"user{n}", *words]),
+    "a quoted post": (60, lambda words, n: [*words, *(f"reply{n}x{i}" for i in range(20))]),
+    "a correction": (300, lambda words, n: [*words[: 9 * n], f"fix{n}", *words[9 * n + 1 :]]),
+    "another date": (20, lambda words, n: [*words[:10], str(1990 + n), *words[10:]]),
+}
+
+
+@pytest.mark.parametrize(("length", "copy"), COPYING.values(), ids=COPYING)
+def test_near_copies_are_one_text(store, tmp_path, length, copy):
+    originals = [[f"own{n}", *words] for n, words in enumerate(unrelated(30, length))]
+    texts = [copy(words, n) for words in originals for n in range(1, 13)]
+    found = keyness_of(store, ["a"] * 180 + ["b"] * 180, texts, tmp_path)
+    own = found.filter(pl.col.word.str.starts_with("own"), pl.col("count") > 0)
+    assert own.select("count", "texts").rows() == [(12, 1)] * 30
+    assert found["q"].min() > 0.05
+
+
+def test_a_near_copy_under_another_label_is_another_text(store, tmp_path):
+    [words] = unrelated(1, 50)
+    texts = [["own", *words, str(n)] for n in range(3)]
+    found = keyness_of(store, ["a", "a", "b"], texts, tmp_path).filter(word="own")
+    assert found.select("count", "texts", "other_texts").rows() == [(2, 1, 1), (1, 1, 1)]
+
+
+@pytest.mark.parametrize(("length", "footer"), [(2, 3), (40, 200)], ids=["phrase", "footer"])
+def test_what_all_texts_share_makes_no_copies(store, tmp_path, length, footer):
+    labels, shared = ["a", "b"] * 30, [f"footer{n}" for n in range(footer)]
+    texts = [
+        [f"own{n}", *words, f"mark_{labels[n]}", *shared]
+        for n, words in enumerate(unrelated(60, length))
+    ]
+    [row] = keyness_of(store, labels, texts, tmp_path).filter(word="mark_a", label="a").to_dicts()
+    assert row["texts"] == 30 and row["q"] < 0.001
+
+
 def test_any_contrast_and_its_edges(store):
     query = """
         with texts(label, text) as (values (1, 'Ház ház'), (2, 'kert'), (3, '...'), (null, 'no')),
@@ -181,7 +228,7 @@ def test_the_recipe(cli, store, write, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "keyness.md").read_text("utf-8")
     for year in range(1970, 1994):
         president, topic = ("Clinton", "children") if year > 1980 else ("Ford", "energy")
-        write(f"in/{year}-{president}.txt", f"In {year} our {topic}, {topic} and {topic}.")
+        write(f"in/{year}-{president}.txt", f"{topic} in {year}: {topic} for {year + 50}.")
     for language, block in re.findall(r"```(sql|console)\n(.*?)```", page, re.S):
         if language == "sql":
             assert store.rows(block), block
