@@ -14,7 +14,7 @@ from fsel.ingest.sources import Target
 from fsel.io.inputs import MAX_LINE, Advance, Input
 from fsel.io.line_counts import LineCounts
 from fsel.io.paths import expand
-from fsel.linguistics import grams, tokens
+from fsel.linguistics import grams, sentences, tokens
 from fsel.linguistics.lowercase import lower_polars
 from fsel.runtime.errors import FselError, InputError
 from fsel.runtime.parallel import map_jobs
@@ -76,17 +76,22 @@ class _Counter:
         self.outputs: dict[int, list[Output]] = defaultdict(list)
         self._tokeniser = tokens.Tokeniser(newlines=1 if lines else 2)
         self._carried = [END]  # counted already; they only lead into the n-grams that follow
+        self._abbreviations = sentences.NONE  # learned from the text so far
 
     def add_text(self, text: str) -> None:
         """Add a piece of running text. A NUL in it ends a text."""
         self._tokeniser.add(text)
-        if self._tokeniser.count > SPILL:
+        # Whether a stop ends a sentence depends on the next word, so wait a little for a safe place.
+        is_safe = text[-1:].isalnum() or text.endswith("\0")
+        if self._tokeniser.count > (SPILL if is_safe else SPILL + BLOCK * 4):
             self.spill()
 
     def spill(self) -> None:
-        found = self._tokeniser.result()
+        ids, words = self._tokeniser.result()
         self._tokeniser = tokens.Tokeniser(self._tokeniser.newlines)
-        self.count(*found)
+        found = sentences.sentences(ids, words, self._abbreviations)
+        ids, self._abbreviations = found.ids, found.abbreviations
+        self.count(ids, words)
 
     def count(self, ids: np.ndarray, words: pl.Series) -> None:
         """Count tokens that are places in `words`, with BREAK between sentences."""

@@ -9,10 +9,9 @@ import polars as pl
 
 from fsel.linguistics import grams
 from fsel.linguistics.lowercase import lower_polars
+from fsel.linguistics.sentences import BREAK, MAYBE
 from fsel.linguistics.word_rules import KINDS, RESPELLINGS, WORDS, Rule
 from fsel.runtime.jit import allocating, inline
-
-BREAK = -1  # the id after each sentence, and after each text
 
 # The part that a character plays in ending a sentence. It plays the first that matches it.
 _ROLES = {
@@ -36,7 +35,7 @@ class Tokeniser:
     """Takes text piece by piece, and gives the ids of all its tokens at the end.
 
     Without `newlines`, it takes only words. With it, it takes punctuation too, and ends a sentence
-    after a full stop and at so many line breaks in a row.
+    at so many line breaks in a row. After a full stop it puts MAYBE, for `sentences` to decide.
     """
 
     def __init__(self, newlines: int = 0, rule: Rule = WORDS) -> None:
@@ -69,7 +68,7 @@ class Tokeniser:
         self.count += len(places)
 
     def result(self, lowercase: bool = False) -> tuple[np.ndarray, pl.Series]:
-        """Each token as a place among the distinct ones, or BREAK; and those distinct ones."""
+        """Each token as a place among the distinct ones, or BREAK or MAYBE; and those distinct ones."""
         pool = self._pool[: self._filled]
         written = pool[1:].tobytes().decode("utf-32-le").split("\0")[:-1]
         tokens = as_written = pl.Series(written, dtype=pl.String)
@@ -82,7 +81,7 @@ class Tokeniser:
             tokens, merged = grams.in_name_order(tokens)
             ids = merged[ids[:-1]]
         places = np.concatenate([np.empty(0, np.int32), *self._places])
-        return np.append(ids, np.int32(BREAK))[places], tokens
+        return np.append(ids, np.array([MAYBE, BREAK], np.int32))[places], tokens
 
 
 def joined(texts: Iterable[str]) -> str:
@@ -172,17 +171,17 @@ def _scan(
         start = at
         at, state, digest = _longest(codes, start, kinds, steps, ends)
         code = codes[np.uint64(start)]
-        ended = code == 0
+        ended, may_end = code == 0, False
         if newlines:
             role = roles[code]
             run = run + (role == _NEWLINE) if state == _STUCK else 0
             ended |= role == _NEWLINE and run == newlines
-            ended |= stop == _STOP and role <= _SPACE
+            may_end = stop == _STOP and role <= _SPACE
             ended |= stop == _WIDE_STOP and role not in (_WIDE_STOP, _STOP, _CLOSER)
             if role != _CLOSER:
                 stop = role
-        if ended:
-            ids[n] = BREAK
+        if ended or may_end:
+            ids[n] = BREAK if ended else MAYBE
             n += 1
         if not kept[state]:
             continue
@@ -204,7 +203,7 @@ def _scan(
         if 2 * types > len(slots):
             slots = _rehashed(slots)
     if stop in (_STOP, _WIDE_STOP):  # the space behind it is in the next piece
-        ids[n] = BREAK
+        ids[n] = MAYBE if stop == _STOP else BREAK
         n += 1
     return ids[:n], slots, filled, types
 

@@ -6,6 +6,7 @@ Treebanks differ over `Mr.`, `didn't` and `l'eau`, so the words that the tagger 
 import polars as pl
 
 from fsel.linguistics.lowercase import lower_polars
+from fsel.linguistics.sentences import sentences
 from fsel.linguistics.tokens import Tokeniser
 from fsel.linguistics.word_rules import HYPHENATED_WORDS
 
@@ -18,27 +19,41 @@ def treebank_tokens(text: str, known: pl.Series) -> pl.Series:
     tokeniser = Tokeniser(newlines=2, rule=HYPHENATED_WORDS)
     tokeniser.add(text)
     ids, words = tokeniser.result()
-    words = words.append(pl.Series([""]))  # a break is -1, the last
     known = lower_polars(known).unique().implode()
-    types = pl.DataFrame({"parts": _parts(words, known), "short": _may_be_short(words, known)})
-    tokens = types.with_columns(word=words)[ids]
+    is_known_short = _is_known_short(words, known)
+    found = sentences(ids, words, words.filter(is_known_short))
+    is_short = words.is_in(found.abbreviations.implode()) & _has(known, r"^\p{L}+\.$")
+    is_ordinal = words.str.contains(r"^(\d+|[IVX]+)$") & _has(known, r"^\d+\.$")
+    types = pl.DataFrame(
+        {
+            "word": words,
+            "parts": _parts(words, known),
+            "always": is_known_short | is_short & words.str.contains(".", literal=True),
+            "within": is_short | is_ordinal,
+        }
+    )
+    end = pl.DataFrame([("", [""], False, False)], types.schema, orient="row")
+    tokens = pl.concat([types, end])[found.ids]  # a break is -1, the last
 
+    # The point of `Corp.` or `U.S.` is always part of it. That of `km.` may be the sentence's own.
     word = pl.col("word")
-    takes_stop = pl.col("short") & (word.shift(-1) == ".").fill_null(False)
-    is_taken = takes_stop.shift(1, fill_value=False)
-    is_false_break = takes_stop.shift(2, fill_value=False) & (word == "")
-    forms = pl.when(takes_stop).then(pl.concat_list(word + ".")).otherwise("parts")
-    return tokens.select(forms.filter(~is_taken & ~is_false_break).explode()).to_series()
+    goes_on = (word.shift(-2) != "").fill_null(False)
+    has_point = (word.shift(-1) == ".").fill_null(False)
+    takes_point = has_point & (pl.col("always") | pl.col("within") & goes_on)
+    forms = pl.when(takes_point).then(pl.concat_list(word + ".")).otherwise("parts")
+    is_taken = takes_point.shift(1, fill_value=False)
+    return tokens.select(forms.filter(~is_taken).explode()).to_series()
 
 
-def _may_be_short(words: pl.Series, known: pl.Series) -> pl.Series:
-    """Whether a stop after each word would be part of it: that of `Mr.` is, that of `no.` is not."""
+def _has(known: pl.Series, pattern: str) -> bool:
+    return known.explode().str.contains(pattern).any()
+
+
+def _is_known_short(words: pl.Series, known: pl.Series) -> pl.Series:
+    """Whether the tagger knows each word with a point: `Mr.`, but not `no.` if it knows `no`."""
     lower = lower_polars(words)
     is_common = lower.is_in(known) & ((words == lower) | (words == "I"))
-    is_known = (lower + ".").is_in(known) & words.str.contains(r"\p{L}$")
-    keeps_stops = known.explode().str.contains(r"^\p{L}+\.$").any()
-    are_initials = words.str.contains(r"^(\p{Lu}\.)*\p{Lu}$") & keeps_stops
-    return (is_known | are_initials) & ~is_common
+    return (lower + ".").is_in(known) & words.str.contains(r"\p{L}$") & ~is_common
 
 
 def _parts(words: pl.Series, known: pl.Series) -> pl.Series:

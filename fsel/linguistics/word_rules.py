@@ -122,9 +122,13 @@ WORDS = Rule(
     signs=tuple(_SIGN_ENDS),
 )
 
-# For taggers, since treebanks keep `well-known`, `10-year` and `1980's` whole.
+# For taggers, since treebanks keep `well-known`, `10-year`, `U.S.-based` and `1980's` whole.
+# `Corp.'s` is one token too, which the tagger may then cut as it cuts `Fox's`.
+_AFTER_POINT = _to("word, hyphen", "hyphen") | _to("letter, apostrophe", *_APOSTROPHES)
 _JOINED = {
-    "letter": _AFTER_LETTER | {"hyphen": "word, hyphen"},
+    "letter": _AFTER_LETTER | {"hyphen": "word, hyphen", "point": "word, point"},
+    "word, point": _AFTER_POINT,
+    "initial, point": _UNFINISHED["initial, point"] | _AFTER_POINT,
     "initial": _WORD_ENDS["initial"] | {"hyphen": "word, hyphen"},
     "hebrew": _WORD_ENDS["hebrew"] | {"hyphen": "word, hyphen"},
     "digit": _WORD_ENDS["digit"] | _to("word, hyphen", "hyphen", *_APOSTROPHES),

@@ -30,10 +30,22 @@ def test_a_tagger_reads_running_text_and_trees(store, cli, trees, write, tmp_pat
     ("corpus", "text", "cut"),
     [
         ("Mr. Fox did n't go .", "Mr. Hen DIDN'T go. Go.", "Mr. Hen DID N'T go . | Go ."),
-        ("Mr . Fox didn't go .", "Mr. Hen didn't go.", "Mr . | Hen didn't go ."),
+        ("Mr . Fox didn't go .", "Mr. Hen didn't go.", "Mr . Hen didn't go ."),
         ("it 's Fox 's , let's go", "Hen’s? Let's, O'Hare", "Hen 's ? | Let's , O'Hare"),
-        ("no , No. 5 etc. I I.", "No. 7 etc.\n\nSay no. I. Go", "No. 7 etc. | Say no . | I . | Go"),
+        (
+            "no , No. 5 etc. I I.",
+            "No. 7 etc.\n\nSay no. Not I. Go",
+            "No. 7 etc. | Say no . | Not I . | Go",
+        ),
         ("J. Fox", "L.M. Hen, Q. Hen", "L.M. Hen , Q. Hen"),
+        ("Corp. 's", "Hen Corp.'s U.S.-based U.S.’s", "Hen Corp. 's U.S.-based U.S. 's"),
+        (
+            "Mr. Fox",
+            "Dr. Hen ran 5 km. The approx. end, the",
+            "Dr. Hen ran 5 km . | The approx. end , the",
+        ),
+        ("Corp. rose", "Hen Corp. The end, the Corp. Fox", "Hen Corp. | The end , the Corp. Fox"),
+        ("a 3. nap", "Jött 2001. május 2-án. Ez 2002.", "Jött 2001. május 2-án . | Ez 2002 ."),
         ("l' eau aujourd'hui", "L'air aujourd'hui", "L' air aujourd'hui"),
     ],
 )

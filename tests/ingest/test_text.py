@@ -40,16 +40,25 @@ def test_text_larger_than_memory_equals_a_counter(store, write, monkeypatch):
     monkeypatch.setattr(counting, "BLOCK", 101)
     monkeypatch.setattr(counting, "SPILL", 300)
     rng = np.random.default_rng(0)
-    text = "".join(rng.choice(["a ", "Bő ", "cc\n", "d, ", "e. ", "f\n\n"], 2000))
+    text = "".join(rng.choice(["a ", "ső ", "cc\n", "d, ", "e! ", "f\n\n"], 2000))
     store.ingest_text(
-        [write("1", text), write("2.gz", "Bő a")], order=3, lowercase=True, min_count=2
+        [write("1", text), write("2.gz", "Ső a")], order=3, lowercase=True, min_count=2
     )
-    pieces = [*re.split(r"(?<=\.) |\n\n", text.lower()), "bő a"]
+    pieces = [*re.split(r"(?<=!) |\n\n", text.lower()), "ső a"]
     sentences = list(filter(None, (re.findall(r"\w+|\S", piece) for piece in pieces)))
     for order in (1, 2, 3):
         assert counted(store, order) == {
             g: n for g, n in expected(sentences, order).items() if n >= 2
         }
+
+
+@pytest.mark.parametrize("spill", [1, 30, 10**6])
+def test_abbreviations_end_no_sentence_wherever_the_text_is_cut(store, write, monkeypatch, spill):
+    monkeypatch.setattr(counting, "BLOCK", 7)
+    monkeypatch.setattr(counting, "SPILL", spill)
+    store.ingest_text(write("t", "Then Mr. Fox met J. Hen, e.g. at home! " * 20), lowercase=True)
+    sentence = "then mr . fox met j . hen , e.g . at home !"
+    assert counted(store, 2) == expected([sentence.split()] * 20, 2)
 
 
 def test_counting_a_corpus_in_the_store(store, write):

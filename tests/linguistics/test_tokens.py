@@ -2,12 +2,12 @@
 
 import pytest
 
-from fsel.linguistics.tokens import BREAK, Tokeniser, joined
+from fsel.linguistics.tokens import Tokeniser, joined
 
 
 def spelt(tokeniser, lowercase=False):
     ids, tokens = tokeniser.result(lowercase)
-    return " ".join("|" if each == BREAK else tokens[each] for each in ids.tolist())
+    return " ".join("|" if each < 0 else tokens[each] for each in ids.tolist())
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from uniseg.graphemecluster import grapheme_clusters
 from uniseg.wordbreak import words as unicode_words
 
-from fsel.linguistics.tokens import BREAK, Tokeniser, joined
+from fsel.linguistics.tokens import Tokeniser, joined
 from fsel.linguistics.word_rules import CHARACTERS, SKLEARN_WORDS, WORDS
 
 FAMILY, FLAG, THUMB, KEYCAP = "👩\u200d👩\u200d👧", "🇭🇺", "👍🏽", "#\ufe0f\u20e3"
@@ -19,7 +19,7 @@ def tokens(text, rule=WORDS, punctuation=False):
     tokeniser = Tokeniser(newlines=int(punctuation), rule=rule)
     tokeniser.add(joined([text]))
     ids, distinct = tokeniser.result()
-    return distinct.gather(ids[ids != BREAK]).to_list()
+    return distinct.gather(ids[ids >= 0]).to_list()
 
 
 @pytest.mark.parametrize(
