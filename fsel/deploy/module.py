@@ -5,11 +5,11 @@ import inspect
 from types import ModuleType
 
 from fsel.deploy.document import json_text
-from fsel.deploy.standalone import linear, rows, texts
+from fsel.deploy.standalone import feature_lines, linear, rows, texts
 from fsel.spec.record import Json
 
-# The document is the only place for users' text. JSON escapes each quote and backslash in it, and a
-# raw string leaves those escapes alone, so no text can end the string.
+# The two strings of JSON are the only place for users' text. JSON escapes each quote and backslash in
+# it, and a raw string leaves those escapes alone, so no text can end a string.
 _TEMPLATE = '''"""A linear classifier of {what}, which needs only Python 3.11 and its standard library.
 
     predict({example})  # a label for each
@@ -29,6 +29,10 @@ MODEL = json.loads(r"""
 {document}
 """)
 
+MODEL["features"] = FeatureLines(r"""
+{features}
+""")
+
 _classifier = LinearClassifier(MODEL, {cells}(MODEL["{task}"]))
 classes = _classifier.classes
 predict = _classifier.predict
@@ -43,7 +47,7 @@ _TASKS = {
 def module_text(document: Json) -> str:
     reader, cells, what, example = _TASKS[document["task"]]
     imports: dict[str, set[str]] = {"json": set()}
-    code = [_code_of(module, imports) for module in (reader, linear)]
+    code = [_code_of(module, imports) for module in (reader, linear, feature_lines)]
     lines = [f"import {name}" for name in sorted(imports) if not imports[name]]
     lines += [
         f"from {name} import {', '.join(sorted(imports[name]))}"
@@ -56,7 +60,10 @@ def module_text(document: Json) -> str:
         version=document["fsel_version"],
         imports="\n".join(lines),
         code="\n\n\n".join(code),
-        document=json_text(document),
+        document=json_text({key: each for key, each in document.items() if key != "features"}),
+        features="\n".join(
+            f"{json_text(name)}: {json_text(each)}" for name, each in document["features"].items()
+        ),
         cells=cells,
         task=document["task"],
     )
@@ -77,7 +84,7 @@ def _code_of(module: ModuleType, imports: dict[str, set[str]]) -> str:
                 if inspect.isfunction(value := getattr(module, alias.name)):
                     functions.append(inspect.getsource(value).strip())
                 else:
-                    constants.append(f"{alias.name} = {value!r}")
+                    constants.append(f"{alias.name} = {value!a}")
         heading = node.end_lineno or 0
     own = "\n".join(source.split("\n")[heading:]).strip()
     return "\n\n\n".join(["\n".join([f"# {module.__doc__}", "", *constants]), own, *functions])

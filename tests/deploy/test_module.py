@@ -131,7 +131,7 @@ def test_users_text_stays_text_without_any_package(store, tmp_path):
     store.export(model, out=tmp_path / "odd.json")
     code = (
         "import json, sys; sys.path.insert(0, sys.argv[1]); import odd; "
-        "print(json.dumps([odd.predict(json.load(sys.stdin)), odd.MODEL]))"
+        "print(json.dumps([odd.predict(json.load(sys.stdin)), odd.MODEL], default=dict))"
     )
     rows = json.dumps(table.head(len(ODD)).to_dicts()).encode()
     printed = subprocess.check_output(
