@@ -70,12 +70,11 @@ def _unique(
 
 
 def coded(texts: pl.Series) -> tuple[pl.Series, np.ndarray]:
-    """The distinct `texts` in any order, null included, and the place of each given one."""
-    categories = pl.Categories.random()
-    codes = texts.cast(pl.Categorical(categories))
-    found = categories.to_series()
-    places = codes.to_physical().fill_null(len(found)).to_numpy()
-    return found.extend_constant(None, int(texts.has_nulls())), places
+    """The distinct `texts` as they first come, null included, and the place of each given one."""
+    rows = texts.to_frame("text").with_row_index()
+    firsts = rows.select(pl.col.index.first().over("text")).to_series()
+    is_first = firsts == rows["index"]
+    return texts.filter(is_first), (is_first.cum_sum() - 1).gather(firsts).to_numpy()
 
 
 def in_name_order(names: pl.Series) -> tuple[pl.Series, np.ndarray]:
