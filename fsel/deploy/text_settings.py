@@ -23,6 +23,7 @@ def text_settings(recipe: TextRecipe) -> Json:
         "chars": recipe.chars,
         "binary": recipe.cells == "binary",
         "keep_case": recipe.keep_case,
+        "plain_i": recipe.plain_i,
         "word_rule": recipe.word_rule,
         "respellings": [] if as_sklearn else respellings,
         "word": _as_data(SKLEARN_WORDS if as_sklearn else WORDS),

@@ -17,6 +17,7 @@ from fsel.formats.columns.tokens import name_columns, tokens_of
 from fsel.formats.untagged import token_lines
 from fsel.io.line_counts import LineCounts
 from fsel.linguistics import chunks
+from fsel.linguistics.lowercase import DOT, dotted_lower_polars
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS
 from fsel.models.viterbi import sentence_bounds, sentence_runs
@@ -26,6 +27,14 @@ from fsel.spec.dataset import Dataset
 from fsel.spec.recipes import FileColumn, SequenceRecipe
 
 BLOCK = 16_000  # tokens that a CRF tags together; their cells and scores stay in the cache
+_DOTTED = "dotted lower"  # no template can name this column
+
+
+class _DottedTemplate(templates.Template):
+    """A template that reads the column _DOTTED for `lower`, and keeps its name."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace(_DOTTED, "lower")
 
 
 def tag_files(model: Model[SequenceRecipe], new: NewInput, probabilities: bool) -> pl.DataFrame:
@@ -102,7 +111,15 @@ def cells_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> sp.csr_array
 def _rows_of(model: Model[SequenceRecipe], tokens: pl.DataFrame) -> Rows:
     parsed = templates.parse(model.recipe.templates, model.recipe.needs)
     parsed = [each for each in parsed if "label" not in each.attributes]
-    return windows.rows(tokens, parsed, known=pl.Series(model.names, dtype=pl.String))
+    names = pl.Series(model.names, dtype=pl.String)
+    # Only a model from when `İ` kept its dot in lower case has such a feature. It gets that rule.
+    if names.str.contains(rf"^(lower\[-?\d+\]\|?)+=.*i{DOT}").any():
+        tokens = tokens.with_columns(dotted_lower_polars(pl.col.form).alias(_DOTTED))
+        parsed = [
+            _DottedTemplate(tuple(_DOTTED if a == "lower" else a for a in attributes), offsets)
+            for attributes, offsets in parsed
+        ]
+    return windows.rows(tokens, parsed, known=names)
 
 
 def written_labels(model: Model[SequenceRecipe]) -> list[str]:

@@ -64,6 +64,7 @@ def recipe_for(options: TextOptions) -> DocumentsRecipe:
         cells=options.values,
         keep_case=options.keep_case,
         word_rule=options.word_rule,
+        plain_i=options.word_rule != "sklearn",
         min_count=options.min_count or 1,
         weighting=_WEIGHTINGS.get(options.values),
     )

@@ -9,7 +9,7 @@ import polars as pl
 import scipy.sparse as sp
 
 from fsel.linguistics import grams, tokens, word_rules
-from fsel.linguistics.lowercase import lower
+from fsel.linguistics.lowercase import dotted_lower_polars, lower, lower_polars
 from fsel.spec.dataset import check_size, matrix
 from fsel.spec.recipes import Recipe
 
@@ -27,6 +27,9 @@ class TextRecipe(Recipe):
     min_count: int = field()  # these two are always stored
     weighting: str | None = field()
     word_rule: str = "sklearn"  # format 1 had no other, and stored none
+    plain_i: bool = (
+        False  # `İ` becomes `i`. In earlier recipes and scikit-learn's, it keeps its dot
+    )
 
 
 def ngram_matrix(
@@ -37,12 +40,12 @@ def ngram_matrix(
     With `wanted`, n-grams that cannot be among those names are passed over.
     """
     words, characters = _RULES[recipe.word_rule]
-    lowercase, found = not recipe.keep_case, []
+    found = []
     if recipe.words:
         parts = None if wanted is None else pl.Series(wanted, dtype=pl.String).str.split(" ")
-        found += _ngrams(*_in_name_order(*words(texts, lowercase)), recipe.words, "", " ", parts)
+        found += _ngrams(*_in_name_order(*words(texts, recipe)), recipe.words, "", " ", parts)
     if recipe.chars:
-        found += _ngrams(*characters(texts, lowercase), recipe.chars, CHARS, "")
+        found += _ngrams(*characters(texts, recipe), recipe.chars, CHARS, "")
     rows, places, lists = zip(*found, strict=True)
     names = pl.concat(lists)
     check_size(sum(map(len, rows)), len(names), "Use shorter n-grams.")
@@ -91,15 +94,16 @@ def _in_name_order(ids: np.ndarray, vocabulary: pl.Series) -> Tokens:
     return np.append(places, np.int32(tokens.BREAK))[ids], vocabulary
 
 
-def _words(texts: list[str], lowercase: bool) -> Tokens:
-    return _tokenised(texts, word_rules.WORDS).result(lowercase)
+def _words(texts: list[str], recipe: TextRecipe) -> Tokens:
+    lowered = lower_polars if recipe.plain_i else dotted_lower_polars
+    return _tokenised(texts, word_rules.WORDS).result(None if recipe.keep_case else lowered)
 
 
-def _characters(texts: list[str], lowercase: bool) -> Tokens:
+def _characters(texts: list[str], recipe: TextRecipe) -> Tokens:
     """The lower case of a character can depend on its neighbours, so it is taken first."""
     if not all(text.isascii() for text in texts):
         texts = tokens.respelt(pl.Series(texts)).to_list()
-    texts = [lower(text) for text in texts] if lowercase else texts
+    texts = _cased(texts, recipe)
     spaced = [" ".join(text.replace("\0", " ").split()) for text in texts]
     ids, points = tokens.code_points(spaced)  # much faster, and mostly enough
     if points.str.contains(word_rules.COMBINING).any():
@@ -107,16 +111,20 @@ def _characters(texts: list[str], lowercase: bool) -> Tokens:
     return ids, points
 
 
-def _sklearn_words(texts: list[str], lowercase: bool) -> Tokens:
+def _sklearn_words(texts: list[str], recipe: TextRecipe) -> Tokens:
     """scikit-learn takes the lower case of the whole text, which can cut a word in two."""
-    texts = [lower(text) for text in texts] if lowercase else texts
+    texts = _cased(texts, recipe)
     return _tokenised(texts, word_rules.SKLEARN_WORDS).result()
 
 
-def _sklearn_characters(texts: list[str], lowercase: bool) -> Tokens:
-    texts = [lower(text) for text in texts] if lowercase else texts
+def _sklearn_characters(texts: list[str], recipe: TextRecipe) -> Tokens:
+    texts = _cased(texts, recipe)
     spaced = [re.sub(r"\s\s+", " ", text.replace("\0", " ")) for text in texts]
     return tokens.code_points(spaced)
+
+
+def _cased(texts: list[str], recipe: TextRecipe) -> list[str]:
+    return texts if recipe.keep_case else list(map(lower if recipe.plain_i else str.lower, texts))
 
 
 def _tokenised(texts: list[str], rule: word_rules.Rule) -> tokens.Tokeniser:
@@ -126,7 +134,7 @@ def _tokenised(texts: list[str], rule: word_rules.Rule) -> tokens.Tokeniser:
     return tokeniser
 
 
-_Cut = Callable[[list[str], bool], Tokens]
+_Cut = Callable[[list[str], TextRecipe], Tokens]
 _RULES: dict[str, tuple[_Cut, _Cut]] = {
     "unicode": (_words, _characters),
     "sklearn": (_sklearn_words, _sklearn_characters),

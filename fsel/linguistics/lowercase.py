@@ -1,8 +1,12 @@
 """The one rule for lower case: Unicode's default, which is the same for every language.
 
-Python and Polars follow it. Arrow and DuckDB map one letter to one letter, which is wrong for
-two: `İ` becomes `i` with a combining dot, and `Σ` becomes `ς` at the end of a word.
+It has one change. Unicode gives `İ` a combining dot on top of its `i`, which would keep `İyi` apart
+from `iyi`, so such a dot is dropped.
+
+Arrow and DuckDB map one letter to one letter, and so miss that `Σ` becomes `ς` at the end of a word.
 """
+
+import re
 
 lazy import polars as pl
 lazy import pyarrow as pa
@@ -13,17 +17,25 @@ _CASED = r"\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉"
 _IGNORED = r"\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．："
 _FINAL_SIGMA = f"([{_CASED}][{_IGNORED}]*)Σ([{_IGNORED}]*(?:[^{_CASED}{_IGNORED}]|$))"
 
-# For each such letter, the pattern and the replacement to apply before the library's own mapping.
-_SPECIAL = {"İ": ("İ", "i\u0307"), "Σ": (_FINAL_SIGMA, r"\1ς\2")}
+DOT = "\u0307"
+
+# If a text has the character, the pattern and the replacement to apply before the library's mapping.
+_SPECIAL = {"Σ": (_FINAL_SIGMA, r"\1ς\2"), DOT: (f"[iIİ]{DOT}+", "i")}
 
 
 def lower(text: str) -> str:
     """A string in lower case."""
-    return text.lower()
+    text = text.lower()
+    return re.sub(f"i{DOT}+", "i", text) if DOT in text else text
 
 
 def lower_polars[Column: ("pl.Expr", "pl.Series")](column: Column) -> Column:
     """A Polars expression or Series in lower case."""
+    return dotted_lower_polars(column).str.replace_all(f"i{DOT}+", "i")
+
+
+def dotted_lower_polars[Column: ("pl.Expr", "pl.Series")](column: Column) -> Column:
+    """Unicode's rule unchanged, as `str.lower` has it, for the models that were trained with it."""
     return column.str.to_lowercase()
 
 

@@ -1,6 +1,6 @@
 """Running text to token ids, by one of the rules in `word_rules`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from fsel.linguistics import grams
-from fsel.linguistics.lowercase import lower_polars
 from fsel.linguistics.sentences import BREAK, MAYBE
 from fsel.linguistics.word_rules import KINDS, RESPELLINGS, WORDS, Rule
 from fsel.runtime.jit import allocating, inline
@@ -67,15 +66,20 @@ class Tokeniser:
         self._places.append(places)
         self.count += len(places)
 
-    def result(self, lowercase: bool = False) -> tuple[np.ndarray, pl.Series]:
-        """Each token as a place among the distinct ones, or BREAK or MAYBE; and those distinct ones."""
+    def result(
+        self, cased: Callable[[pl.Series], pl.Series] | None = None
+    ) -> tuple[np.ndarray, pl.Series]:
+        """Each token as a place among the distinct ones, or BREAK or MAYBE; and those distinct ones.
+
+        `cased` may put them in lower case.
+        """
         pool = self._pool[: self._filled]
         written = pool[1:].tobytes().decode("utf-32-le").split("\0")[:-1]
         tokens = as_written = pl.Series(written, dtype=pl.String)
         if not self.rule.as_sklearn and pool.max(initial=0) > 127:
             tokens = respelt(tokens)
-        if lowercase:
-            tokens = lower_polars(tokens)
+        if cased:
+            tokens = cased(tokens)
         ids = np.cumsum(pool == 0, dtype=np.int32) - 1  # by place in the pool
         if not tokens.equals(as_written):  # some may have become one
             tokens, merged = grams.in_name_order(tokens)

@@ -14,7 +14,7 @@ from fsel.features.text_ngrams import TextRecipe, ngram_matrix
 
 # What lower case, NFC, respelling and white space treat in a way of their own.
 AWKWARD = [
-    *"aAJΣσİıßǅ09  \n\t\r\0\x1c\x85\xa0\u2000_'’.,:-\u0301\u030c\u00ad\u200e\u1100\u1161\u212b"
+    *"aAJΣσİıßǅ09  \n\t\r\0\x1c\x85\xa0\u2000_'’.,:-\u0301\u0307\u030c\u00ad\u200e\u1100\u1161\u212b"
 ]
 
 
@@ -31,7 +31,7 @@ def random_texts(count):
     return texts
 
 
-def recipe_of(word_rule, keep_case=False, cells="counts"):
+def recipe_of(word_rule, keep_case=False, cells="counts", plain_i=False):
     return TextRecipe(
         task="text",
         words=[1, 2, 3],
@@ -41,6 +41,7 @@ def recipe_of(word_rule, keep_case=False, cells="counts"):
         min_count=1,
         weighting=None,
         word_rule=word_rule,
+        plain_i=plain_i,
     )
 
 
@@ -54,6 +55,10 @@ def disagreements(recipe, texts):
         for text, start, end in zip(texts, x.indptr, x.indptr[1:], strict=False)
         if cells_of(text) != dict(zip(names[start:end], cells[start:end], strict=True))
     ]
+
+
+def test_the_same_ngrams_with_a_plain_i():
+    assert disagreements(recipe_of("unicode", plain_i=True), random_texts(3000)) == []
 
 
 @pytest.mark.parametrize(("word_rule", "keep_case"), list(product(["unicode", "sklearn"], [0, 1])))

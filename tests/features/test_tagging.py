@@ -1,7 +1,9 @@
+import polars as pl
 import pytest
 
 import fsel
 from fsel import FselError
+from fsel.features import attributes
 from tests.support.corpora import conllu
 
 TREE = "( (S (NP (DT The) (NN {})) (VP (VBD saw) (NP (DT a) (NN cat))) (. .)) )\n"
@@ -57,6 +59,20 @@ def test_running_text_is_cut_as_the_corpus_was(store, write, tmp_path, corpus, t
     store.features_tag()
     store.train("tag", model := tmp_path / "m", model="maxent")
     assert " ".join(store.predict(model, text)["name"].fill_null("|")) == cut
+
+
+@pytest.mark.parametrize("is_earlier", [False, True])
+def test_a_tagger_keeps_the_lower_case_that_it_learnt(
+    store, write, tmp_path, monkeypatch, is_earlier
+):
+    store.ingest_conll(write("c", "İz NN\n\nel VB\n\nal VB\n\n" * 12))
+    with monkeypatch.context() as patch:
+        if is_earlier:
+            patch.setitem(attributes.SINGLE, "lower", pl.col.form.str.to_lowercase())
+        store.features_tag(template=["lower[0]"])
+    store.train("tag", model := tmp_path / "m", model="maxent")
+    labels = store.predict(model, "İz\n\niz")["label"].drop_nulls().to_list()
+    assert labels == ["NN", "VB" if is_earlier else "NN"]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,8 @@ def feature_names(store, texts, **options):
 
 def test_short_words_and_words_with_marks_are_features(store):
     texts = ["I don't", "vitamin C", "5 stars", "किताब अच्छी है", "İzmir ΟΔΟΣ 👍🏽"]
-    assert feature_names(store, texts, words=1) == [set(text.lower().split()) for text in texts]
+    expected = [set(text.replace("İ", "i").lower().split()) for text in texts]
+    assert feature_names(store, texts, words=1) == expected
 
 
 def test_unspaced_text_gives_characters_and_their_pairs(store):

@@ -36,6 +36,12 @@ def test_character_ngrams_hold_whole_characters():
     )
 
 
+def test_a_dotted_capital_i_is_a_plain_i_but_in_earlier_recipes():
+    assert counts("İyi iyi İYİ", words=[1], plain_i=True) == {"iyi": 3}
+    assert counts("İi", chars=[1], plain_i=True) == {"i": 2}
+    assert counts("İyi iyi", words=[1]) == {"i\u0307yi": 1, "iyi": 1}
+
+
 def test_character_ngrams_do_not_depend_on_how_the_text_was_saved():
     assert counts("\ufeffe\u0301\r\nb\t’\n", chars=[1, 3]) == counts("é b '", chars=[1, 3])
 

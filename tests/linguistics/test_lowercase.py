@@ -33,7 +33,9 @@ FORMS = {
 every_form = pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 
 KNOWN = {
-    "İstanbul": "i\u0307stanbul",
+    "İyi": "iyi",
+    "I\u0307YI\u0307 i\u0307yi": "iyi iyi",
+    "Z\u0307": "z\u0307",
     "ΟΔΟΣ": "οδος",
     "ΣΟΦΟΣ ΣΟΦΟΣ.": "σοφος σοφος.",
     "Σ": "σ",
@@ -77,7 +79,10 @@ def test_every_character_beside_a_sigma(form, pattern, characters):
 @every_form
 def test_runs_of_special_letters(form):
     rng = random.Random(0)
-    texts = ["".join(rng.choices("ΣΣΣΑσİI.' -\u0301ʰ1\n", k=rng.randrange(9))) for _ in range(5000)]
+    texts = [
+        "".join(rng.choices("ΣΣΣΑσİI.' -\u0301\u0307iʰ1\n", k=rng.randrange(9)))
+        for _ in range(5000)
+    ]
     assert form(texts) == [lower(text) for text in texts]
 
 

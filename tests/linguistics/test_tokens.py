@@ -2,11 +2,12 @@
 
 import pytest
 
+from fsel.linguistics.lowercase import lower_polars
 from fsel.linguistics.tokens import Tokeniser, joined
 
 
-def spelt(tokeniser, lowercase=False):
-    ids, tokens = tokeniser.result(lowercase)
+def spelt(tokeniser, cased=None):
+    ids, tokens = tokeniser.result(cased)
     return " ".join("|" if each < 0 else tokens[each] for each in ids.tolist())
 
 
@@ -39,8 +40,8 @@ def test_a_nul_inside_a_text_does_not_end_it():
 def test_spellings_that_become_one_get_one_id():
     tokeniser = Tokeniser()
     tokeniser.add(joined(["Don't don’t", "É e\u0301 ΟΔΟΣ.Α οδος İz"]))
-    assert spelt(tokeniser, lowercase=True) == "don't don't | é é οδος α οδος i\u0307z |"
-    assert len(tokeniser.result(lowercase=True)[1]) == 5
+    assert spelt(tokeniser, lower_polars) == "don't don't | é é οδος α οδος iz |"
+    assert len(tokeniser.result(lower_polars)[1]) == 5
 
 
 def test_many_distinct_tokens_over_many_pieces():
@@ -52,5 +53,5 @@ def test_many_distinct_tokens_over_many_pieces():
 
 
 def test_no_text():
-    ids, tokens = Tokeniser().result(lowercase=True)
+    ids, tokens = Tokeniser().result(lower_polars)
     assert (len(ids), len(tokens)) == (0, 0)

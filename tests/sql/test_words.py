@@ -6,6 +6,7 @@ import re
 import pytest
 
 from fsel import sql
+from fsel.linguistics.lowercase import lower_polars
 from fsel.linguistics.tokens import BREAK, Tokeniser, joined
 from fsel.linguistics.word_regex import code_points_by_kind
 from fsel.sql import write_words
@@ -25,7 +26,7 @@ def db():
 def tokenised(texts, lowercase):
     tokeniser = Tokeniser()
     tokeniser.add(joined(texts))
-    ids, distinct = tokeniser.result(lowercase)
+    ids, distinct = tokeniser.result(lower_polars if lowercase else None)
     words, found = distinct.to_list(), [[]]
     for each in ids.tolist():
         found.append([]) if each == BREAK else found[-1].append(words[each])

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 
 from fsel.features.text_ngrams import CHARS
+from fsel.linguistics.lowercase import DOT, lower  # noqa: F401  (`lower` needs DOT)
 
 
 class TextCells:
@@ -69,7 +70,9 @@ class TextCells:
         return unicodedata.normalize("NFC", text)
 
     def _cased(self, text: str) -> str:
-        return text if self.settings["keep_case"] else text.lower()
+        if self.settings["keep_case"]:
+            return text
+        return lower(text) if self.settings["plain_i"] else text.lower()
 
 
 def kind_finder(kinds: dict[str, list[list[int]]]) -> Callable[[str], str]:
