@@ -7,6 +7,7 @@ import numpy as np
 
 from fsel.deploy.standalone.texts import kind_finder
 from fsel.features.text_ngrams import TextRecipe
+from fsel.linguistics.lowercase import NEWER_CAPITALS, lower
 from fsel.linguistics.word_regex import EVERY_CODE, code_points_by_kind, ranges_of, with_backslashes
 from fsel.linguistics.word_rules import CHARACTERS, RESPELLINGS, SKLEARN_WORDS, WORDS, Rule
 from fsel.spec.record import Json
@@ -23,6 +24,7 @@ def text_settings(recipe: TextRecipe) -> Json:
         "chars": recipe.chars,
         "binary": recipe.cells == "binary",
         "keep_case": recipe.keep_case,
+        "capitals": [NEWER_CAPITALS, lower(NEWER_CAPITALS)],
         "plain_i": recipe.plain_i,
         "word_rule": recipe.word_rule,
         "respellings": [] if as_sklearn else respellings,

@@ -19,6 +19,11 @@ _FINAL_SIGMA = f"([{_CASED}][{_IGNORED}]*)Σ([{_IGNORED}]*(?:[^{_CASED}{_IGNORED
 
 DOT = "\u0307"
 
+# The capitals that came after Unicode 14. DuckDB lacks them, as may an exported model's Python.
+NEWER_CAPITALS = "".join(
+    map(chr, [0x1C89, 0xA7CB, 0xA7CC, 0xA7CE, 0xA7D2, 0xA7D4, 0xA7DA, 0xA7DC])
+) + "".join(map(chr, [*range(0x10D50, 0x10D66), *range(0x16EA0, 0x16EB9)]))
+
 # If a text has the character, the pattern and the replacement to apply before the library's mapping.
 _SPECIAL = {"Σ": (_FINAL_SIGMA, r"\1ς\2"), DOT: (f"[iIİ]{DOT}+", "i")}
 
@@ -57,8 +62,8 @@ def lower_arrow(array: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray
 
 def lower_sql(expression: str) -> str:
     """DuckDB SQL for the lower case of `expression`, which is SQL too, such as a column's name."""
-    mended = expression
+    mended = f"translate({expression}, '{NEWER_CAPITALS}', '{lower(NEWER_CAPITALS)}')"
     for pattern, replacement in _SPECIAL.values():
         mended = f"regexp_replace({mended}, '{pattern}', '{replacement}', 'g')"
-    is_special = " or ".join(f"contains({expression}, '{letter}')" for letter in _SPECIAL)
+    is_special = f"regexp_matches({expression}, '[{''.join(_SPECIAL)}{NEWER_CAPITALS}]')"
     return f"lower(case when {is_special} then {mended} else {expression} end)"

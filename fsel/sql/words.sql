@@ -471,7 +471,7 @@ create or replace macro _respelt(word) as
     .regexp_replace('(.)’', '\1''', 'g').nfc_normalize();
 
 create or replace macro _lower(word) as
-    lower(case when contains(word, 'Σ') or contains(word, '̇') then regexp_replace(regexp_replace(word, '([\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉][\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]*)Σ([\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]*(?:[^\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]|$))', '\1ς\2', 'g'), '[iIİ]̇+', 'i', 'g') else word end);
+    lower(case when regexp_matches(word, '[Σ̇ᲉꟋꟌ꟎꟒꟔ꟚꟜ𐵐𐵑𐵒𐵓𐵔𐵕𐵖𐵗𐵘𐵙𐵚𐵛𐵜𐵝𐵞𐵟𐵠𐵡𐵢𐵣𐵤𐵥𖺠𖺡𖺢𖺣𖺤𖺥𖺦𖺧𖺨𖺩𖺪𖺫𖺬𖺭𖺮𖺯𖺰𖺱𖺲𖺳𖺴𖺵𖺶𖺷𖺸]') then regexp_replace(regexp_replace(translate(word, 'ᲉꟋꟌ꟎꟒꟔ꟚꟜ𐵐𐵑𐵒𐵓𐵔𐵕𐵖𐵗𐵘𐵙𐵚𐵛𐵜𐵝𐵞𐵟𐵠𐵡𐵢𐵣𐵤𐵥𖺠𖺡𖺢𖺣𖺤𖺥𖺦𖺧𖺨𖺩𖺪𖺫𖺬𖺭𖺮𖺯𖺰𖺱𖺲𖺳𖺴𖺵𖺶𖺷𖺸', 'ᲊɤꟍ꟏ꟓꟕꟛƛ𐵰𐵱𐵲𐵳𐵴𐵵𐵶𐵷𐵸𐵹𐵺𐵻𐵼𐵽𐵾𐵿𐶀𐶁𐶂𐶃𐶄𐶅𖺻𖺼𖺽𖺾𖺿𖻀𖻁𖻂𖻃𖻄𖻅𖻆𖻇𖻈𖻉𖻊𖻋𖻌𖻍𖻎𖻏𖻐𖻑𖻒𖻓'), '([\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉][\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]*)Σ([\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]*(?:[^\p{Lu}\p{Ll}\p{Lt}ªºⅠ-ⅿⒶ-ⓩ🄰-🅉🅐-🅩🅰-🆉\p{Mn}\p{Me}\p{Cf}\p{Lm}\p{Sk}\x27.:·\x{387}՟״‘’․‧︓﹒﹕＇．：]|$))', '\1ς\2', 'g'), '[iIİ]̇+', 'i', 'g') else word end);
 
 -- A macro would compute `word` anew for each mention, and a lambda does so once.
 create or replace macro _spelling(word, keep_case) as

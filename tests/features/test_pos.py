@@ -164,7 +164,7 @@ def test_lower_case_is_the_same_in_counts_labels_and_new_words(store, write):
     store.ingest_ngrams(write("n", counts), lowercase=True)
     store.ingest_ldv(write("l", "İZ n\nΟΔΟΣ v\n"))
     store.features_pos(diagnostics=2)
-    assert {word for word, _ in cells(store, "pos")} == {"i\u0307z", "οδος"}
+    assert {word for word, _ in cells(store, "pos")} == {"iz", "οδος"}
     assert "left:_start_:typical" in store.dataset("pos").names
     assert [store.explain_word(word)["counts"][0]["count"] for word in ("İZ", "ΟΔΟΣ")] == [45, 35]
 

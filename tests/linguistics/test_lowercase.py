@@ -77,6 +77,12 @@ def test_every_character_beside_a_sigma(form, pattern, characters):
 
 
 @every_form
+def test_every_letter_that_python_knows(form):
+    letters = [char for char in map(chr, range(0x20000)) if char.isalpha()]
+    assert form(letters) == list(map(lower, letters))
+
+
+@every_form
 def test_runs_of_special_letters(form):
     rng = random.Random(0)
     texts = [

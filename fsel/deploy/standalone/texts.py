@@ -18,6 +18,7 @@ class TextCells:
         self.settings = settings
         self.kind_of = kind_of or kind_finder(settings["kinds"])
         self.respellings = [(re.compile(old), new) for old, new in settings["respellings"]]
+        self.capitals = str.maketrans(*settings["capitals"])  # which an older Python lacks
 
     def __call__(self, text: str) -> Mapping[str, float]:
         if not isinstance(text, str):
@@ -72,6 +73,7 @@ class TextCells:
     def _cased(self, text: str) -> str:
         if self.settings["keep_case"]:
             return text
+        text = text if text.isascii() else text.translate(self.capitals)
         return lower(text) if self.settings["plain_i"] else text.lower()
 
 
