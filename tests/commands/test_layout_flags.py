@@ -91,14 +91,10 @@ def test_a_choice_between_columns_of_texts_is_stated(cli, texts, write):
     assert "the texts are the column 'review'" in cli.err
 
 
-def test_quotes_that_join_lines_of_texts_are_pointed_out(cli, texts, write):
-    command = (
-        "predict",
-        texts,
-        write("new", '"so it begins\nplain\nat 12"\nfine\n'),
-        "--columns",
-        "text",
-    )
-    assert len(cli.json(*command)) == 2
-    assert "one cell of lines 1 to 3" in cli.err
+def test_quotes_join_lines_of_texts_only_in_csv(cli, texts, write):
+    lines = '"so it begins\nplain\nat 12"\nfine\n'
+    command = ("predict", texts, write("new", lines), "--columns", "text")
+    assert "a quote opens here and closes in line 3" in cli.error(*command)
     assert len(cli.json(*command, "--separator", "tab")) == 4
+    assert len(cli.json(*command, "--separator", "comma")) == 2
+    assert len(cli.json("predict", texts, write("new.csv", f"text\n{lines}"))) == 2

@@ -49,3 +49,11 @@ def test_a_damaged_or_empty_workbook(tmp_path):
     path.write_bytes(path.read_bytes()[:-50])
     with pytest.raises(FselError, match=r"t\.xlsx: .*damaged"):
         read_records(file, LineCounts())
+
+
+def test_no_sheet_of_the_same_table_is_passed_over(tmp_path):
+    table = [["size", "class"], [1, "a"], [2, "b"]]
+    more, legend = [["More"], ["Class", "Size"], ["a", 3]], [["code", "means"], ["a", "apple"]]
+    with pytest.raises(FselError, match="'Sheet1' and 'Sheet3' have the same columns"):
+        read_records(workbook(tmp_path / "t.xlsx", table, legend, more), LineCounts())
+    assert len(read_records(workbook(tmp_path / "u.xlsx", table, legend), LineCounts()).lines) == 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import polars as pl
 
 from fsel.formats.labelled import bins
-from fsel.formats.labelled.lists import as_lists
+from fsel.formats.labelled.lists import as_lists, joined_labels
 from fsel.io.line_counts import LineCounts
 from fsel.io.names import Header, header_key
 from fsel.io.records import Records
@@ -70,6 +70,12 @@ def label_cells(
         item = pl.element().str.strip_chars()
         cells = cells.list.eval(item.filter(item != "").unique().sort())
     written = pl.Series(list(value_counts(cells)), dtype=pl.String)
+    is_settled = options.as_classes or options.bins or options.cuts or classes
+    if cells.dtype == pl.String and not is_settled and (found := joined_labels(written.to_list())):
+        label, mark = found
+        problem = f"{label!r:.40} may be one label or several."
+        advice = f"For several, give --any-of {mark!r}. For one, give --as-classes."
+        records.check(cells == label, f"{problem} {advice}")
     is_unclear = written.str.contains(MAY_BE_MISSING) & (options.missing_labels != "keep")
     missing = [x for x in written.filter(is_unclear | (written == "")) if x not in classes]
     if cells.dtype == pl.String:

@@ -3,11 +3,10 @@
 import ast
 import json
 import re
+from collections import Counter
 from collections.abc import Collection
 
 import polars as pl
-
-from fsel.runtime.progress import log
 
 _QUOTED = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 _ITEMS = rf"\s*+(?:{_QUOTED}\s*+,?\s*+)*+"  # NumPy writes no commas
@@ -25,10 +24,7 @@ def as_lists(cells: pl.Series, separator: str | None, classes: Collection[str]) 
         table = pl.DataFrame({"cell": written, "items": lists}, {"cell": str, "items": list[str]})
         found = cells.to_frame("cell").join(table, "cell", "left", maintain_order="left")
         return found["items"].fill_null([])
-    if separator:
-        return cells.str.split(separator)
-    _note_separator(written)
-    return None
+    return cells.str.split(separator) if separator else None
 
 
 def _are_lists(cells: list[str]) -> bool:
@@ -61,10 +57,19 @@ def _unquoted(item: str) -> str:
     return str(text)
 
 
-def _note_separator(cells: list[str]) -> None:
-    classes = set(cells)
-    for cell in sorted(cell for cell in cells if re.search("[,;|]", cell)):
-        mark = next(mark for mark in "|;," if mark in cell)
-        if any(part.strip() in classes for part in cell.split(mark)):
-            log.info("%.40r is read as one label. If it is several, give --any-of %r.", cell, mark)
-            return
+def joined_labels(cells: Collection[str]) -> tuple[str, str] | None:
+    """A label that seems to be several, and its separator.
+
+    Each of its parts comes again in another label, and one of them is a whole label.
+    """
+    for mark in (mark for mark in "|;," if any(mark in cell for cell in cells)):
+        parts = {cell: {part.strip() for part in cell.split(mark)} for cell in cells}
+        uses = Counter(part for own in parts.values() for part in own)
+        for cell, own in parts.items():
+            if (
+                len(own) > 1
+                and not parts.keys().isdisjoint(own)
+                and all(uses[part] > 1 for part in own)
+            ):
+                return cell, mark
+    return None

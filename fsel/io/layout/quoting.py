@@ -66,19 +66,16 @@ def _beside_tabs(source: Input, text: str, rows: list[Row], options: LayoutOptio
     if 2 * sum(whole_rows) <= len(whole_rows):
         return quoted
     line, cells, span = joined[0]
-    if width == 1 and not options.separator:  # as in a CSV file of one column
-        note = (
-            "%s: quotes make one cell of lines %d to %d. To keep lines apart, give --separator tab."
-        )
-        log.info(note, source, line, line + len(span) - 1)
-        return quoted
+    if width == 1 and not options.separator and source.name.endswith(".csv"):
+        return quoted  # with one column, no comma shows that it is CSV
     first = plain.split(span[0])
     if options.separator or '"' in first:  # a cell that is only a quote opens nothing
         return plain
+    otherwise = "give --separator comma" if width == 1 else "save it with commas"
     problem = (
         f"a quote opens here and closes in line {line + len(span) - 1}. Either quotes are "
         f"plain characters and this row is {first!r:.80}, or they make it {cells!r:.120}. "
-        "For the first reading, give --separator tab. For the second, save it with commas."
+        f"For the first reading, give --separator tab. For the second, {otherwise}."
     )
     raise InputError(source, line, problem)
 

@@ -1,6 +1,7 @@
 import polars as pl
 import pytest
 
+from fsel import FselError
 from fsel.formats.labelled.lists import as_lists
 
 
@@ -35,3 +36,17 @@ def test_classes_in_brackets(cells):
 def test_lists_make_a_multi_label_task(store, write):
     store.ingest_documents(write("d.csv", "text,topics\nx,\"['oil', 'gas']\"\ny,[]\n"))
     assert store.sql("select labels from documents")["labels"].to_list() == [["gas", "oil"], []]
+
+
+@pytest.mark.parametrize("mark", ";,|")
+def test_labels_that_join_other_labels_need_a_flag(store, mark):
+    rows = pl.DataFrame({"text": ["a", "b", "c"], "label": ["oil", "gas", f"oil{mark} gas"]})
+    with pytest.raises(FselError, match=r"line 3: .* may be one label or several"):
+        store.ingest_documents(rows)
+    assert store.ingest_documents(rows, any_of=mark)["labels"] == {"gas": 2, "oil": 2}
+    assert len(store.ingest_documents(rows, name="whole", as_classes=True)["labels"]) == 3
+
+
+def test_a_comma_between_other_words_is_part_of_the_label(store):
+    rows = pl.DataFrame({"text": ["a", "b", "c"], "label": ["good", "bad", "good, but slow"]})
+    assert len(store.ingest_documents(rows)["labels"]) == 3
