@@ -15,6 +15,7 @@ from fsel.features import tagging
 from fsel.features.task import NewInput
 from fsel.models.file import Model
 from fsel.models.registry import CLASSIFIERS
+from fsel.runtime.wording import so_many
 from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.showing import PredictionExplanation
 
@@ -51,9 +52,7 @@ def explain_token(
     # After pruning, a feature has weights for only a few labels.
     features = features.filter(pl.col.weight != 0)
     parts = {
-        f"its {len(features)} feature{'' if len(features) == 1 else 's'}": float(
-            features["adds"].sum()
-        ),
+        f"its {so_many(len(features), 'feature')}": float(features["adds"].sum()),
         "the intercept": bias,
         "the transitions": float(moves + of_history),
         "the other tokens": float(by_token.sum() - by_token[at]),

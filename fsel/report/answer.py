@@ -1,5 +1,6 @@
 """A sweep's answer in words."""
 
+from fsel.runtime.wording import so_many
 from fsel.select.registry import ALL
 from fsel.spec.results.runs import Answer, Rival, Setting, Swept
 
@@ -27,7 +28,7 @@ def verdict(run: Swept, answer: Answer) -> list[str]:
         ]
     own, within = (
         _set(run, answer, answer.k),
-        f"within {_count(answer.tolerance, 'point')} of the best",
+        f"within {so_many(answer.tolerance, 'point')} of the best",
     )
     if answer.confirmed and answer.method == ALL:
         return [f"Answer: keep {own}. No smaller set was shown to stay {within}."]
@@ -60,11 +61,7 @@ def _set(run: Swept, setting: Setting, k: int) -> str:
     if setting.method == ALL:
         return f"all {k:,} {unit}s" if k > 1 else f"the only {unit}"
     size = "" if setting.size in (f"k={k}", f"weights={k}") else f" at {setting.size}"
-    return f"{_count(k, unit)} by {setting.method}{size}"
-
-
-def _count(n: float, noun: str) -> str:
-    return f"{n:,.10g} {noun}{'' if n == 1 else 's'}"
+    return f"{so_many(k, unit)} by {setting.method}{size}"
 
 
 def _aside(run: Swept, answer: Answer) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from fsel.report.rows import Row
+from fsel.runtime.wording import so_many
 from fsel.spec.results.runs import KeptAttribute, KeptFeature, Selected
 
 NAMED_COPIES = 2
@@ -13,7 +14,7 @@ def summary(run: Selected) -> str:
     count = len(run.kept_attributes or run.features)
     unit = "attribute" if run.kept_attributes else "feature"
     at = f", at C={run.C:g}" if run.C else ""
-    return f"{run.method} at {run.size} keeps {count:,} {unit}{'' if count == 1 else 's'}{at}."
+    return f"{run.method} at {run.size} keeps {so_many(count, unit)}{at}."
 
 
 def table(run: Selected) -> list[Row]:

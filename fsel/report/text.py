@@ -10,6 +10,7 @@ from fsel.report import answer, kept, rows
 from fsel.report.rows import WIDEST_CONFUSION, Row
 from fsel.report.tables import Table
 from fsel.report.terminal import lines, safe, table
+from fsel.runtime.wording import so_many
 from fsel.spec.options.shared import SPLITS
 from fsel.spec.results.ingested import Built, Ingested, LinesRead
 from fsel.spec.results.runs import Compared, Evaluated, Run, Selected, Swept, Trained, Tuned
@@ -203,10 +204,6 @@ def _tuned(run: Tuned) -> str:
     return _run(run, lines(table(rows.tuned(run), ".2f"), rows.baseline(run)))
 
 
-def _so_many(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 @describe.register
 def _trained(run: Trained) -> str:
     chosen = {"C": run.refit_C, "threshold": run.threshold}
@@ -214,8 +211,8 @@ def _trained(run: Trained) -> str:
         f", {name} {float(f'{value:.3g}'):g}" for name, value in chosen.items() if value
     )
     if run.n_weights is not None:
-        settings += f", with {_so_many(run.n_weights, 'weight')}"
-        settings += f" after {_so_many(run.epochs or 0, 'epoch')}"
+        settings += f", with {so_many(run.n_weights, 'weight')}"
+        settings += f" after {so_many(run.epochs or 0, 'epoch')}"
     return _run(
         run,
         lines(*map(safe, run.tree.split("\n"))) if run.tree else None,

@@ -1,7 +1,4 @@
-"""How a message names an option: by its flag in the shell, and by its keyword in Python.
-
-Messages and help texts are written once, with flags.
-"""
+"""The wording of messages. They are written once, with flags; a Python caller sees keywords."""
 
 import re
 from collections.abc import Iterator
@@ -14,6 +11,10 @@ _FLAG = re.compile(
 _ODD_KEYWORDS = {"--lambda": "lambda_", "--store": "path"}
 
 _in_shell = False  # for the whole process, since worker threads write messages too
+
+
+def so_many(count: float, noun: str) -> str:
+    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
 
 
 def flag_of(keyword: str) -> str:

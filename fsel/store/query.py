@@ -50,16 +50,21 @@ def connected(store: Catalog, query: str) -> Iterator[tuple[DuckDBPyConnection, 
         try:
             if not db.extract_statements(query):
                 raise FselError("The query is empty. Try: select * from sources")
-            _note_stale(manifest, query)
+            _note_stale(store, manifest, query)
             yield db, manifest
         except duckdb.Error as error:
             raise FselError(str(error)) from error
 
 
-def _note_stale(manifest: Manifest, query: str) -> None:
-    for name in views.saved_in(query, manifest):
-        if stale := manifest.stale_inputs(manifest.entries[name]):
-            log.warning("%r is stale: %s changed after it was saved.", name, " and ".join(stale))
+def _note_stale(store: Catalog, manifest: Manifest, query: str) -> None:
+    named = views.saved_in(query, manifest)
+    stale = {name: manifest.stale_inputs(manifest.entries[name]) for name in named}
+    if not any(stale.values()):
+        return
+    read = plan.entries_read(store, manifest, query)  # the name may be a column's, or in a string
+    for name, inputs in stale.items():
+        if inputs and name in read:
+            log.warning("%r is stale: %s changed after it was saved.", name, " and ".join(inputs))
 
 
 def sql(store: Catalog, query: str) -> pl.DataFrame:

@@ -61,6 +61,8 @@ def test_it_goes_stale_and_keeps_its_rows(words, write, cli):
     assert states(words) == {"nouns": True, "own": False}
     assert cli.json("sql", "from nouns") == [{"word": "dog"}]
     assert "'nouns' is stale: ldv changed" in cli.err
+    assert cli.json("sql", "select count(*) as nouns from lexicon") == [{"nouns": 1}]
+    assert "stale" not in cli.err
     words.sql(NOUNS, save="nouns", replace=True)
     assert states(words) == {"nouns": False, "own": False}
 
