@@ -38,7 +38,7 @@ def elision_extras(scratch):
     for title, weight in {"`l1 -C 2`": 0, "The same with `--class-weight 0.5`": 0.5}.items():
         options = {"C": 2, "refit_C": 1, "class_weight": weight}
         folds = store.evaluate(dataset, method="l1", **options)
-        [quarter] = store.tune(dataset, methods="l1", **options).methods
+        quarter = store.tune(dataset, methods="l1", **options).methods[-1]
         *cells, last = _scores(folds, quarter)
         interval = f"({quarter.grouped.low:.0f} to {quarter.grouped.high:.0f})"
         line(title, f"{folds.features:,.0f}", *cells, f"{last} {interval}")

@@ -13,14 +13,15 @@ HEADER = (
 class Task(NamedTuple):
     reader: str
     files: dict  # by split
-    features: dict  # options of `features chunk`; None for `features tag`
+    features: dict | None  # options of `features chunk`; None for `features tag`
     selection: dict  # for `logistic`
     published: str = ""
 
 
+SPLITS = ("train", "dev", "test")
 CONLL = {"train": "conll2000/train.txt.gz", "test": "conll2000/test.txt.gz"}
 SPANISH = {"train": "ner/esp.train.xz", "test": "ner/esp.testb.xz"}
-SZEGED = {split: f"hungarian/hu_szeged-ud-{split}.conllu.gz" for split in ("train", "test")}
+SZEGED = {split: f"hungarian/hu_szeged-ud-{split}.conllu.gz" for split in SPLITS}
 PENN, ALL, L1 = {"train": "penn/treebank.zip"}, {"types": "all"}, {"method": "l1", "C": 1}
 TASKS = {
     "CoNLL-2000 NPs, test split": Task("conll", CONLL, {}, {}, "94.38 (Sha and Pereira 2003)"),
