@@ -4,6 +4,8 @@ Where rows were numbered one class after another, such a column would predict th
 A measurement that the table is sorted by rises just as they do, so names or labels must decide.
 """
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -15,6 +17,8 @@ from fsel.io.names import words_in
 MIXED, MIXED_ALONG_KEYS = 0.15, 0.4
 MANY_TIES = 5  # where so many are expected, a measurement has none less than once in a hundred
 
+_THOUSANDS = r"[,'’\s](\d{3})\b"
+_WHOLE = re.compile(rf"\d+({_THOUSANDS})*(\.0)?")
 _ID_WORDS = {"id", "uid", "identifier"}
 _COUNTER_WORDS = {"no", "nr", "num", "number", "key", "idx", "index", "serial", "seq"}
 _ROW_WORDS = {"row", "record", "sample", "case", "obs", "observation", "subject", "patient"}
@@ -51,7 +55,7 @@ def numbers_the_classes(cells: pl.Series, lines: pl.Series, labels: pl.Series) -
         least_mixed = MIXED
     else:
         return False
-    labels = labels.filter(cells.cast(pl.Float64, strict=False).is_not_null())
+    labels = labels.filter(_numbers(cells).is_not_null())
     return _mixing(labels.gather(np.argsort(values, kind="stable"))) < least_mixed
 
 
@@ -71,10 +75,17 @@ def _mixing(labels: pl.Series) -> float:
 
 
 def _whole_numbers(cells: pl.Series) -> np.ndarray | None:
-    if len(cells) < FEWEST_NAMED or not cells[0].removesuffix(".0").isdecimal():
+    if len(cells) < FEWEST_NAMED or not _WHOLE.fullmatch(cells[0]):
         return None
-    values = cells.cast(pl.Float64, strict=False).drop_nulls().to_numpy()
+    values = _numbers(cells).drop_nulls().to_numpy()
     return values if len(values) >= FEWEST_NAMED and (values == values.round()).all() else None
+
+
+def _numbers(cells: pl.Series) -> pl.Series:
+    numbers = cells.cast(pl.Float64, strict=False)
+    if numbers.has_nulls():  # a spreadsheet may group the digits of ids too
+        return cells.str.replace_all(_THOUSANDS, "$1").cast(pl.Float64, strict=False)
+    return numbers
 
 
 def _is_sorted(values: np.ndarray, lines: pl.Series) -> bool:

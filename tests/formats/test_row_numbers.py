@@ -49,6 +49,13 @@ def test_numbers_of_any_name_are_left_out_if_the_labels_run_along_them(ingest, c
     assert "one class after another, which would give the labels away: 'accession'" in cli.err
 
 
+@pytest.mark.parametrize("name", ["accession", "sample_id"])
+@pytest.mark.parametrize("mark", ", '")
+@pytest.mark.parametrize("start", [900, 5000])
+def test_grouped_digits_do_not_hide_row_numbers(ingest, name, mark, start):
+    assert ingest(name, [f"{start + number:,}".replace(",", mark) for number in RISING]) == ["x"]
+
+
 def test_shuffling_the_rows_does_not_hide_their_numbers(ingest):
     order = np.random.default_rng(0).permutation(100)
     assert ingest("ticket", RISING[order], labels=BY_CLASS[order]) == ["x"]
