@@ -23,6 +23,7 @@ from benchmarks.quality import (  # noqa: F401
     elision,
     keywords,
     scores,
+    sentences,
     stepwise,
     taggers,
     word_classes,

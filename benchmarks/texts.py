@@ -66,6 +66,7 @@ def invent_text(file, tokens):
     rng = np.random.default_rng(0)
     drawn = word.gather(np.argsort(ranks)[(len(ranks) ** rng.random(tokens)).astype(int) - 1])
     lines = drawn.reshape((-1, 20)).arr.to_list().list.join(" ").str.replace(" ", ", ") + "."
+    lines = "The " + lines  # a start that shows a new sentence, whatever word had the point
     write(file, lines.to_frame())
 
 

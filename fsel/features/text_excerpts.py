@@ -9,7 +9,6 @@ import polars as pl
 
 from fsel.features.contexts import Excerpt, Excerpts
 from fsel.features.text_ngrams import CHARS
-from fsel.linguistics.lowercase import lower
 from fsel.store import datasets
 from fsel.store.catalog import Catalog
 from fsel.store.manifest import Entry
@@ -61,7 +60,7 @@ def _texts_of(instances: pl.DataFrame, documents: pl.DataFrame) -> pl.Series:
 
 def _lower_in_place(text: str) -> str:
     """Of the same length, which `İ` alone would change."""
-    return lower(text.replace("İ", "i"))
+    return text.replace("İ", "i").lower()
 
 
 def _excerpt(text: str, folded: str, feature: str | None, around: int) -> Excerpt | None:

@@ -31,7 +31,7 @@ class Frozen:
             raise TypeError(f"{type(self).__name__} has no field {list(own)[len(self._fields)]}.")
         for each in self._without_default:
             if own[each.name] is MISSING:
-                if each.default_factory is MISSING:
+                if not callable(each.default_factory):
                     raise TypeError(f"{type(self).__name__} needs {each.name}.")
                 own[each.name] = each.default_factory()
         self.__post_init__()
