@@ -4,9 +4,12 @@ import numpy as np
 import polars as pl
 import pytest
 import scipy.sparse as sp
+from sklearn import datasets
 
 from fsel.evaluate import folds
 from fsel.evaluate.copies import first_copies
+from fsel.evaluate.copies.matches import Items
+from fsel.evaluate.copies.noisy import noisy_pairs
 from fsel.evaluate.examples import Examples
 from fsel.spec.dataset import Dataset
 from fsel.spec.recipes import Recipe
@@ -197,3 +200,50 @@ def test_measurements_that_repeat_often_or_were_rounded_are_copies(rows, times, 
     x = np.tile(rng.normal(size=(rows, 50)), (times, 1)) + noise * rng.random((rows * times, 50))
     found = first_copies(examples_of(x).dataset, np.ones(len(x), bool))
     assert found.tolist() == [*range(rows)] * times
+
+
+def jittered(rng, x, times, noise):
+    x = np.tile(x, (times, 1))
+    return x + noise * x.std(axis=0) * rng.normal(size=x.shape)
+
+
+@pytest.mark.parametrize(("times", "noise"), [(2, 0.01), (5, 0.1), (3, 0.4)])
+def test_noise_with_jittered_copies_scores_like_noise(store, times, noise):
+    rng = np.random.default_rng(0)
+    x = jittered(rng, rng.normal(size=(ITEMS, 100)) * rng.lognormal(0, 3, 100), times, noise)
+    store.features_matrix(x, np.tile(rng.permutation(ITEMS) % 2, times))
+    assert 35 < store.evaluate("matrix").accuracy < 65
+
+
+def test_jittered_copies_are_found_among_many_rows_in_large_clusters():
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(5000, 20)) + 6 * rng.normal(size=(10, 20))[np.arange(5000) % 10]
+    originals = examples_of(np.vstack([x, x[:1000] + 0.1 * rng.normal(size=(1000, 20))])).originals
+    assert (originals[5000:] == originals[:1000]).mean() > 0.99
+    assert (originals[:5000] != np.arange(5000)).sum() < 100  # a tenth of the true ones
+
+
+HONEST = {
+    "plane": lambda rng: rng.normal(size=(600, 2)),
+    "plane in 30 columns": lambda rng: rng.normal(size=(600, 2)) @ rng.normal(size=(2, 30)),
+    "heavy tails": lambda rng: rng.normal(size=(600, 20)) / rng.normal(size=(600, 1)),
+    "two modes a column": lambda rng: rng.normal(rng.integers(0, 2, (600, 6)), 0.03),
+    "grid": lambda rng: np.c_[rng.integers(1, 13, (600, 2)), rng.normal(size=600)],
+    "clusters": lambda rng: datasets.make_blobs(3000, 20, centers=20, random_state=0)[0],
+    "walk": lambda rng: rng.normal(size=(600, 20)).cumsum(axis=0),
+    "wine": lambda rng: datasets.load_wine().data,
+    "breast cancer": lambda rng: datasets.load_breast_cancer().data,
+    "digits": lambda rng: datasets.load_digits().data,
+    "iris": lambda rng: datasets.load_iris().data,
+}
+
+
+@pytest.mark.parametrize("kind", HONEST)
+def test_honest_measurements_have_no_noisy_copies(kind):
+    x = sp.csr_array(HONEST[kind](np.random.default_rng(0)))
+    assert not noisy_pairs(Items.of(x, np.arange(x.shape[0]))).size
+
+
+def test_small_tight_classes_are_not_copies(store):
+    store.features_matrix(*datasets.make_blobs(500, 20, centers=100, random_state=0))
+    assert store.evaluate("matrix", folds=3, refit_C=1).accuracy > 99

@@ -1,13 +1,15 @@
 """What is compared in each kind of dataset: a text's n-grams, a sentence's words, a row's cells."""
 
 import numpy as np
+import polars as pl
 import scipy.sparse as sp
 
 from fsel.evaluate.copies.matches import Items, Matches, matches
+from fsel.evaluate.copies.noisy import NO_PAIRS, noisy_pairs, sets_of
 from fsel.evaluate.copies.sets import joined
 from fsel.features.registry import TASKS, Copies
 from fsel.linguistics import grams
-from fsel.spec.dataset import Dataset, matrix
+from fsel.spec.dataset import Dataset, is_binary, matrix
 
 SPARSE = 0.25  # with a smaller share of its cells filled, a matrix may be one of weighted words
 
@@ -15,8 +17,8 @@ SPARSE = 0.25  # with a smaller share of its cells filled, a matrix may be one o
 def first_copies(dataset: Dataset, among: np.ndarray) -> np.ndarray:
     """For each row under the mask `among`, the first that it is a copy of; for others, itself.
 
-    Neither the labels nor the rows outside the mask have any say. Where rows are tokens, whole
-    sentences are compared, and each token gets the first token of the first such sentence.
+    The rows outside the mask have no say, and labels make no rows copies. Where rows are tokens,
+    whole sentences are compared, and each token gets the first token of the first such sentence.
     """
     firsts, rows = np.arange(len(among)), np.flatnonzero(among)
     task = dataset.recipe.task
@@ -32,13 +34,26 @@ def first_copies(dataset: Dataset, among: np.ndarray) -> np.ndarray:
         found = [matches(Items.of(dataset.x, rows))]
         firsts[rows] = rows[joined(len(rows), found, all_exact=True)]
     elif kind == Copies.ROWS:
-        firsts[rows] = rows[joined(len(rows), _matching_rows(dataset, rows))]
+        items = Items.of(dataset.x, rows)
+        found, noisy = _matching_rows(dataset, items), _noisy_copies(dataset, items)
+        firsts[rows] = rows[joined(len(rows), found, further=noisy)]
     return firsts
 
 
-def _matching_rows(dataset: Dataset, rows: np.ndarray) -> list[Matches]:
+def _noisy_copies(dataset: Dataset, items: Items) -> np.ndarray:
+    """Small tight classes look just like sets of copies. Held out whole, none could be learned."""
+    pairs = NO_PAIRS if is_binary(dataset.x) else noisy_pairs(items)
+    if not pairs.size or "label" not in dataset.instances:
+        return pairs
+    rows = dataset.instances.select("label")[items.rows]
+    rows = rows.with_columns(set=sets_of(pairs, len(rows)))
+    is_class = 2 * pl.len().over("set", "label") > pl.len().over("label")
+    return pairs[:, ~rows.select(is_class).to_series().to_numpy()[pairs[0]]]
+
+
+def _matching_rows(dataset: Dataset, items: Items) -> list[Matches]:
     x, features = dataset.x, dataset.features
-    items, lengths = Items.of(x, rows), np.diff(x.indptr)[rows]
+    lengths = np.diff(x.indptr)[items.rows]
     by_value = items.with_values()
     # Where each value of a category has a column, the ones imply the zeros.
     if "attribute" in features:

@@ -10,11 +10,14 @@ FEW = 20  # with fewer matching rows than this, that share is lowered
 LARGEST_SHARE, LARGEST_ROWS = 0.02, 10  # a set may be as large as the larger of these
 
 
-def joined(count: int, found: list[Matches], all_exact: bool = False) -> np.ndarray:
+def joined(
+    count: int, found: list[Matches], all_exact: bool = False, further: np.ndarray | None = None
+) -> np.ndarray:
     """For each of `count` items, the first of its set.
 
     With `all_exact`, equal items are one set however many they are, and however few their cells.
-    Without it, that holds only for distinctive ones.
+    Without it, that holds only for distinctive ones. `further` are pairs that were judged
+    already, as two rows of items.
     """
     pairs = Matches(*map(np.concatenate, zip(*found, strict=True)))
     largest = max(LARGEST_ROWS, int(LARGEST_SHARE * count))
@@ -28,6 +31,8 @@ def joined(count: int, found: list[Matches], all_exact: bool = False) -> np.ndar
     order = np.flatnonzero(is_copy)[np.argsort(-pairs.likeness[is_copy], kind="stable")]
     sizes = np.bincount(firsts, minlength=count)
     _join(firsts, sizes, pairs.first[order], pairs.second[order], largest)
+    if further is not None:
+        _join(firsts, sizes, *np.ascontiguousarray(further), largest)
     return firsts
 
 
