@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import polars as pl
 
 from fsel.evaluate import tallies
@@ -38,6 +39,14 @@ def of_chunks(
         log.info("There are no %s chunks, true or predicted.", " or ".join(absent))
     true, found = codes.reshape(2, -1)
     tally = tallies.of_chunks(chunk_labels, true, found, starts)[0]
+    if _marks_few_edges(chunk_labels, true, starts) > _marks_few_edges(chunk_labels, found, starts):
+        # The truth as the predictions are written, or right tokens would count as wrong.
+        letters = chunks.letters(names.to_list())
+        truth = chunks.labelled(
+            chunk_labels.chunks(true, starts), chunk_labels.kinds, len(true), letters
+        )
+        right = int((truth == names.gather(found)).sum())
+        tally[-1, :2] = right, len(true) - right
     tried = [kind for kind, row in zip(chunk_labels.kinds, tally, strict=False) if row[:2].any()]
     if len(tried) == 1 < len(chunk_labels.kinds):
         log.info("Only %s chunks were predicted. To score those alone, add --types %s.", *tried * 2)
@@ -51,3 +60,13 @@ def of_chunks(
         found=correct + false,
         correct=correct,
     )
+
+
+def _marks_few_edges(labels: chunks.ChunkLabels, codes: np.ndarray, starts: np.ndarray) -> bool:
+    """Whether every label is I or O but where two chunks of a kind touch, as in IOB1 and IOE1."""
+    found, is_marked = labels.chunks(codes, starts), labels.places[codes] != chunks.INSIDE
+    is_marked &= labels.places[codes] != chunks.OUTSIDE
+    touch = (found.last[:-1] + 1 == found.first[1:]) & (found.kind[:-1] == found.kind[1:])
+    touch &= ~starts[found.first[1:]]
+    is_marked[found.last[:-1][touch]] = is_marked[found.first[1:][touch]] = False
+    return bool(len(found.first)) and not is_marked.any()

@@ -161,3 +161,17 @@ def test_training_files_are_not_scored_along_with_test_files(cli, write, tmp_pat
     cli("train", "x" if kind == "conll" else kind, "--out", model := tmp_path / "m")
     assert "several splits (train, test)" in cli.error("score", test.parent, "--model", model)
     assert cli.json("score", test, "--model", model)["accuracy"] == 100
+
+
+@pytest.mark.parametrize("mark", ["B", "E"])
+def test_what_predict_wrote_for_iob1_or_ioe1_scores_as_the_model_does(store, write, tmp_path, mark):
+    two = {"B": "cats NN I-NP\nfish NN B-NP", "E": "cats NN E-NP\nfish NN I-NP"}[mark]
+    sentence = f"the DT I-NP\ndog NN I-NP\ngives VB O\n{two}\n. . O\n\n"
+    store.ingest_conll(write("train", sentence * 20))
+    store.features_chunk()
+    store.train("chunk", model := tmp_path / "m")
+    file = write("new", sentence * 3 + sentence.replace("gives VB O", "gives VB I-NP"))
+    tagged = write("tagged", "\n".join(store.predict(model, file)["line"]))
+    found, expected = store.score(tagged), store.score(file, model=model)
+    assert found.accuracy == expected.accuracy > 85
+    assert found.f1 == expected.f1 < 100
