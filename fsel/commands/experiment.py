@@ -10,11 +10,13 @@ from fsel.commands.options import OneMethod, RunOptions
 from fsel.evaluate.baseline import majority
 from fsel.evaluate.engine import Engine
 from fsel.evaluate.examples import held_out_split, prepare, wants_rest
+from fsel.evaluate.lists import run_behind
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
 from fsel.evaluate.scope import Scope
 from fsel.evaluate.tables import Fitted, RunTables
+from fsel.io.name_lists import listed
 from fsel.models.registry import CLASSIFIERS, CRF, DEFAULT, MOST_CRF_LABELS, Penalised
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -145,11 +147,18 @@ class Experiment:
         )
 
     def _warn_of_lists(self) -> None:
-        if self.options.features is not None or self.options.keep is not None:
-            log.warning(
-                "If this dataset's labels helped to choose the listed features, as they do in "
-                "`fsel select`, scores on folds of its training rows are too high."
-            )
+        """Only lists that this store made are known to have seen the labels."""
+        for name in ("features", "keep"):
+            if (names := getattr(self.options, name)) is None:
+                continue
+            if run := run_behind(self.store, self.options.dataset, listed(names)):
+                log.warning(
+                    f"Run {run} chose much the same features as {flag_of(name)} lists, by these "
+                    "rows' labels, so the scores are too high. Score its --method and --k instead."
+                )
+            else:
+                note = "The scores take the list of %s to be made without these rows' labels."
+                log.info(note, flag_of(name))
 
     def record[SomeRun: Run](
         self,

@@ -116,10 +116,13 @@ def wants_rest(rows: Rows) -> bool:
 
 
 def held_out_split(dataset: Dataset, scoring: bool) -> str:
-    """The test split; or, for a run that scores a dataset without one, the dev split."""
+    """The test split, or else the dev split. It is the same for every command, so that `train`
+    gives the model that was scored, and `select` a list that can be scored."""
     splits = dataset.instances["split"]
     dev = int((splits == "dev").sum())
-    if scoring and 0 < dev < len(splits) and "test" not in splits:
+    if 0 < dev < len(splits) and "test" not in splits:
+        if not scoring:
+            log.info(f"The {dev:,} rows of the dev split are held out, as there is no test split.")
         return "dev"
     if dev:
         log.info(

@@ -95,8 +95,10 @@ def test_an_edited_list_trains_exactly_those_features(store, table, tmp_path, ca
     run = store.train("t", tmp_path / "m", features=tmp_path / "list.txt")
     assert sorted(run.weights["name"].drop_nulls()) == ["colour=red", "size", "town=b"]
     assert "too high" not in caplog.text
-    assert store.evaluate("t", features=iter(["size"]), folds=2).features == 1
-    assert "too high" in caplog.text
+    assert store.evaluate("t", features=iter(["town=b"]), folds=2).features == 1
+    assert "too high" not in caplog.text
+    store.evaluate("t", features=tmp_path / "list.txt", folds=2)
+    assert "Run 1 chose much the same features" in caplog.text
 
 
 @pytest.mark.parametrize("method", ["gain", "bd", "l1", "stepwise"])

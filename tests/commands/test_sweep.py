@@ -160,6 +160,29 @@ def test_the_answers_command_trains_its_model(store, cli, tmp_path, monkeypatch)
     assert load(trained["out"]).names == load(same.out).names
 
 
+@pytest.mark.parametrize("others", [["dev"], ["test"], ["dev", "test"]])
+def test_with_a_held_out_split_it_trains_the_very_model_that_was_scored(
+    store, cli, tmp_path, monkeypatch, others
+):
+    splits = np.resize(["train", *others], 600)
+    x, y = planted(store, 600, splits=splits)
+    answer = store.sweep("planted", k=10).answer
+    monkeypatch.chdir(tmp_path)
+    trained = cli.json(*shlex.split(answer.command)[1:-2])
+    held_out = splits == others[-1]
+    labels = store.predict(trained["out"], x[held_out])["label"].cast(int).to_numpy()
+    assert 100 * (labels == y[held_out]).mean() == pytest.approx(answer.score)
+    assert trained["refit_C"] == answer.refit_C
+
+
+def test_a_list_from_select_has_not_seen_the_dev_split_that_scores_it(store):
+    rng = np.random.default_rng(0)
+    x, y = rng.random((300, 3000)) < 0.3, rng.integers(0, 2, 300)
+    store.features_matrix(x, y, splits=["train", "dev"] * 150)
+    kept = [each.name for each in store.select("matrix", method="chi2", k=60).features]
+    assert store.evaluate("matrix", features=kept).accuracy < 60
+
+
 def test_a_test_split_checks_the_answer_but_does_not_choose_it(store):
     splits = ["train"] * 3000 + ["test"] * 12_000
     x, y = planted(store, 15_000, splits=splits)

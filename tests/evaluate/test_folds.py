@@ -44,7 +44,7 @@ def test_without_a_test_split_the_dev_split_is_held_out(store, cli):
     assert store.sweep("matrix").answer.held_out == store.tune("matrix", k=1).held_out == 70
     assert "scored on the dev split" in cli("evaluate", "matrix")
     cli("select", "matrix")
-    assert "70 rows of the dev split count as training rows" in cli.err
+    assert "70 rows of the dev split are held out" in cli.err
 
 
 def test_inner_folds_keep_the_units_and_the_rule_for_copies():
