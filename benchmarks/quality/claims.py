@@ -4,8 +4,11 @@ import os
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 from multiprocessing import get_context
+from pathlib import Path
+from statistics import fmean
 
 from benchmarks.harness import case, line
 
@@ -13,13 +16,21 @@ HEADER = (
     "| Generator | Rows | Runs | Confirmed | Of those, held | At most 3x the smallest "
     "| Covered | With all features | Width over needed |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|"
 )
-METRICS = ("f1", "balanced-accuracy", "auc")
+METRICS = ("accuracy", "f1", "micro-f1", "balanced-accuracy", "auc")
 METRICS_HEADER = (
-    "| Generator | Rows | Runs | `f1` | `balanced-accuracy` | `auc` |\n|---|--:|--:|--:|--:|--:|"
+    "| Generator | Rows | Runs | `accuracy` | `f1` | `micro-f1` | `balanced-accuracy` | `auc` |\n"
+    "|---|--:|--:|--:|--:|--:|--:|--:|"
+)
+COVERAGE = (  # a generator, its rows, the runs and the metrics
+    ("rare_classes", 300, 60, ("f1", "balanced-accuracy", "auc")),
+    ("rare_positives", 600, 150, ("f1", "balanced-accuracy", "auc")),
+    ("authors", 600, 100, ("accuracy", "auc")),
+    ("drifting", 600, 100, ("accuracy",)),
+    ("several_labels", 300, 100, ("f1", "micro-f1")),
+    ("sentences", 100, 60, ("f1",)),
 )
 FIRST_SEED = 2000  # the constants were set on lower ones
 RUNS = {300: 60, 3000: 30, 20_000: 12}
-METRIC_RUNS = 60
 FRESH = {300: 20_000, 3000: 50_000, 20_000: 150_000}
 FINE_SIZES = (3, 5, 7, 10, 15, 20, 30, 40, 50, 70, 100, 125, 150, 200, 300)
 
@@ -81,20 +92,41 @@ def reach(point, true):
     )
 
 
-def covered(generator, n, seed):
+def covered(generator, n, metrics, seed):
     """For each metric, whether `evaluate`'s interval holds the score on fresh rows."""
     import numpy as np
 
     import fsel
     from benchmarks.quality import generators
 
-    x, y = getattr(generators, generator)(np.random.default_rng([seed, n]), n + 10_000)
+    build = _store_sentences if generator == "sentences" else _store_rows
     with tempfile.TemporaryDirectory() as folder:
-        store = fsel.Store(folder)
-        store.features_matrix(x[:n], y[:n])
-        store.features_matrix(x, y, name="fresh", splits=["train"] * n + ["test"] * 10_000)
-        runs = [[store.evaluate(name, metric=m) for name in ("matrix", "fresh")] for m in METRICS]
+        store = fsel.Store(Path(folder, "store"))
+        build(store, partial(getattr(generators, generator), np.random.default_rng([seed, n])), n)
+        runs = [[store.evaluate(name, metric=m) for name in ("own", "fresh")] for m in metrics]
     return [run.low <= fresh[run.metric] <= run.high for run, fresh in runs]
+
+
+def _store_rows(store, draw, n):
+    """The dataset `own`; and `fresh`, which also has further rows as its test split."""
+    import numpy as np
+
+    x, y, *more = draw(n + 10_000)
+    more, is_fresh = dict(*more), np.arange(len(y)) >= n
+    if "groups" in more:  # none is in both splits
+        more["groups"] += is_fresh
+    store.features_matrix(x[:n], y[:n], name="own", **{key: each[:n] for key, each in more.items()})
+    store.features_matrix(x, y, name="fresh", splits=np.where(is_fresh, "test", "train"), **more)
+
+
+def _store_sentences(store, draw, n):
+    train, test = (store.path.with_name(split) for split in ("train", "test"))
+    train.write_text("".join(draw(n)))
+    test.write_text("".join(draw(2000)))
+    for name, files in (("own", [train]), ("fresh", [train, test])):
+        for file in files:
+            store.ingest_conll(file, name=f"{name}_corpus", split=file.name)
+        store.features_chunk(corpus=f"{name}_corpus", name=name, types="all")
 
 
 def _take_one_core(cores):
@@ -113,15 +145,12 @@ def _workers():
 @case(METRICS_HEADER)
 def coverage(scratch):
     with _workers() as pool:
-        for generator, n in (("rare_classes", 300), ("rare_positives", 600)):
-            seeds = range(FIRST_SEED, FIRST_SEED + METRIC_RUNS)
-            runs = pool.map(covered, repeat(generator), repeat(n), seeds)
-            line(
-                generator,
-                str(n),
-                str(METRIC_RUNS),
-                *(f"{sum(each) / METRIC_RUNS:.0%}" for each in zip(*runs, strict=True)),
-            )
+        for generator, n, count, metrics in COVERAGE:
+            seeds = range(FIRST_SEED, FIRST_SEED + count)
+            runs = pool.map(partial(covered, generator, n, metrics), seeds)
+            shares = dict(zip(metrics, map(fmean, zip(*runs, strict=True)), strict=True))
+            cells = (f"{shares[each]:.0%}" if each in shares else "" for each in METRICS)
+            line(generator, str(n), str(count), *cells)
 
 
 @case(HEADER)

@@ -1,8 +1,8 @@
 """Scoring points on folds: tune inside each fold, run the trials, and pool their outcomes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from fsel.evaluate import tuning
 from fsel.evaluate.examples import Examples
@@ -18,6 +18,9 @@ from fsel.spec.options.learning import CV, Size
 
 C_CANDIDATES = tuple(2.0**power for power in range(-4, 6))  # for the selector's -C cv
 SCORING = "Selecting, fitting and scoring"
+
+# A point's trials on the folds, then those on the probes, and then the folds' for each contender.
+type _Plan = list[Sequence[Trial]]
 
 
 class Engine:
@@ -66,33 +69,22 @@ class Engine:
         self, runs: Sequence[tuple[Sequence[Point], list[list[Trial]]]]
     ) -> list[list[Pooled]]:
         """The same for several sets of folds at once, which fills the solver's lanes better."""
-        every_probe = [probes_for([own[0].fold for own in trials]) for _, trials in runs]
-        wanted: list[Trial] = []
-        for (_, trials), probes in zip(runs, every_probe, strict=True):
-            wanted += chain(*trials)
-            wanted += [
-                t._replace(fold=f) for f, own in zip(probes, trials, strict=False) for t in own
-            ]
-        outcomes = iter(self.runner.run(wanted, SCORING))
+        plans = [_plans(trials) for _, trials in runs]
+        wanted = {_key(t): t for plan in chain(*plans) for t in chain(*plan)}
+        outcomes = dict(zip(wanted, self.runner.run([*wanted.values()], SCORING), strict=True))
         return [
-            self._pool(points, [own[0].fold for own in trials], probes, outcomes)
-            for (points, trials), probes in zip(runs, every_probe, strict=True)
+            self._pool(points, own, outcomes) for (points, _), own in zip(runs, plans, strict=True)
         ]
 
     def _pool(
-        self,
-        points: Sequence[Point],
-        folds: list[Fold],
-        probes: list[Fold],
-        outcomes: Iterator[Outcome],
+        self, points: Sequence[Point], plans: list[_Plan], outcomes: dict[Hashable, Outcome]
     ) -> list[Pooled]:
-        """Take from `outcomes` one for each point, on each fold and then on each probe."""
-        taken, blocks = [*islice(outcomes, len(points) * len(folds + probes))], Blocks.of(folds)
-        pooled = []
-        for place, point in enumerate(points):
-            own = taken[place :: len(points)]
-            probed = list(zip(probes, own[len(folds) :], strict=True))
-            pooled.append(Pooled(self.scorer, point, folds, own[: len(folds)], blocks, probed))
+        folds, probes = ([trial.fold for trial in trials] for trials in plans[0][:2])
+        blocks, pooled = Blocks.of(folds), []
+        for point, plan in zip(points, plans, strict=True):
+            own, probed, *contenders = ([outcomes[_key(t)] for t in trials] for trials in plan)
+            pairs = list(zip(probes, probed, strict=True))
+            pooled.append(Pooled(self.scorer, point, folds, own, blocks, pairs, contenders))
         return pooled
 
     def sized(self, fold: Fold, point: Point) -> Point:
@@ -102,3 +94,20 @@ class Engine:
         points = [replace(point, size=Size(C=C)) for C in C_CANDIDATES]
         tried = self.pooled(fold.for_tuning(self.examples.data), points)
         return max(tried, key=lambda each: each.score).point
+
+
+def _plans(by_fold: list[list[Trial]]) -> list[_Plan]:
+    """For each point."""
+    probes, plans = probes_for([own[0].fold for own in by_fold]), []
+    for trials in zip(*by_fold, strict=True):
+        # The first folds were tuned on a shared probe's predictions, so their settings would
+        # flatter it. The last fold's were tuned on other rows.
+        probed = [t._replace(fold=f) for f, t in zip(probes, trials[-len(probes) :], strict=False)]
+        others = [[t._replace(C=C, cut=cut) for C, cut in t.contenders] for t in trials if probes]
+        plans.append([trials, probed, *zip(*others, strict=True)])
+    return plans
+
+
+def _key(trial: Trial) -> Hashable:
+    """A contender is often the fold's own choice, and is then fitted only once."""
+    return id(trial.fold), trial.point, trial.C, trial.cut

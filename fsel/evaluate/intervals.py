@@ -10,6 +10,7 @@ import numpy as np
 lazy from scipy.special import stdtr, stdtrit
 
 from fsel.evaluate.folds import Fold
+from fsel.evaluate.shares import Shares
 from fsel.evaluate.tallies import BLOCKS
 from fsel.spec.results.scores import Difference
 
@@ -53,6 +54,8 @@ class Uncertainty:
     gain: float = 0.0  # what a model of all the rows is expected to score above the folds' models
     bias: float = 0.0  # how much too high the metric tends to be on so few rows
     further_variance: float = 0.0  # of the score alone, which resampling cannot show
+    headroom: float = 0.0  # how much more than the gain a model of all the rows may well add
+    shares: Shares | None = None  # that the score is the mean of, if it is not one share of `rows`
 
     def __sub__(self, other: Uncertainty) -> Uncertainty:
         return Uncertainty(self.errors - other.errors, self.units, self.rows)
@@ -76,13 +79,12 @@ class Uncertainty:
 
         It also reaches as far as the gain and the bias say that the true score may lie.
         """
-        share, variance = score / 100, (float(self.errors.var()) + self.further_variance) / 100**2
-        n = share * (1 - share) / variance if 0 < share < 1 and variance > 1e-18 else self.rows
-        pull = self.quantile((1 + LEVEL) / 2) ** 2 / n
-        reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        low, high = (100 * (share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
-        low, high = min(low, score) - max(self.bias, 0), max(high, score) - min(self.bias, 0)
-        return max(low, 0.0), min(high + self.gain, 100.0)
+        variance = float(self.errors.var()) + self.further_variance
+        shares = self.shares or Shares(np.array([score / 100]), np.array([self.rows]))
+        down, up = shares.reach(variance, self.quantile((1 + LEVEL) / 2))
+        low = score - down - max(self.bias, 0)
+        high = score + up - min(self.bias, 0) + self.gain + self.headroom
+        return max(low, 0.0), min(high, 100.0)
 
     def paired(self, difference: float) -> Difference:
         """A difference with its 95% interval and two-sided p-value."""

@@ -9,6 +9,7 @@ import numpy as np
 from fsel.evaluate import auc, tallies
 from fsel.evaluate.examples import Examples
 from fsel.evaluate.points import Outcome
+from fsel.evaluate.shares import Shares
 from fsel.linguistics.chunks import ChunkLabels
 from fsel.runtime.errors import FselError
 
@@ -97,22 +98,35 @@ class Scorer:
         sizes = self._averaged_over(tally)
         return float(len(sizes) ** 2 / (1 / sizes).sum())
 
+    def shares(self, tally: np.ndarray) -> Shares | None:
+        """What an F or a balanced accuracy is the mean of."""
+        is_f, counts = self.metric.endswith("f1"), self._counts(tally)
+        sizes = counts.sum(axis=1) if is_f else counts[:, 0] + counts[:, 2]
+        if self.metric in (AUC, "accuracy") or not sizes.any():
+            return None
+        return Shares(counts[sizes > 0, 0] / sizes[sizes > 0], sizes[sizes > 0], is_f)
+
     def unseen_variance(self, tally: np.ndarray) -> float:
-        """What resampling misses in a mean over classes: one or two rows always score alike.
+        """What resampling misses in a mean of classes' AUCs: one or two rows always score alike.
 
         It is a multiple of the variance of a single row. The factor was set by simulation.
         """
         sizes = self._averaged_over(tally)
-        return float(2 * np.square(1 / (sizes + 1) / len(sizes)).sum()) if len(sizes) > 1 else 0.0
+        if self.metric != AUC or len(sizes) == 1:
+            return 0.0
+        return float(2 * np.square(1 / (sizes + 1) / len(sizes)).sum())
+
+    def _counts(self, tally: np.ndarray) -> np.ndarray:
+        """The tally's rows for the classes that the metric is the mean of."""
+        average = self.average if self.metric == "f1" else self.metric.removesuffix("-f1")
+        if average == "micro":
+            return tally[:-1].sum(axis=0, keepdims=True)
+        return tally[1:2] if average == "positive" else tally[:-1]
 
     def _averaged_over(self, tally: np.ndarray) -> np.ndarray:
         """The sizes of the sets of rows whose scores the metric is the mean of."""
-        sizes = tally[:-1, 0] + tally[:-1, 2]
-        average = self.average if self.metric == "f1" else self.metric.removesuffix("-f1")
-        if self.metric == "accuracy":
-            sizes = tally[-1:].sum(axis=1)
-        elif average in ("micro", "positive"):
-            sizes = sizes[1:2] if average == "positive" else sizes.sum(keepdims=True)
+        counts = self._counts(tally)
+        sizes = tally[-1:].sum(axis=1) if self.metric == "accuracy" else counts[:, 0] + counts[:, 2]
         return sizes[sizes > 0] if sizes.any() else np.ones(1)
 
     @cached_property

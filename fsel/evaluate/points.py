@@ -83,6 +83,8 @@ class Trial(NamedTuple):
     point: Point
     C: float | None = None
     cut: Cut | None = None  # for multi-label data
+    # Where tuning was a close call: the Cs that lead over all folds, each with this fold's cut.
+    contenders: tuple[tuple[float | None, Cut | None], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,10 @@ from fsel.runtime.errors import FselError
 from fsel.spec.results.runs import PointScore
 from fsel.spec.results.scores import Details, Difference, Estimate
 
-# Both were set by simulation: see docs/statistics.md.
+# These were set by simulation: see docs/statistics.md.
 PROBE_SHARE = 0.3  # of the variance of what a probe changes, which is added to a score's
+AUC_PROBE_SHARE = 0.6  # a rank moves a little where a label flips whole, so it shows less
+GAIN_DOUBT = 0.5  # the gain may be too low by this share of its standard error, or of itself
 SWAP_SHARE = 0.25  # of the rows that another feature changes, by which it moves the score
 
 
@@ -33,6 +35,8 @@ class Pooled:
     outcomes: Sequence[Outcome]
     blocks: Blocks
     probed: Sequence[tuple[Fold, Outcome]] = ()  # see probes.py
+    # Each has the folds' outcomes with one C that `train` may well choose.
+    contenders: Sequence[Sequence[Outcome]] = ()
 
     @cached_property
     def score(self) -> float:
@@ -79,6 +83,7 @@ class Pooled:
             further_variance=self.scorer.unseen_variance(self._tally)
             * self.score
             * (100 - self.score),
+            shares=self.scorer.shares(self._tally),
         )
         if self.folds[0].protocol == SAMPLES:
             units = len(self.folds)
@@ -183,12 +188,23 @@ class Pooled:
         share = rows.sum() / sum(fold.test.sum() for fold in self.folds)
         changed = float(changes.var() * plain.rows * share) / 100  # percent of the rows
         swaps = (SWAP_SHARE * changed) ** 2 / max(self.count, 1) if not self.point.keeps_all else 0
+        probe_share = AUC_PROBE_SHARE if self.scorer.needs_probabilities else PROBE_SHARE
+        doubt = GAIN_DOUBT * stretch * float(np.clip(rise, 0, changes.std()))
         return replace(
             plain,
-            errors=plain.errors + max(math.sqrt(PROBE_SHARE), stretch) * changes,
+            errors=plain.errors + max(math.sqrt(probe_share), stretch) * changes,
             gain=stretch * max(rise, 0),
             further_variance=plain.further_variance + swaps,
+            headroom=doubt + self._lost_in_tuning(),
         )
+
+    def _lost_in_tuning(self) -> float:
+        """The folds tune on half the rows. With all of them, `train` may find a better C."""
+        held_out = [fold.test for fold in self.folds]
+        scores = [
+            self.scorer.score_of(list(zip(held_out, each, strict=True))) for each in self.contenders
+        ]
+        return max([self.score, *scores]) - self.score
 
     def _overlap(self) -> float | None:
         """The share of one fold's features that another fold keeps too, on average."""

@@ -5,6 +5,7 @@ have helped to choose them, and too large a C would win.
 """
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +25,7 @@ from fsel.spec.options.learning import CV
 
 MOST_STEPS = 2  # powers of ten from the first C
 STEP_COST = 0.05  # points that each of those must gain: a smaller gain is mostly luck
+CLOSE = 1.0  # standard errors of a share of the rows: a C that is no further behind could have won
 TUNING = "Tuning the classifier"
 
 _Outcomes = dict[tuple[int, Point, float | None], Outcome]  # by inner fold, point and C
@@ -47,6 +49,16 @@ class _Search:
         return max(
             self.tried, key=lambda step: (self.tried[step][0] - STEP_COST * abs(step), -step)
         )
+
+    def close_Cs(self) -> list[float | None]:
+        """The best C and those that nearly won, best first."""
+        if not self.tried:
+            return []
+        score = self.tried[self.best][0]
+        rows = sum(int((fold.test & self.fold.train).sum()) for fold in self.inner)
+        least = score - CLOSE * math.sqrt(score * max(100 - score, 0) / rows)
+        steps = sorted(self.tried, key=lambda step: -self.tried[step][0])
+        return [self.C(step) for step in steps if self.tried[step][0] >= least]
 
     def next_steps(self) -> list[int]:
         if not (self.inner and self.point.learner.needs_tuning):
@@ -74,7 +86,14 @@ def tuned(runner: Runner, folds: Sequence[Fold], points: Sequence[Point]) -> lis
             advance(1)
             _take_steps(runner, [search for some in searches for search in some], outcomes)
         advance(1)
-    return [[_trial(search) for search in some] for some in searches]
+    leading = [_leading_Cs(own) for own in zip(*searches, strict=True)]
+    return [list(map(_trial, some, leading, strict=True)) for some in searches]
+
+
+def _leading_Cs(searches: Sequence[_Search]) -> list[float | None]:
+    """For one point: the two that are close to the best on most folds, unless one is on all alone."""
+    votes = Counter(C for search in searches for C in search.close_Cs())
+    return [C for C, _ in votes.most_common(2)] if len(votes) > 1 < len(searches) else []
 
 
 def _take_steps(runner: Runner, searches: list[_Search], outcomes: _Outcomes) -> None:
@@ -109,12 +128,13 @@ def _score(scorer: Scorer, search: _Search, outcomes: list[Outcome]) -> tuple[fl
     return scorer.score_of(pairs), cut
 
 
-def _trial(search: _Search) -> Trial:
-    if search.tried:
-        return Trial(search.fold, search.point, search.C(search.best), search.tried[search.best][1])
+def _trial(search: _Search, leading: list[float | None]) -> Trial:
+    cuts = {search.C(step): cut for step, (_, cut) in search.tried.items()}
+    C = search.C(search.best) if cuts else search.first
     threshold = search.point.learner.threshold
-    cut = None if threshold is None else thresholds.untuned(threshold)
-    return Trial(search.fold, search.point, search.first, cut)
+    cut = cuts.get(C, None if threshold is None else thresholds.untuned(threshold))
+    contenders = tuple((each, cuts.get(each, cut)) for each in leading)
+    return Trial(search.fold, search.point, C, cut, contenders)
 
 
 def _first_Cs(

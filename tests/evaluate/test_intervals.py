@@ -26,7 +26,7 @@ def test_on_noise_it_covers_chance(store, folds):
         covered += run.low <= 50 <= run.high
         widths.append(run.high - run.low)
     assert covered >= 54
-    assert np.mean(widths) < (24 if folds == 2 else 21)  # that of the rows' luck is 13.7
+    assert np.mean(widths) < (25 if folds == 2 else 21)  # that of the rows' luck is 13.7
 
 
 def test_a_steady_model_gets_no_wider_an_interval_than_its_rows_give(store):
@@ -53,3 +53,34 @@ def test_one_held_out_group_gives_wider_bounds_than_its_rows_would(store):
         [point] = store.sweep("matrix", methods="bd", k=5).curve
         reaches.append(point.loss_bound - point.loss)
     assert reaches[1] > 2 * reaches[0]
+
+
+def test_a_class_that_is_never_found_leaves_room_for_wilsons_recall(store):
+    y = np.arange(1200) % 10 == 0
+    store.features_matrix(np.ones((1200, 1)), y, splits=["train"] * 600 + ["test"] * 600)
+    recall = stats.binomtest(0, 60).proportion_ci(method="wilson").high
+    balanced, f1 = (store.evaluate("matrix", metric=m) for m in ("balanced-accuracy", "f1"))
+    assert balanced.high == pytest.approx(50 + 50 * recall, abs=0.1)
+    assert f1.high == pytest.approx(200 * recall / (1 + recall), abs=0.2)
+
+
+def test_it_covers_a_model_whose_C_is_better_than_the_folds(store):
+    rng = np.random.default_rng([143, 500])
+    y, shares = rng.random(6500) < 0.12, np.tile(0.5 / np.arange(2, 502) ** 0.7, (2, 1))
+    shares[1, rng.choice(200, 25, replace=False)] *= 3.5
+    x = rng.random((6500, 500)) < shares[y * 1]
+    store.features_matrix(x[:500], y[:500], name="own")
+    store.features_matrix(x, y, name="fresh", splits=["train"] * 500 + ["test"] * 6000)
+    run, fresh = (store.evaluate(name, metric="balanced-accuracy") for name in ("own", "fresh"))
+    assert fresh.refit_C != run.refit_C
+    assert run.balanced_accuracy + 8 < fresh.balanced_accuracy < run.high
+
+
+@pytest.mark.slow
+def test_on_noise_the_interval_of_auc_covers_chance(store):
+    covered = 0
+    for seed in range(60):
+        store_noise(store, 200, 100, seed)
+        run = store.evaluate("noise", metric="auc", refit_C=0.1)
+        covered += run.low <= 50 <= run.high
+    assert covered >= 55
