@@ -243,6 +243,10 @@ HEADERLESS = {
         ["评论", "好坏"],
         _rows(lambda n: [f"很好，{'真' * n}不错。", "好差"[n % 2] if n else "中"]),
     ),
+    "Chinese with no marks": (
+        ["评论", "好坏"],
+        _rows(lambda n: [f"这本书我们全家都{'很' * n}喜欢", "好差"[n % 2] if n else "中"]),
+    ),
     "a survey": (
         ["What did you think of the film that you saw today?", "Would you go again?"],
         _rows(lambda n: [_text(n), ["yes", "no"][n % 2]]),

@@ -9,18 +9,19 @@ from fsel.io.names import words_in
 NEARLY_ALL = 0.99  # of a column must differ from a cell in some trait, for the cell to stand out
 SOME = 0.05  # of a column must share a value's mark with a cell, for the cell to be one of them
 
+_UNSPACED = r"[\u0e00-\u0eff\u3040-\u9fff]"  # Thai, Lao, Japanese and Chinese have no spaces
 # Traits that a column's name seldom has.
 _MARKS_OF_VALUES = [
     re.compile(pattern, re.S)
     for pattern in (
-        r"^(\S+\s+){6}\S|^.{60}",  # a long text
-        r"^(\S+\s+){2}.*\.$|[!。！，]",  # a sentence
+        rf"^(\S+\s+){{6}}\S|^.{{60}}|^(?>.*?{_UNSPACED}){{10}}",  # a long text
+        r"\.[\"'”]?$|[!。！，]",  # a sentence
         r"^\W?\d",  # a date, a price or an address
         r"\d{3}",  # a code
         r"\w@\w|://",
     )
 ]
-_SEVERAL_WORDS = re.compile(r"\s")
+_SEVERAL_WORDS = re.compile(rf"\s|{_UNSPACED}{{4}}")
 _QUESTION = re.compile(r"[?:？]$")
 _ANSWER = re.compile(r"^(yes|no|y|n|true|false)$", re.I)
 _TRAITS: list[Callable[[str], object]] = [
