@@ -105,7 +105,8 @@ def hungarian_word_classes(scratch):
     import fsel
 
     store = fsel.Store(scratch)
-    store.ingest_conll(sorted((corpora() / "hungarian").glob("hu_szeged-ud-*")), name="szeged")
+    files = sorted((corpora() / "hungarian").glob("hu_szeged-ud-*"))
+    store.ingest_conll(files, name="szeged", split="train")
     store.ingest_text(corpus="szeged")
     store.features_pos(affixes=4)
     names = store.dataset("pos").names.to_list()

@@ -21,8 +21,9 @@ from fsel.spec.recipes import SequenceRecipe
 from fsel.spec.results.scores import Scores
 from fsel.store.catalog import Catalog
 lazy from fsel.features import sequences, tagging
+lazy from fsel.formats.columns.lines import Columns
 lazy from fsel.formats.columns.names import stored_name
-lazy from fsel.formats.labelled.splits import check_one_split
+lazy from fsel.formats.labelled.splits import scored_split, splits_of_files, splits_of_tokens
 
 
 def score_model(store: Catalog, path: PathLike, options: ScoreOptions) -> Scores:
@@ -76,8 +77,7 @@ def _of_sentences(model: Model[SequenceRecipe], new: NewInput, types: Sequence[s
 def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFrame]:
     """For each file, its tokens' `gold` and `predicted` labels."""
     wanted, as_chunks = new.label or model.recipe.learned, model.recipe.has_chunks
-    files = list(tagging.read_tokens(model, new, labelled=True))
-    check_one_split([columns.source for columns, _ in files])
+    files = _held_out(list(tagging.read_tokens(model, new, labelled=True)))
     for file, (columns, tokens) in enumerate(files):
         column = stored_name(wanted, tokens.columns)
         if column is None or tokens[column].null_count() == len(tokens):
@@ -91,3 +91,18 @@ def _tagged(model: Model[SequenceRecipe], new: NewInput) -> Iterator[pl.DataFram
             replace(columns, rows=tokens).check_labels(gold, "Check --label.")
         predicted = tagging.labels_of(model, tokens)
         yield tokens.select("sentence", gold=gold, predicted=predicted, file=pl.lit(file))
+
+
+def _held_out(files: list[tuple[Columns, pl.DataFrame]]) -> list[tuple[Columns, pl.DataFrame]]:
+    """Only the sentences to score, where the files' names or a column give several splits."""
+    by_file = splits_of_files([columns.source for columns, _ in files], None)
+    splits = []
+    for (columns, tokens), named in zip(files, by_file, strict=True):
+        by_column = splits_of_tokens(tokens, columns.source)
+        splits.append(pl.repeat(named, len(tokens), eager=True) if by_column is None else by_column)
+    scored = scored_split({*pl.concat(splits).unique()} or {"train"})
+    return [
+        (columns, tokens.filter(own == scored))
+        for (columns, tokens), own in zip(files, splits, strict=True)
+        if (own == scored).all() or scored in own
+    ]

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from fsel.features.task import Labelled, NewInput, TaskCode
 from fsel.formats.labelled.labels import as_learned
 from fsel.formats.labelled.rows import joined
-from fsel.formats.labelled.splits import check_one_split
+from fsel.formats.labelled.splits import files_by_split
 from fsel.formats.svmlight import SvmlightRecipe, as_labels, read_svmlight
 from fsel.formats.values.cells import BadCell
 from fsel.formats.values.times import read_times
@@ -91,7 +91,11 @@ def featurise(model: Model[SvmlightRecipe], new: NewInput) -> Dataset:
 
 def read_labelled(model: Model[SvmlightRecipe], new: NewInput) -> Labelled:
     sources, reading = expand_rereadable(new.inputs, new.encoding), model.recipe.reading or PLAIN
-    check_one_split(sources)
+    if len(splits := files_by_split(sources, None)) > 1:
+        raise FselError(
+            f"These files are named for several splits ({', '.join(splits)}). "
+            "Give only those of the one to score."
+        )
     _, tables = read_svmlight(sources, LineCounts())
     labels = as_labels([records.named("label") for records in tables], LabelValues(), False)
     frames = [

@@ -159,8 +159,22 @@ def test_training_files_are_not_scored_along_with_test_files(cli, write, tmp_pat
     if kind == "conll":
         cli("features", "chunk", "--name", "x")
     cli("train", "x" if kind == "conll" else kind, "--out", model := tmp_path / "m")
-    assert "several splits (train, test)" in cli.error("score", test.parent, "--model", model)
-    assert cli.json("score", test, "--model", model)["accuracy"] == 100
+    scores = cli.json("score", test, "--model", model)
+    assert (scores["tokens"], scores["accuracy"]) == (2, 100)
+    if kind == "conll":
+        assert cli.json("score", test.parent, "--model", model) == scores
+    else:
+        assert "several splits (train, test)" in cli.error("score", test.parent, "--model", model)
+
+
+def test_of_a_corpus_with_a_column_of_splits_only_the_test_split_is_scored(cli, write, tmp_path):
+    training = "Mira\tB-PER\ttrain\nleft\tO\ttrain\n\n" * 4
+    file = write("all.tsv", f"word\tner\tsplit\n{training}Mira\tO\ttest\nleft\tO\ttest\n")
+    cli("ingest", "conll", file)
+    cli("features", "chunk")
+    cli("train", "chunk", "--out", model := tmp_path / "m")
+    scores = cli.json("score", file, "--model", model)
+    assert (scores["tokens"], scores["accuracy"]) == (2, 50)
 
 
 @pytest.mark.parametrize("mark", ["B", "E"])

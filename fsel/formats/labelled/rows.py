@@ -9,6 +9,7 @@ from fsel.formats.labelled import label_files
 from fsel.formats.labelled.labels import label_cells
 from fsel.formats.labelled.splits import (
     in_splits_of,
+    scored_split,
     split_column,
     splits_in_column,
     splits_of_files,
@@ -94,10 +95,7 @@ def tables_by_split(tables: list[Shipped]) -> dict[str, list[Shipped]]:
 def held_out(tables: list[Shipped]) -> list[Shipped]:
     """The rows to score a model on: of several splits, the test split, or else the dev split."""
     by_split = tables_by_split(tables)
-    *others, last = by_split
-    if others:
-        log.info("Only the %s split is scored, and not %s.", last, " or ".join(others))
-    return by_split[last]
+    return by_split[scored_split(by_split)]
 
 
 def fingerprints(tables: Sequence[Shipped]) -> tuple[dict[str, list[str]], list[Input]]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import takewhile
 
 import polars as pl
@@ -10,7 +10,7 @@ import polars as pl
 from fsel.io.inputs import Input
 from fsel.io.names import header_key
 from fsel.io.records import Records
-from fsel.runtime.errors import FselError, InputError
+from fsel.runtime.errors import InputError
 from fsel.runtime.progress import log
 from fsel.spec.options.shared import SPLITS
 from fsel.spec.results.ingested import InSplits
@@ -61,13 +61,6 @@ def _splits_in_paths(inputs: list[Input]) -> list[str | None]:
     ]
 
 
-def several_splits(inputs: list[Input]) -> list[str]:
-    """The splits that these files or their folders are named for, if there are two or more."""
-    named = set(_splits_in_paths(inputs))
-    splits = [split for split in SPLITS if split in named]
-    return splits if len(splits) > 1 else []
-
-
 def splits_of_files(inputs: list[Input], given: str | None) -> list[str]:
     """Each file's split: the one `given`; or that of its name or folder, if those differ."""
     if given:
@@ -100,13 +93,12 @@ def in_splits_of(sizes: Mapping[str, int]) -> InSplits:
     return InSplits(split=",".join(counts), splits=counts)
 
 
-def check_one_split(inputs: list[Input]) -> None:
-    """A model's score on its training files would pass for its score on new ones."""
-    if splits := several_splits(inputs):
-        raise FselError(
-            f"These files are named for several splits ({', '.join(splits)}). "
-            "Give only those of the one to score."
-        )
+def scored_split(splits: Collection[str]) -> str:
+    """The test split, or else the dev split: a model's score on its training rows says little."""
+    *others, last = (split for split in SPLITS if split in splits)
+    if others:
+        log.info("Only the %s split is scored, and not %s.", last, " or ".join(others))
+    return last
 
 
 def split_column(records: Records, given: str | None, taken: Sequence[str | None]) -> int | None:
