@@ -317,7 +317,7 @@ class Store:
 
     @command(SelectOptions, "select", SELECTORS)
     def select(self, options: SelectOptions) -> Selected:
-        """Rank the features, on all rows but the test split, and list the best.
+        """Rank the features, on all rows but the held-out split, and list the best.
 
         Each comes with its class, its direction, an effect size and an example. By default it keeps
         100 by l1. If you name a method but no size, l1 keeps those with a weight at -C 1, and any
@@ -371,7 +371,7 @@ class Store:
 
     @command(TrainOptions, "train", SELECTORS, CLASSIFIERS)
     def train(self, options: TrainOptions) -> Trained:
-        """Select, fit on all rows but the test split, and save a model of the kept features.
+        """Select, fit on all rows but the held-out split, and save a model of the kept features.
 
         Example: fsel train pos --method bd --k 200 --out pos.model
         """

@@ -5,6 +5,7 @@ A measurement that the table is sorted by rises just as they do, so names or lab
 """
 
 import re
+from enum import Enum, auto
 
 import numpy as np
 import polars as pl
@@ -24,6 +25,12 @@ _COUNTER_WORDS = {"no", "nr", "num", "number", "key", "idx", "index", "serial", 
 _ROW_WORDS = {"row", "record", "sample", "case", "obs", "observation", "subject", "patient"}
 
 
+class Numbering(Enum):
+    NO = auto()
+    PERHAPS = auto()
+    YES = auto()
+
+
 def is_row_number(name: str, cells: pl.Series, lines: pl.Series) -> bool:
     """Whether the name and the values both say so."""
     words = words_in(name)
@@ -41,29 +48,35 @@ def is_row_number(name: str, cells: pl.Series, lines: pl.Series) -> bool:
     return distinct >= 0.5 and _is_sorted(values, lines)
 
 
-def numbers_the_classes(cells: pl.Series, lines: pl.Series, labels: pl.Series) -> bool:
-    """Whether these could be row numbers, whatever their name, and the labels come in runs along them.
+def numbering_of_classes(cells: pl.Series, lines: pl.Series, labels: pl.Series) -> Numbering:
+    """Whether these number the rows one class after another, whatever their name.
 
-    Along a price or a year that the table is sorted by, the labels are mixed.
+    The labels come in runs along such numbers. But so they do along an income
+    that decides the label, if the table is sorted by it.
     """
     if (values := _whole_numbers(cells)) is None:
-        return False
+        return Numbering.NO
     distinct = np.unique(values)
-    if len(distinct) == len(values) and _are_assigned(distinct):
-        least_mixed = MIXED_ALONG_KEYS
-    elif 2 * len(distinct) >= len(values) and _is_sorted(values, lines):
-        least_mixed = MIXED
-    else:
-        return False
+    if int(distinct[0]) in YEARS and int(distinct[-1]) in YEARS:
+        return Numbering.NO
+    are_assigned = len(distinct) == len(values) and _are_assigned(distinct)
+    if not (are_assigned or (2 * len(distinct) >= len(values) and _is_sorted(values, lines))):
+        return Numbering.NO
     labels = labels.filter(_numbers(cells).is_not_null())
-    return _mixing(labels.gather(np.argsort(values, kind="stable"))) < least_mixed
+    mixing = _mixing(labels.gather(np.argsort(values, kind="stable")))
+    if are_assigned:
+        return Numbering.YES if mixing < MIXED_ALONG_KEYS else Numbering.NO
+    return Numbering.PERHAPS if mixing < MIXED else Numbering.NO
 
 
 def _are_assigned(distinct: np.ndarray) -> bool:
-    """Whether so many measurements, so close together, would hardly all differ. Years may."""
-    are_years = int(distinct[0]) in YEARS and int(distinct[-1]) in YEARS
-    ties_expected = len(distinct) / (2 * np.median(np.diff(distinct)))
-    return bool(ties_expected > MANY_TIES) and not are_years
+    """Whether so many measurements, so close together, would hardly all differ.
+
+    Doses of 10, 20, 30 and so on were set, and are measurements all the same.
+    """
+    steps = np.diff(distinct)
+    ties_expected = len(distinct) / (2 * np.median(steps))
+    return bool(ties_expected > MANY_TIES and steps.min() == 1)
 
 
 def _mixing(labels: pl.Series) -> float:

@@ -7,7 +7,7 @@ import polars as pl
 
 from fsel.formats.labelled.labels import PLAIN_LABEL_COLUMNS, only_column, which_column
 from fsel.formats.labelled.rows import Shipped
-from fsel.formats.row_numbers import is_row_number, numbers_the_classes
+from fsel.formats.row_numbers import Numbering, is_row_number, numbering_of_classes
 from fsel.formats.table import TableRecipe, stacked_column
 from fsel.formats.values.kinds import CATEGORY, DATE, NUMBER, kinds_of
 from fsel.io.names import ID_COLUMNS, header_key
@@ -161,7 +161,7 @@ def _kinds(
             left_out.append(name)
         elif name in declared:
             kinds[name] = CATEGORY
-        elif kind == NUMBER and numbers_the_classes(cells, lines, labels):
+        elif kind == NUMBER and _numbers_the_classes(name, cells, lines, labels):
             in_runs.append(name)
         else:
             kinds[name] = kind
@@ -177,6 +177,17 @@ def _kinds(
     if dates := [name for name, kind in kinds.items() if kind == DATE]:
         log.info("Read as dates, in days since 1970: %s.", _some(dates))
     return kinds
+
+
+def _numbers_the_classes(name: str, cells: pl.Series, lines: pl.Series, labels: pl.Series) -> bool:
+    numbering = numbering_of_classes(cells, lines, labels)
+    if numbering == Numbering.PERHAPS:
+        raise FselError(
+            f"The rows are sorted by {name!r}, and the labels come in runs along it. If it only "
+            "numbers the rows, that gives the labels away: name it in --ignore. If it is a "
+            "measurement, name it in --numeric."
+        )
+    return numbering == Numbering.YES
 
 
 def _some(names: list[str]) -> str:

@@ -2,6 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from fsel import FselError
+
 RISING = np.cumsum(np.random.default_rng(0).integers(1, 9, 100))
 BY_CLASS = np.arange(100) // 50
 
@@ -31,9 +33,7 @@ def test_ids_need_not_be_in_order(ingest):
     assert ingest("sample_id", np.random.default_rng(0).permutation(RISING)) == ["x"]
 
 
-@pytest.mark.parametrize(
-    "values", [RISING, RISING[::-1], RISING * 1000, np.arange(100) * 10, np.repeat(RISING[:50], 2)]
-)
+@pytest.mark.parametrize("values", [RISING, RISING[::-1]])
 @pytest.mark.parametrize(
     "labels",
     [
@@ -54,6 +54,19 @@ def test_numbers_of_any_name_are_left_out_if_the_labels_run_along_them(ingest, c
 @pytest.mark.parametrize("start", [900, 5000])
 def test_grouped_digits_do_not_hide_row_numbers(ingest, name, mark, start):
     assert ingest(name, [f"{start + number:,}".replace(",", mark) for number in RISING]) == ["x"]
+
+
+@pytest.mark.parametrize("values", [RISING * 1000, np.arange(100) * 10, np.repeat(RISING[:50], 2)])
+def test_sorted_numbers_that_may_be_ids_or_the_best_measurement_need_a_flag(store, ingest, values):
+    with pytest.raises(FselError, match="sorted by 'dose', and the labels come in runs"):
+        store.ingest_table(pl.DataFrame({"dose": values, "x": 1.5, "label": BY_CLASS}))
+    assert ingest("dose", values, "--numeric", "dose") == ["dose", "x"]
+
+
+@pytest.mark.parametrize("values", [1900 + np.arange(100) * 2, 400 + np.arange(100) * 5])
+def test_shuffled_years_and_settings_stay(ingest, values):
+    order = np.random.default_rng(0).permutation(100)
+    assert "setting" in ingest("setting", values[order], labels=BY_CLASS[order])
 
 
 def test_shuffling_the_rows_does_not_hide_their_numbers(ingest):

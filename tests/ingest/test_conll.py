@@ -162,6 +162,17 @@ def test_a_test_file_is_not_pooled_with_one_of_no_split(cli, write, command, tex
     assert cli.json("ingest", command, *files, "--split", "train")["split"] == "train"
 
 
+def test_topics_are_not_taken_for_splits(cli, write):
+    def files(*names):
+        return [write(f"{name}.txt", "Mira B-PER\nleft O\n") for name in names]
+
+    topics = files("web_development", "software_testing")
+    assert "for splits, or for topics" in cli.error("ingest", "conll", *topics)
+    assert cli.json("ingest", "conll", *files("testület", "sport"))["split"] == "train"
+    splits = cli.json("ingest", "conll", *files("x-dev", "x-test"), "--name", "x")["splits"]
+    assert splits == {"dev": 1, "test": 1}
+
+
 SPLIT_ROWS = "1,Mira,B-PER,test\n1,left,O,\n2,Omar,B-PER,train\n2,sang,O,train\n3,So,O,Train\n"
 
 

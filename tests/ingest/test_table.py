@@ -299,3 +299,14 @@ def test_a_file_at_a_limit(tmp_path, limit):
 def test_a_dataset_past_a_limit(tmp_path, limit):
     call, message = CALLS[limit]
     assert message in capped(tmp_path, call, "stems", "csipkebokor\t1\nmotor\t0\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("Dept.,Shift,Attrition", "Eng.,Day,Left\nSales,Night,Stayed\n"),
+        ("1st choice,2nd choice,won", "1st,2nd,yes\n2nd,1st,no\n"),
+    ],
+)
+def test_names_that_look_like_their_values_are_a_header(store, write, header, rows):
+    assert store.ingest_table(write("t.csv", f"{header}\n{rows * 20}")).instances == 40

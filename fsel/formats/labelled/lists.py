@@ -60,16 +60,12 @@ def _unquoted(item: str) -> str:
 def joined_labels(cells: Collection[str]) -> tuple[str, str] | None:
     """A label that seems to be several, and its separator.
 
-    Each of its parts comes again in another label, and one of them is a whole label.
+    Each of its parts comes again in another label, and two of them are whole labels.
     """
     for mark in (mark for mark in "|;," if any(mark in cell for cell in cells)):
         parts = {cell: {part.strip() for part in cell.split(mark)} for cell in cells}
         uses = Counter(part for own in parts.values() for part in own)
         for cell, own in parts.items():
-            if (
-                len(own) > 1
-                and not parts.keys().isdisjoint(own)
-                and all(uses[part] > 1 for part in own)
-            ):
+            if len(own & parts.keys()) > 1 and all(uses[part] > 1 for part in own):
                 return cell, mark
     return None

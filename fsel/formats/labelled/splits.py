@@ -22,7 +22,8 @@ _SPLIT_OF = {
     **dict.fromkeys(["test", "testing"], "test"),
     **{"testa": "dev", "testb": "test"},  # of the CoNLL shared tasks
 }
-_SPLIT_WORD = re.compile(rf"(?<![a-z])({'|'.join(_SPLIT_OF)})(?:set|data)?(?![a-z])", re.I)
+_LETTER = r"[^\W\d_]"
+_SPLIT_WORD = re.compile(rf"(?<!{_LETTER})({'|'.join(_SPLIT_OF)})(?:set|data)?(?!{_LETTER})", re.I)
 
 Parts = tuple[str, ...]
 
@@ -68,12 +69,23 @@ def splits_of_files(inputs: list[Input], given: str | None) -> list[str]:
     named = _splits_in_paths(inputs)
     if len(set(named)) == 1 or set(named) == {"train", None}:
         return ["train"] * len(inputs)
+    advice = (
+        "For splits, ingest each by itself with --split. To pool the files, give --split train."
+    )
     if None in named:  # as with `all.csv test.csv`, which may or may not share rows
         split = next(each for each in reversed(SPLITS) if each in named)
         problem = f"{inputs[named.index(split)]} is named for the {split} split, and this for none."
-        advice = "Leave it out, or ingest each split by itself with --split."
         raise InputError(inputs[named.index(None)], None, f"{problem} {advice}")
+    if "train" not in named and not _differ_only_in_splits(inputs):
+        problem = f"this and {inputs[named.index('test')]} may be named for splits, or for topics."
+        raise InputError(inputs[named.index("dev")], None, f"{problem} {advice}")
     return list(filter(None, named))
+
+
+def _differ_only_in_splits(inputs: list[Input]) -> bool:
+    """`x-dev.txt` and `x-test.txt` do; `web_development.txt` and `software_testing.txt` do not."""
+    paths = below_common_folder(list(map(whole_path, inputs)))
+    return are_split_folders({next(filter(split_in_name, reversed(path))) for path in paths})
 
 
 def files_by_split(inputs: list[Input], given: str | None) -> dict[str, list[Input]]:

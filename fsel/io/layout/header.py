@@ -126,9 +126,11 @@ def _is_header(
     series = [] if recurring else _series(first, below)
     if len(series) > 2 and 2 * sum(series) > len(series):
         return True
+    odd_ones = sum(1 < len(column) <= column.total() / FEW_VALUES for _, column in new_words)
+    if odd_ones > 1 and not (numbers or recurring):  # however its cells look, as `1st choice` does
+        return True
     if looks.values and looks.values >= 2 * looks.names and not known:
         return False
-    odd_ones = sum(1 < len(column) <= column.total() / FEW_VALUES for _, column in new_words)
     # A row is plainly a header only with a column of few values, where the user names the columns
     # or where headers are rare.
     if not (numbers or recurring) and (odd_ones or (expected.headed and not options.columns)):

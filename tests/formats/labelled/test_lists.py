@@ -50,3 +50,9 @@ def test_labels_that_join_other_labels_need_a_flag(store, mark):
 def test_a_comma_between_other_words_is_part_of_the_label(store):
     rows = pl.DataFrame({"text": ["a", "b", "c"], "label": ["good", "bad", "good, but slow"]})
     assert len(store.ingest_documents(rows)["labels"]) == 3
+
+
+def test_answers_with_a_comma_are_classes(store):
+    labels = ["Yes", "No", "Yes, sometimes", "No, sometimes"]
+    ingested = store.ingest_table(pl.DataFrame({"x": list("abab"), "label": labels}))
+    assert set(ingested.labels) == set(labels)
