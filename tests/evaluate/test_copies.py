@@ -215,6 +215,13 @@ def test_noise_with_jittered_copies_scores_like_noise(store, times, noise):
     assert 35 < store.evaluate("matrix").accuracy < 65
 
 
+@pytest.mark.parametrize(("columns", "noise"), [(3, 0.01), (10, 0.1), (50, 0.5)])
+def test_more_columns_allow_more_noise(columns, noise):
+    rng = np.random.default_rng(0)
+    originals = examples_of(jittered(rng, rng.normal(size=(300, columns)), 2, noise)).originals
+    assert (originals[:300] == originals[300:]).mean() > 0.9
+
+
 def test_jittered_copies_are_found_among_many_rows_in_large_clusters():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(5000, 20)) + 6 * rng.normal(size=(10, 20))[np.arange(5000) % 10]

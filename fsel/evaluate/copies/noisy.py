@@ -69,10 +69,11 @@ def _points(items: Items, rng: np.random.Generator) -> np.ndarray | None:
     step = steps.min(axis=0, where=steps > 0, initial=1)[kept]
     points = np.empty((count, len(kept)), np.float32)
     for part in np.array_split(np.arange(count), min(1 + 16 * int(x.nnz) // CELLS, count)):
-        cells = x[rows[part]][:, filled[kept]].toarray() / unit[kept]
-        # Rounding, as of counts, leaves gaps between rows. This much noise fills them in again.
-        cells += step * rng.random(cells.shape, np.float32) - middle
-        points[part] = np.clip(cells / spread, -1e6, 1e6)
+        cells = x[rows[part]][:, filled[kept]].toarray()
+        with np.errstate(over="ignore"):  # of a value far beyond the sample's, which is clipped
+            # Rounding, as of counts, leaves gaps between rows. This much noise fills them in.
+            cells = cells / unit[kept] + step * rng.random(cells.shape, np.float32)
+            points[part] = np.clip((cells - middle) / spread, -1e6, 1e6)
     np.arcsinh(points, out=points)  # or a few far values would be all that counts
     points /= np.sqrt(2 * points[drawn].var(axis=0).sum())
     return points
