@@ -86,5 +86,6 @@ def test_a_folds_own_rows_change_nothing_that_it_fits(store, kind):
             [columns] = engine.selections.columns([(trial.fold, trial.point)])
             [model] = engine.runner.fit([trial], [columns])
             chances = model.log_proba(examples.dataset.x).tolist()
-            fitted.append((trial[1:], np.ravel(columns).tolist(), chances))
+            # Not its contenders: all folds vote on those, and they only widen the interval.
+            fitted.append((trial.point, trial.C, trial.cut, np.ravel(columns).tolist(), chances))
         assert fitted[0] == fitted[1], setting
