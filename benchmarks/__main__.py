@@ -65,6 +65,7 @@ def main():
     finished.mkdir(parents=True, exist_ok=True)
     compileall.compile_dir(ROOT / "fsel", quiet=1)  # as an installed package is
     whole = [name for name, case in CASES.items() if not case.only_quick]
+    whole.sort(key=lambda name: CASES[name].function.__module__)  # whatever imports which first
     chosen = [*options.cases, *(QUICK if options.quick else [])] or whole
     failed = []
     for header in dict.fromkeys(CASES[name].header for name in chosen):
