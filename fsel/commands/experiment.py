@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from fsel.commands.options import OneMethod, RunOptions
 from fsel.evaluate.baseline import majority
 from fsel.evaluate.engine import Engine
-from fsel.evaluate.examples import held_out_split, prepare, wants_rest
+from fsel.evaluate.examples import note_dev_rows, prepare, wants_rest
 from fsel.evaluate.lists import run_behind
 from fsel.evaluate.metrics import Scorer
 from fsel.evaluate.points import Learner, Method, Point
@@ -37,7 +37,8 @@ class Experiment:
         self.store, self.options = store, options
         self.entry = store.entry(options.dataset, "dataset")
         dataset = datasets.load(store, options.dataset, ambiguous=wants_rest(options))
-        held_out = held_out_split(dataset, scoring=isinstance(options, Folds))
+        note_dev_rows(dataset, scoring=isinstance(options, Folds))
+        held_out = dataset.held_out_split()
         self.width: int = dataset.x.shape[1]
         if not self.width:
             raise FselError(f"{options.dataset!r} has no features. Build it again from other data.")

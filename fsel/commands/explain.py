@@ -48,7 +48,7 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
             "examples": f"""
                 select * exclude (instance) from (
                     select instance, name, array_to_string(coalesce(labels, [label]), ', ') as label
-                    from instances where {own} and split != 'test'
+                    from training_instances where {own}
                 )
                 inner join (
                     select instance, value from cells
@@ -58,7 +58,7 @@ def explain_feature(store: Catalog, options: ExplainFeatureOptions) -> FeatureEx
                 order by hash(instance) limit {options.top}""",
         }
         [(filled,)] = db.execute(
-            f"""select count(*) from cells semi join (from instances where split != 'test')
+            f"""select count(*) from cells semi join training_instances
             using (dataset, instance) where {own} and feature = {column}"""
         ).fetchall()
         tables = {key: plain_rows(db.execute(query)) for key, query in queries.items()}

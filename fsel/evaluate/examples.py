@@ -115,20 +115,16 @@ def wants_rest(rows: Rows) -> bool:
     return REST in [name.casefold() for name in rows.classes]
 
 
-def held_out_split(dataset: Dataset, scoring: bool) -> str:
-    """The test split, or else the dev split. It is the same for every command, so that `train`
-    gives the model that was scored, and `select` a list that can be scored."""
-    splits = dataset.instances["split"]
-    dev = int((splits == "dev").sum())
-    if 0 < dev < len(splits) and "test" not in splits:
-        if not scoring:
-            log.info(f"The {dev:,} rows of the dev split are held out, as there is no test split.")
-        return "dev"
-    if dev:
+def note_dev_rows(dataset: Dataset, scoring: bool) -> None:
+    """Say what becomes of a dev split, where the run's heading does not."""
+    if not (dev := int((dataset.instances["split"] == "dev").sum())):
+        return
+    if dataset.held_out_split() == "test":
         log.info(
             f"The {dev:,} rows of the dev split count as training rows here, and settings are tuned on them."
         )
-    return "test"
+    elif not scoring:
+        log.info(f"The {dev:,} rows of the dev split are held out, as there is no test split.")
 
 
 def prepare(dataset: Dataset, rows: Rows, held_out: str) -> Examples:

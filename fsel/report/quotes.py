@@ -55,7 +55,7 @@ class Quotes:
         columns = dataset.features.with_row_index().join(
             pl.DataFrame({"name": names}), "name", maintain_order="right"
         )
-        took_part = dataset.instances["split"] != "test"
+        took_part = dataset.instances["split"] != dataset.held_out_split()
         if "label" in dataset.instances and REST not in run.classes:
             took_part &= dataset.instances["label"].is_in(run.classes).fill_null(False)
         shuffled = np.random.default_rng(0).permutation(np.flatnonzero(took_part.to_numpy()))

@@ -37,6 +37,12 @@ class Dataset:
         labels = instances["label"] if "label" in instances else instances["labels"].explode()
         return labels.drop_nulls().alias("label").value_counts().sort("label")
 
+    def held_out_split(self) -> str:
+        """The test split, or else the dev split. It is the same for every command, so that `train`
+        gives the model that was scored, and `select` a list that can be scored."""
+        splits = set(self.instances["split"].unique())
+        return "dev" if splits == {"train", "dev"} else "test"
+
     def rows(self, keep: np.ndarray) -> Dataset:
         """The rows under a mask."""
         if keep.all():

@@ -12,6 +12,7 @@ lazy from duckdb import DuckDBPyConnection
 MACROS = ("ratio", "chi2", "log10_p", "exact_log10_p", "entropy", "g2")
 DERIVED = (
     "cells",
+    "training_instances",
     "present_cells",
     "feature_scores",
     "attribute_scores",

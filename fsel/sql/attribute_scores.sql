@@ -1,5 +1,5 @@
 -- One row per attribute of a dataset: the information gain of a split on all its values at once,
--- outside the test split. Rows that have none of its values are one more branch.
+-- outside the held-out split. Rows that have none of its values are one more branch.
 
 create or replace view attribute_scores as
 with by_value as (
@@ -27,7 +27,7 @@ select dataset, attribute, split_gain(list(counts order by feature)) as gain
 from class_counts
 group by all;
 
-comment on view attribute_scores is 'one row per categorical attribute, outside the test split';
+comment on view attribute_scores is 'one row per categorical attribute, outside the held-out split';
 comment on column attribute_scores.dataset is 'the dataset';
 comment on column attribute_scores.attribute is 'the column of the table';
 comment on column attribute_scores.gain is 'information gain of its multi-way split, in bits';

@@ -1,10 +1,9 @@
--- One row per feature and label: their 2x2 table outside the test split, and its statistics.
+-- One row per feature and label: their 2x2 table outside the held-out split, and its statistics.
 
 create or replace view feature_scores as
 with training as not materialized (
     select dataset, instance, coalesce(labels, [label]) as labels, labels is not null as multi_label
-    from instances
-    where split != 'test'
+    from training_instances
 ),
 
 labelled as not materialized (
@@ -61,7 +60,7 @@ select
     _corrected_log10_p(log10_p, n_labels, multi_label) as log10_p_corrected
 from tested;
 
-comment on view feature_scores is 'one row per feature and label, counted outside the test split';
+comment on view feature_scores is 'one row per feature and label, counted outside the held-out split';
 comment on column feature_scores.dataset is 'the dataset';
 comment on column feature_scores.feature is 'column, as in features';
 comment on column feature_scores.name is 'name of the feature';

@@ -1,18 +1,15 @@
--- One row per cell that the filters count as present, outside the test split. That is any filled
+-- One row per cell that the filters count as present, outside the held-out split. That is any filled
 -- cell; but a measurement that most rows have is present only beyond its median, away from zero,
 -- unless being filled splits the rows as evenly. A text's counts are no measurements.
 
 create or replace view present_cells as
-with training as not materialized (
-    select dataset, instance from instances where split != 'test'
-),
-
-filled as not materialized (
-    select dataset, instance, feature, value from cells semi join training using (dataset, instance)
+with filled as not materialized (
+    select dataset, instance, feature, value
+    from cells semi join training_instances using (dataset, instance)
 ),
 
 dataset_sizes as (
-    select dataset, count(*) as n from training group by all
+    select dataset, count(*) as n from training_instances group by all
 ),
 
 numeric_columns as (
@@ -56,7 +53,7 @@ from filled left join cuts using (dataset, feature)
 where cut is null or side * value >= cut;
 
 comment on view present_cells is
-    'one row per cell that the filters count, outside the test split: a measurement counts beyond its median';
+    'one row per cell that the filters count, outside the held-out split: a measurement counts beyond its median';
 comment on column present_cells.dataset is 'the dataset';
 comment on column present_cells.instance is 'row, as in instances';
 comment on column present_cells.feature is 'column, as in features';

@@ -5,10 +5,10 @@ from fsel.store.manifest import Manifest
 from fsel.store.schema import LONG, REAL, TEXT, Table
 
 NAME = "keyness"
-USES = {"keyness_of", "documents"}
+USES = {"keyness_of", "documents", "_held_out"}
 VIEW = Table(
     "source",
-    "one row per word and label of a source of documents, counted outside the test split",
+    "one row per word and label of a source of documents, counted outside the held-out split",
     {
         "word": (TEXT, "the word, in lower case"),
         "label": (TEXT, "the class, set against all other documents"),
@@ -34,7 +34,8 @@ def selects(manifest: Manifest) -> list[str]:
         f"select {name} as source, * from (\n"
         "    with training as (\n"
         '        select label, labels, "group", text from documents\n'
-        f"        where source = {name} and split != 'test'\n"
+        f"        where source = {name}\n"
+        "        qualify split != _held_out(bool_or(split = 'test') over (), bool_and(split = 'dev') over ())\n"
         "    )\n"
         "    from keyness_of('training')\n"
         ")"

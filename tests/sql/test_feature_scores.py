@@ -46,3 +46,15 @@ def test_p_values_alone_and_corrected(store, labels, tests):
     assert rows(store, query) == [pytest.approx((2 / 40, tests * 2 / 40))]
     explained = store.explain_feature("once")["by_label"][0]
     assert 10 ** explained["log10_p_corrected"] == pytest.approx(tests * 2 / 40)
+
+
+@pytest.mark.parametrize(
+    ("splits", "counted"), [("train dev", 4), ("train dev test", 8), ("train test", 4), ("dev", 4)]
+)
+def test_the_views_count_the_rows_that_select_does(store, splits, counted):
+    rows = [(split, text, text) for split in splits.split() for text in ("a", "b", "a", "b")]
+    store.ingest_documents(pl.DataFrame(rows, ["split", "text", "label"], orient="row"))
+    store.features_text()
+    assert store.sql("select distinct a + b + c + d from feature_scores").item() == counted
+    assert store.sql("select sum(count) from keyness").item() == counted
+    assert store.select("text", method="chi2", k=1).features[0].rows == counted // 2
