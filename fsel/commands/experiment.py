@@ -16,7 +16,6 @@ from fsel.evaluate.points import Learner, Method, Point
 from fsel.evaluate.pooled import Pooled
 from fsel.evaluate.scope import Scope
 from fsel.evaluate.tables import Fitted, RunTables
-from fsel.io.name_lists import listed
 from fsel.models.registry import CLASSIFIERS, CRF, DEFAULT, MOST_CRF_LABELS, Penalised
 from fsel.runtime.errors import FselError
 from fsel.runtime.progress import log
@@ -149,17 +148,17 @@ class Experiment:
 
     def _warn_of_lists(self) -> None:
         """Only lists that this store made are known to have seen the labels."""
-        for name in ("features", "keep"):
-            if (names := getattr(self.options, name)) is None:
+        for flag in ("--features", "--keep"):
+            if (names := self.examples.scope.lists.get(flag)) is None:
                 continue
-            if run := run_behind(self.store, self.options.dataset, listed(names)):
+            if run := run_behind(self.store, self.options.dataset, names):
                 log.warning(
-                    f"Run {run} chose much the same features as {flag_of(name)} lists, by these "
+                    f"Run {run} chose much the same features as {flag} lists, by these "
                     "rows' labels, so the scores are too high. Score its --method and --k instead."
                 )
             else:
                 note = "The scores take the list of %s to be made without these rows' labels."
-                log.info(note, flag_of(name))
+                log.info(note, flag)
 
     def record[SomeRun: Run](
         self,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from fsel.io.name_lists import Names, listed
+from fsel.io.name_lists import listed
 from fsel.runtime.errors import FselError
 from fsel.select.base import NO_COLUMNS
 from fsel.spec.options.learning import ATTRIBUTE, Steering
@@ -19,6 +19,8 @@ class Scope:
     kept: np.ndarray = field(default_factory=lambda: NO_COLUMNS)
     excluded: np.ndarray = field(default_factory=lambda: NO_COLUMNS)
     attributes: np.ndarray | None = None  # if k counts them: each column's, numbered in name order
+    # The names that each flag gave. Their files may be pipes, so they are read once.
+    lists: dict[str, list[str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, features: pl.DataFrame, options: Steering) -> Scope:
@@ -29,20 +31,21 @@ class Scope:
                 "diagnostic words, and this dataset records none. A text's n-grams have none; a "
                 "part-of-speech, chunk or tag dataset of an earlier release must be built again."
             )
+        given = {
+            "--features": options.features,
+            "--keep": options.keep,
+            "--exclude": options.exclude,
+        }
+        lists = {flag: listed(names) for flag, names in given.items() if names is not None}
         only, kept, excluded = (
-            _columns(features, names, flag, by_attribute)
-            for names, flag in (
-                (options.features, "--features"),
-                (options.keep, "--keep"),
-                (options.exclude, "--exclude"),
-            )
+            _columns(features, lists.get(flag), flag, by_attribute) for flag in given
         )
         if len(both := np.intersect1d(kept, excluded)):
             raise FselError(f"--keep and --exclude both name {features['name'][int(both[0])]!r}.")
         attributes = None
         if by_attribute:
             attributes = (attribute_names(features).rank("dense") - 1).to_numpy().astype(np.intp)
-        scope = cls(None if options.features is None else only, kept, excluded, attributes)
+        scope = cls(None if options.features is None else only, kept, excluded, attributes, lists)
         if not scope.most(len(features)):
             raise FselError("The lists leave no feature to use.")
         return scope
@@ -72,12 +75,12 @@ def attribute_names(features: pl.DataFrame) -> pl.Series:
 
 
 def _columns(
-    features: pl.DataFrame, names: Names | None, flag: str, by_attribute: bool
+    features: pl.DataFrame, names: list[str] | None, flag: str, by_attribute: bool
 ) -> np.ndarray:
     """An attribute's name stands for all its features, unless a feature has that very name."""
     if names is None:
         return NO_COLUMNS
-    wanted = pl.Series(listed(names), dtype=pl.String)
+    wanted = pl.Series(names, dtype=pl.String)
     spellings = [] if by_attribute else [features["name"]]
     spellings += [attribute_names(features)] if "attribute" in features else []
     found = np.zeros(len(features), bool)

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import polars as pl
 import pytest
@@ -99,6 +102,15 @@ def test_an_edited_list_trains_exactly_those_features(store, table, tmp_path, ca
     assert "too high" not in caplog.text
     store.evaluate("t", features=tmp_path / "list.txt", folds=2)
     assert "Run 1 chose much the same features" in caplog.text
+
+
+def test_a_piped_list_is_known_for_a_selection_too(store, table):
+    chosen = "\n".join(names(store.select("t", k=2)))
+    command = [sys.executable, "-m", "fsel", "evaluate", "t", "--features", "-", "--folds", "2"]
+    done = subprocess.run(
+        [*command, "--store", store.path], input=chosen, capture_output=True, text=True, check=True
+    )
+    assert "Run 1 chose much the same features" in done.stderr
 
 
 @pytest.mark.parametrize("method", ["gain", "bd", "l1", "stepwise"])
