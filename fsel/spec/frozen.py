@@ -11,29 +11,26 @@ from typing import TYPE_CHECKING, Any, ClassVar
 class Frozen:
     __dataclass_fields__: ClassVar[dict[str, Field[Any]]]
     _fields: ClassVar[tuple[Field[Any], ...]] = ()
-    _without_default: ClassVar[tuple[Field[Any], ...]] = ()
-    _defaults: ClassVar[dict[str, object]] = {}
 
     def __init_subclass__(cls) -> None:
         cls.__doc__ = cls.__doc__ or f"{cls.__name__}."  # or `dataclass` works out a signature
         dataclass(init=False, repr=False, eq=False, kw_only=True)(cls)
         cls._fields = fields(cls)
-        cls._without_default = tuple(each for each in cls._fields if each.default is MISSING)
-        cls._defaults = {each.name: each.default for each in cls._fields}
 
     def __init__(self, *arguments: object, **values: object) -> None:
         if arguments:
             positional = [each.name for each in self._fields if not each.kw_only]
             values.update(zip(positional[: len(arguments)], arguments, strict=True))
         own = vars(self)
-        own.update(self._defaults | values)
-        if len(own) > len(self._fields):
-            raise TypeError(f"{type(self).__name__} has no field {list(own)[len(self._fields)]}.")
-        for each in self._without_default:
-            if own[each.name] is MISSING:
-                if not callable(each.default_factory):
+        for each in self._fields:
+            value = values.pop(each.name, each.default)
+            if value is MISSING:
+                if each.default_factory is MISSING:
                     raise TypeError(f"{type(self).__name__} needs {each.name}.")
-                own[each.name] = each.default_factory()
+                value = each.default_factory()
+            own[each.name] = value
+        if values:
+            raise TypeError(f"{type(self).__name__} has no field {next(iter(values))}.")
         self.__post_init__()
 
     def __post_init__(self) -> None:
