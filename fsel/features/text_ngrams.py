@@ -27,9 +27,8 @@ class TextRecipe(Recipe):
     min_count: int = field()  # these two are always stored
     weighting: str | None = field()
     word_rule: str = "sklearn"  # format 1 had no other, and stored none
-    plain_i: bool = (
-        False  # `İ` becomes `i`. In earlier recipes and scikit-learn's, it keeps its dot
-    )
+    # Whether `İ` becomes `i`. In earlier recipes and scikit-learn's, it keeps its dot.
+    plain_i: bool = False
 
 
 def ngram_matrix(

@@ -19,6 +19,7 @@ PASSED_SIGNS = 3  # the most quotes and brackets that are looked past, to find a
 MOSTLY = 0.75  # the least share of an abbreviation's occurrences that have a point
 LEAST_SCORE = 0.3  # Punkt's threshold
 LONGEST = 6  # letters of an abbreviation that one occurrence can show to be one
+NUMBER = r"^(\d+|[IVX]+)$"  # which may be an ordinal, with a point after it
 NONE = pl.Series(dtype=pl.String)
 
 _CONSONANT = "[b-df-hj-np-tv-xzбвгджзклмнпрстфхцчшщ]"
@@ -26,7 +27,7 @@ _SHAPES = {
     "lower": r"^\p{Ll}",
     "upper": r"^[\p{Lu}\p{Lt}]",
     "letters": r"^[\p{Lu}\p{Ll}\p{M}]+$",
-    "number": r"^(\d+|[IVX]+)$",
+    "number": NUMBER,
     "digit": r"^\d",
     "initials": r"^([\p{Lu}--I]|(\p{L}\.)+\p{L})$",  # I is too often a word
     "no vowel": f"^(?i:{_CONSONANT}){_CONSONANT}*$",

@@ -6,7 +6,7 @@ Treebanks differ over `Mr.`, `didn't` and `l'eau`, so the words that the tagger 
 import polars as pl
 
 from fsel.linguistics.lowercase import lower_polars
-from fsel.linguistics.sentences import sentences
+from fsel.linguistics.sentences import NUMBER, sentences
 from fsel.linguistics.tokens import Tokeniser
 from fsel.linguistics.word_rules import HYPHENATED_WORDS
 
@@ -23,7 +23,7 @@ def treebank_tokens(text: str, known: pl.Series) -> pl.Series:
     is_known_short = _is_known_short(words, known)
     found = sentences(ids, words, words.filter(is_known_short))
     is_short = words.is_in(found.abbreviations.implode()) & _has(known, r"^\p{L}+\.$")
-    is_ordinal = words.str.contains(r"^(\d+|[IVX]+)$") & _has(known, r"^\d+\.$")
+    is_ordinal = words.str.contains(NUMBER) & _has(known, r"^\d+\.$")
     types = pl.DataFrame(
         {
             "word": words,

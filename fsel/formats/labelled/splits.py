@@ -55,9 +55,10 @@ def below_common_folder(paths: Sequence[Parts]) -> list[Parts]:
     return [path[shared:] for path in paths]
 
 
-def _splits_in_paths(inputs: list[Input]) -> list[str | None]:
+def _names_for_splits(inputs: list[Input]) -> list[str]:
+    """For each file, the last part of its path that is named for a split; or the empty string."""
     return [
-        next(filter(None, map(split_in_name, reversed(path))), None)
+        next(filter(split_in_name, reversed(path)), "")
         for path in below_common_folder(list(map(whole_path, inputs)))
     ]
 
@@ -66,7 +67,8 @@ def splits_of_files(inputs: list[Input], given: str | None) -> list[str]:
     """Each file's split: the one `given`; or that of its name or folder, if those differ."""
     if given:
         return [given] * len(inputs)
-    named = _splits_in_paths(inputs)
+    names = _names_for_splits(inputs)
+    named = list(map(split_in_name, names))
     if len(set(named)) == 1 or set(named) == {"train", None}:
         return ["train"] * len(inputs)
     advice = (
@@ -76,16 +78,10 @@ def splits_of_files(inputs: list[Input], given: str | None) -> list[str]:
         split = next(each for each in reversed(SPLITS) if each in named)
         problem = f"{inputs[named.index(split)]} is named for the {split} split, and this for none."
         raise InputError(inputs[named.index(None)], None, f"{problem} {advice}")
-    if "train" not in named and not _differ_only_in_splits(inputs):
+    if "train" not in named and not are_split_folders(set(names)):
         problem = f"this and {inputs[named.index('test')]} may be named for splits, or for topics."
         raise InputError(inputs[named.index("dev")], None, f"{problem} {advice}")
     return list(filter(None, named))
-
-
-def _differ_only_in_splits(inputs: list[Input]) -> bool:
-    """`x-dev.txt` and `x-test.txt` do; `web_development.txt` and `software_testing.txt` do not."""
-    paths = below_common_folder(list(map(whole_path, inputs)))
-    return are_split_folders({next(filter(split_in_name, reversed(path))) for path in paths})
 
 
 def files_by_split(inputs: list[Input], given: str | None) -> dict[str, list[Input]]:
